@@ -1,0 +1,6 @@
+"""The destination-style tensor IR, after MLIR's Linalg. It imports no JAX."""
+
+from jaxtile.ir.builder import Builder
+from jaxtile.ir.ops import Function, Module
+
+__all__ = ["Builder", "Function", "Module"]

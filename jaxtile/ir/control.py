@@ -1,0 +1,121 @@
+"""Loops and branches."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+from jaxtile.ir.ops import Block, Function, Op, Size
+from jaxtile.ir.tensor import InsertSlice
+from jaxtile.ir.types import Value
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class For(Op):
+    """Runs over [lower, upper) by `step`. The body takes the variable, then the carried values."""
+
+    lower: Value
+    upper: Value
+    step: Value
+    inits: tuple[Value, ...]
+    body: Block
+
+    NAME = "scf.for"
+    OPERANDS = ("lower", "upper", "step", "inits")
+
+    @property
+    def variable(self) -> Value:
+        return self.body.args[0]
+
+    @property
+    def carried(self) -> tuple[Value, ...]:
+        return self.body.args[1:]
+
+    @property
+    def regions(self) -> tuple[Block, ...]:
+        return (self.body,)
+
+    def with_regions(self, regions: tuple[Block, ...]) -> Self:
+        return replace(self, body=regions[0])
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Forall(Op):
+    """Independent iterations, `counts` of them along each axis, that write disjoint slices.
+
+    The body takes one variable for each axis, then the shared outputs. It yields nothing: it ends
+    with its `writes`. The attribute `jaxtile.mesh_axis` spreads the first axis over devices.
+    """
+
+    counts: tuple[Size, ...]
+    outputs: tuple[Value, ...]
+    body: Block
+
+    NAME = "scf.forall"
+    OPERANDS = ("counts", "outputs")
+
+    @property
+    def variables(self) -> tuple[Value, ...]:
+        return self.body.args[: len(self.counts)]
+
+    @property
+    def shared(self) -> tuple[Value, ...]:
+        return self.body.args[len(self.counts) :]
+
+    @property
+    def writes(self) -> tuple[InsertSlice, ...]:
+        return tuple(op for op in self.body.ops if is_parallel_write(op))  # type: ignore[misc]
+
+    @property
+    def regions(self) -> tuple[Block, ...]:
+        return (self.body,)
+
+    def with_regions(self, regions: tuple[Block, ...]) -> Self:
+        return replace(self, body=regions[0])
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class While(Op):
+    """Repeats `body` on the carried values for as long as `condition` yields a true `i1`."""
+
+    inits: tuple[Value, ...]
+    condition: Block
+    body: Block
+
+    NAME = "scf.while"
+    OPERANDS = ("inits",)
+
+    @property
+    def regions(self) -> tuple[Block, ...]:
+        return (self.condition, self.body)
+
+    def with_regions(self, regions: tuple[Block, ...]) -> Self:
+        return replace(self, condition=regions[0], body=regions[1])
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Switch(Op):
+    """Runs branch `index`, or the last branch if there is no such one."""
+
+    index: Value
+    branches: tuple[Block, ...]
+
+    NAME = "scf.index_switch"
+    OPERANDS = ("index",)
+
+    @property
+    def regions(self) -> tuple[Block, ...]:
+        return self.branches
+
+    def with_regions(self, regions: tuple[Block, ...]) -> Self:
+        return replace(self, branches=regions)
+
+
+def is_parallel_write(op: Op) -> bool:
+    return isinstance(op, InsertSlice) and not op.results
+
+
+def loop_of(function: Function, value: Value) -> For | None:
+    """The loop whose induction variable `value` is, if there is one."""
+    loops = (op for op in function.walk() if isinstance(op, For))
+    return next((loop for loop in loops if loop.variable is value), None)

@@ -1,0 +1,211 @@
+"""Blocks, functions and the base of every op. All are immutable and compare by identity."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, ClassVar, Self
+
+from jaxtile.ir.payloads import Params
+from jaxtile.ir.types import BufferType, Value
+
+Size = int | Value  # an offset, size or stride: static, or an `index` value
+
+
+@dataclass(frozen=True, slots=True)
+class Origin:
+    """Where an op came from. Rewrites pass it on to the ops that they make."""
+
+    file: str = ""
+    line: int = 0
+    column: int = 0
+    scope: str = ""  # the enclosing `jax.named_scope`s, joined by "/"
+    kind: str = ""  # the JAX primitive
+    label: str = ""  # unique in its function, such as "dot_general#2"; schedules select by it
+
+    @property
+    def place(self) -> str:
+        return f"{self.file}:{self.line}" if self.file else "an unknown line"
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Block:
+    """Ops in order. They may use the values of enclosing blocks. `yields` is the terminator."""
+
+    args: tuple[Value, ...]
+    ops: tuple[Op, ...]
+    yields: tuple[Value, ...]
+    _captures: tuple[Value, ...] | None = field(default=None, init=False, repr=False)
+
+    def walk(self) -> Iterator[Op]:
+        """Every op, nested ones too, each before the ops in its regions."""
+        for op in self.ops:
+            yield op
+            for region in op.regions:
+                yield from region.walk()
+
+    @property
+    def captures(self) -> tuple[Value, ...]:
+        """The values of enclosing blocks that this one uses."""
+        captures = self._captures
+        if captures is None:
+            defined = {*self.args, *(result for op in self.ops for result in op.results)}
+            used = (*(value for op in self.ops for value in op.reads), *self.yields)
+            captures = tuple(dict.fromkeys(value for value in used if value not in defined))
+            object.__setattr__(self, "_captures", captures)
+        return captures
+
+
+@dataclass(frozen=True, slots=True, eq=False, kw_only=True)
+class Op:
+    results: tuple[Value, ...] = ()
+    origin: Origin = Origin()
+    attributes: Params = ()  # kept and printed; they mean nothing to most ops
+
+    # The fields that hold a Value, or a tuple of Values and ints, in operand order.
+    OPERANDS: ClassVar[tuple[str, ...]] = ()
+    NAME: ClassVar[str] = ""
+
+    @property
+    def name(self) -> str:
+        """The op's name in MLIR text."""
+        return self.NAME
+
+    @property
+    def result(self) -> Value:
+        (result,) = self.results
+        return result
+
+    @property
+    def operands(self) -> tuple[Value, ...]:
+        found: list[Value] = []
+        for name in self.OPERANDS:
+            held = getattr(self, name)
+            if isinstance(held, tuple):
+                found += [item for item in held if isinstance(item, Value)]
+            elif isinstance(held, Value):
+                found.append(held)
+        return tuple(found)
+
+    @property
+    def regions(self) -> tuple[Block, ...]:
+        return ()
+
+    @property
+    def reads(self) -> tuple[Value, ...]:
+        """Its operands, and the outside values that its regions use."""
+        return self.operands + tuple(value for r in self.regions for value in r.captures)
+
+    @property
+    def has_effects(self) -> bool:
+        """Whether it must run, once and in order, even if nothing uses its results."""
+        return any(op.has_effects for region in self.regions for op in region.ops)
+
+    def with_regions(self, regions: tuple[Block, ...]) -> Self:
+        return self
+
+    def with_operands(self, new: Callable[[Value], Value]) -> Self:
+        """This op with each operand mapped. Its results and regions stay the same objects."""
+        changes: dict[str, Any] = {}
+        for name in self.OPERANDS:
+            held = mapped = getattr(self, name)
+            if isinstance(held, tuple):
+                mapped = tuple(new(item) if isinstance(item, Value) else item for item in held)
+            elif isinstance(held, Value):
+                mapped = new(held)
+            if mapped != held:
+                changes[name] = mapped
+        return replace(self, **changes) if changes else self
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Opaque(Op):
+    """A JAX primitive that passes through whole, or an op of a dialect that is not known.
+
+    A region, such as the body of `shard_map`, uses nothing from outside but its arguments.
+    """
+
+    op_name: str
+    args: tuple[Value, ...]
+    params: Params = ()
+    bodies: tuple[Block, ...] = ()
+    effectful: bool = False
+    equation: Any = field(default=None, repr=False)  # the jaxpr's own; None for parsed text
+
+    OPERANDS = ("args",)
+
+    @property
+    def name(self) -> str:
+        return self.op_name
+
+    @property
+    def regions(self) -> tuple[Block, ...]:
+        return self.bodies
+
+    @property
+    def has_effects(self) -> bool:
+        return self.effectful or any(isinstance(arg.type, BufferType) for arg in self.args)
+
+    def with_regions(self, regions: tuple[Block, ...]) -> Self:
+        return replace(self, bodies=regions)
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Function:
+    name: str
+    body: Block
+
+    def walk(self) -> Iterator[Op]:
+        return self.body.walk()
+
+    def with_body(self, body: Block) -> Function:
+        return Function(self.name, body)
+
+    def __str__(self) -> str:
+        from jaxtile.ir.printer import print_function  # the printer imports every op
+
+        return print_function(self)
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Module:
+    functions: tuple[Function, ...]
+
+    def __getitem__(self, name: str) -> Function:
+        for function in self.functions:
+            if function.name == name:
+                return function
+        names = ", ".join(function.name for function in self.functions) or "none"
+        raise KeyError(f"the module has no function {name!r}; it has {names}")
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self.functions))
+
+
+def substitute(block: Block, mapping: Mapping[Value, Value]) -> Block:
+    """`block` with every use of a key replaced. What it defines stays the same."""
+
+    def new(value: Value) -> Value:
+        return mapping.get(value, value)
+
+    ops = tuple(
+        op.with_operands(new).with_regions(tuple(substitute(r, mapping) for r in op.regions))
+        for op in block.ops
+    )
+    return Block(block.args, ops, tuple(map(new, block.yields)))
+
+
+def clone(op: Op, mapping: dict[Value, Value]) -> Op:
+    """A copy of `op` that reads through `mapping` and defines new values, which are added to it."""
+
+    def fresh(values: tuple[Value, ...]) -> tuple[Value, ...]:
+        mapping.update({value: Value(value.type) for value in values})
+        return tuple(mapping[value] for value in values)
+
+    def clone_block(block: Block) -> Block:
+        args, ops = fresh(block.args), tuple(clone(inner, mapping) for inner in block.ops)
+        return Block(args, ops, tuple(mapping.get(value, value) for value in block.yields))
+
+    copy = op.with_operands(lambda value: mapping.get(value, value))
+    copy = copy.with_regions(tuple(map(clone_block, op.regions)))
+    return replace(copy, results=fresh(op.results))

@@ -1,0 +1,149 @@
+"""What a structured op computes at each point of its iteration space.
+
+All but `Body` name one operation that is applied to whole tiles at once.
+"""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Literal
+
+from jaxtile.ir.types import DType
+
+if TYPE_CHECKING:
+    from jaxtile.ir.ops import Block
+
+Params = tuple[tuple[str, Any], ...]
+Combiner = Literal["add", "mul", "max", "min", "and", "or", "xor"]
+
+
+@dataclass(frozen=True, slots=True)
+class Copy:
+    """out = in. With its maps: a fill, broadcast, transpose or reversal."""
+
+
+@dataclass(frozen=True, slots=True)
+class Elementwise:
+    """outs = name(*ins), for the JAX primitive of that name.
+
+    `convert` and `bitcast` take their target type from the output.
+    """
+
+    name: str
+    params: Params = ()
+    primitive: Any = field(default=None, compare=False, repr=False)  # None: find it by name
+
+
+@dataclass(frozen=True, slots=True)
+class Iota:
+    """out = the index of `loop`."""
+
+    loop: int
+
+
+@dataclass(frozen=True, slots=True)
+class Reduce:
+    """out = combiner(out, convert(in)). A second input only gives the shape of a window."""
+
+    combiner: Combiner
+
+
+@dataclass(frozen=True, slots=True)
+class Contract:
+    """out += convert(a) * convert(b): a matrix product or, with window maps, a convolution."""
+
+    precision: Any = None  # None, a pair of names such as "HIGHEST", or a JAX dot algorithm
+
+
+@dataclass(frozen=True, slots=True)
+class ArgReduce:
+    """outs = the best input and its position, which is the dot of loop indices and `strides`.
+
+    A NaN beats any number, and among equals the lowest position wins.
+    """
+
+    combiner: Literal["max", "min"]
+    strides: tuple[int, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class TopK:
+    """outs = the greatest inputs along the last loop, and their positions, best first.
+
+    The loop before the last runs over ranks. A position below 0 in the destination is a vacancy.
+    """
+
+
+@dataclass(frozen=True, slots=True)
+class Gather:
+    """out = ins[0] where, for each k, ins[1 + k] equals the index of `loops[k]`; else unchanged."""
+
+    loops: tuple[int, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Scatter:
+    """out = combiner(out, ins[0]) where, for each k, ins[1 + k] equals the index of `loops[k]`."""
+
+    combiner: Combiner
+    loops: tuple[int, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class RandomBits:
+    """out = Threefry of the key words ins[0], ins[1] and the dot of loop indices and `strides`."""
+
+    strides: tuple[int, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Kernel:
+    """A JAX primitive, such as sort, mapped over the first `batch` loops. It needs the rest whole.
+
+    `params` describe one call, on operands without their batch axes.
+    """
+
+    name: str
+    batch: int
+    params: Params = ()
+    primitive: Any = field(default=None, compare=False, repr=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Body:
+    """A region of scalar ops, with one argument for each operand and one yield for each output."""
+
+    block: Block
+
+
+Payload = (
+    Copy
+    | Elementwise
+    | Iota
+    | Reduce
+    | Contract
+    | ArgReduce
+    | TopK
+    | Gather
+    | Scatter
+    | RandomBits
+    | Kernel
+    | Body
+)
+
+
+def identity_of(combiner: Combiner, dtype: DType) -> bool | int | float:
+    """The element that `combiner` leaves any other unchanged by."""
+    if dtype.kind == "bool":
+        return combiner in ("mul", "min", "and")
+    if combiner in ("add", "or", "xor", "mul"):
+        unit = int(combiner == "mul")
+        return float(unit) if dtype.inexact else unit
+    if dtype.inexact:
+        return -math.inf if combiner == "max" else math.inf
+    lowest = 0 if dtype.kind == "uint" else -(2 ** (dtype.bits - 1))
+    highest = lowest + 2**dtype.bits - 1
+    if combiner == "and":
+        return highest if dtype.kind == "uint" else -1
+    return lowest if combiner == "max" else highest

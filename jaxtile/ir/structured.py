@@ -1,0 +1,105 @@
+"""The structured op: indexing maps, iterator types and a payload."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from typing import Self
+
+from jaxtile.ir.affine import Index, IndexingMap, extent
+from jaxtile.ir.ops import Block, Op, Size
+from jaxtile.ir.payloads import ArgReduce, Body, Gather, Iota, Payload, RandomBits, Scatter, TopK
+from jaxtile.ir.scalar import LoopIndex
+from jaxtile.ir.types import BufferType, TensorType, Value
+
+
+class IteratorType(StrEnum):
+    PARALLEL = "parallel"
+    REDUCTION = "reduction"
+    WINDOW = "window"  # a reduction that slides: it appears in a map as `i + k`
+
+
+PARALLEL, REDUCTION, WINDOW = IteratorType
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Structured(Op):
+    """A perfect loop nest that updates `outputs`. On tensors, result i is the new output i."""
+
+    inputs: tuple[Value, ...]
+    outputs: tuple[Value, ...]
+    maps: tuple[IndexingMap, ...]  # one for each input, then one for each output
+    iterators: tuple[IteratorType, ...]
+    payload: Payload
+    starts: tuple[Size, ...] = ()  # in a tile, what the payload adds to each loop's index
+    op_name: str = "linalg.generic"
+
+    OPERANDS = ("inputs", "outputs", "starts")
+
+    @property
+    def name(self) -> str:
+        return self.op_name
+
+    @property
+    def input_maps(self) -> tuple[IndexingMap, ...]:
+        return self.maps[: len(self.inputs)]
+
+    @property
+    def output_maps(self) -> tuple[IndexingMap, ...]:
+        return self.maps[len(self.inputs) :]
+
+    @property
+    def extents(self) -> tuple[Index, ...]:
+        """Each loop's extent, from an operand axis that it alone indexes; static where any is."""
+        found: dict[int | None, Index] = {}
+        for operand, indexing in zip(self.inputs + self.outputs, self.maps):
+            for axis, position in enumerate(indexing.plain):
+                if position not in found or operand.shape[axis] is not None:
+                    found[position] = extent(operand, axis)
+        return tuple(found[position] for position in range(len(self.iterators)))
+
+    def loops_of(self, *types: IteratorType) -> tuple[int, ...]:
+        return tuple(n for n, iterator in enumerate(self.iterators) if iterator in types)
+
+    @property
+    def reduced_loops(self) -> tuple[int, ...]:
+        return self.loops_of(REDUCTION, WINDOW)
+
+    @property
+    def is_single_reduction(self) -> bool:
+        return self.iterators == (REDUCTION,)
+
+    @property
+    def output_buffers(self) -> tuple[Value, ...]:
+        return tuple(out for out in self.outputs if isinstance(out.type, BufferType))
+
+    @property
+    def has_tensor_semantics(self) -> bool:
+        return not any(isinstance(v.type, BufferType) for v in self.inputs + self.outputs)
+
+    @property
+    def has_buffer_semantics(self) -> bool:
+        return not any(isinstance(v.type, TensorType) for v in self.inputs + self.outputs)
+
+    @property
+    def has_effects(self) -> bool:
+        return bool(self.output_buffers)
+
+    @property
+    def reads_indices(self) -> bool:
+        if isinstance(self.payload, Body):
+            return any(isinstance(op, LoopIndex) for op in self.payload.block.walk())
+        return isinstance(self.payload, Iota | ArgReduce | TopK | Gather | Scatter | RandomBits)
+
+    def input_position(self, value: Value) -> int | None:
+        return self.inputs.index(value) if value in self.inputs else None
+
+    def output_position(self, value: Value) -> int | None:
+        return self.outputs.index(value) if value in self.outputs else None
+
+    @property
+    def regions(self) -> tuple[Block, ...]:
+        return (self.payload.block,) if isinstance(self.payload, Body) else ()
+
+    def with_regions(self, regions: tuple[Block, ...]) -> Self:
+        return replace(self, payload=Body(regions[0])) if regions else self
