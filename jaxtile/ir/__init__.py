@@ -2,5 +2,6 @@
 
 from jaxtile.ir.builder import Builder
 from jaxtile.ir.ops import Function, Module
+from jaxtile.ir.verifier import verify
 
-__all__ = ["Builder", "Function", "Module"]
+__all__ = ["Builder", "Function", "Module", "verify"]

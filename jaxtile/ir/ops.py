@@ -22,6 +22,7 @@ class Origin:
     scope: str = ""  # the enclosing `jax.named_scope`s, joined by "/"
     kind: str = ""  # the JAX primitive
     label: str = ""  # unique in its function, such as "dot_general#2"; schedules select by it
+    text: str = ""  # for an op that was parsed, the line that it starts on
 
     @property
     def place(self) -> str:
@@ -179,7 +180,9 @@ class Module:
         raise KeyError(f"the module has no function {name!r}; it has {names}")
 
     def __str__(self) -> str:
-        return "\n".join(map(str, self.functions))
+        from jaxtile.ir.printer import print_module
+
+        return print_module(self)
 
 
 def substitute(block: Block, mapping: Mapping[Value, Value]) -> Block:
