@@ -1,0 +1,76 @@
+"""Who defines and who uses each value. Derived afresh for each pass."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import Any
+
+from jaxtile.ir.ops import Block, Function, Op
+from jaxtile.ir.payloads import Copy
+from jaxtile.ir.scalar import Constant
+from jaxtile.ir.structured import Structured
+from jaxtile.ir.tensor import Cast, CollapseShape, ExpandShape
+from jaxtile.ir.types import Value
+
+
+class Uses:
+    def __init__(self, function: Function) -> None:
+        self.function = function
+        self.ops: list[Op] = []  # in program order, each before the ops of its regions
+        self.position: dict[Op, int] = {}
+        self.producer: dict[Value, Op] = {}
+        self.users: defaultdict[Value, list[Op]] = defaultdict(list)
+        self.yielded: set[Value] = set()
+        self.block: dict[Op, Block] = {}
+        self.owner: dict[Block, Op] = {}
+        self._place: dict[Op, int] = {}
+        self._visit(function.body)
+
+    def _visit(self, block: Block) -> None:
+        self.yielded.update(block.yields)
+        for place, op in enumerate(block.ops):
+            self.position[op], self.block[op], self._place[op] = len(self.ops), block, place
+            self.ops.append(op)
+            for result in op.results:
+                self.producer[result] = op
+            for operand in dict.fromkeys(op.operands):
+                self.users[operand].append(op)
+            for region in op.regions:
+                self.owner[region] = op
+                self._visit(region)
+
+    def only_user(self, value: Value) -> Op | None:
+        users = self.users[value]
+        return users[0] if len(users) == 1 and value not in self.yielded else None
+
+    def enclosing(self, op: Op) -> list[Op]:
+        """The ops that `op` is nested in, innermost first."""
+        found = []
+        while (owner := self.owner.get(self.block[op])) is not None:
+            found.append(op := owner)
+        return found
+
+    def downstream(self, ops: Iterable[Op]) -> set[Op]:
+        """Given ops of one block: they, and the ops before the last of them that depend on them."""
+        found = set(ops)
+        places = [self._place[op] for op in found]
+        reached = {result for op in found for result in op.results}
+        for op in self.block[next(iter(found))].ops[min(places) : max(places)]:
+            if not reached.isdisjoint(op.reads):
+                found.add(op)
+                reached.update(op.results)
+        return found
+
+    def splat(self, value: Value) -> Any:
+        """The number that every element of `value` is known to equal, or None."""
+        while True:
+            match self.producer.get(value):
+                case Constant(value=bool() | int() | float() | complex() as number):
+                    return number
+                case Structured(payload=Copy()) as copy if copy.output_maps[0].is_projection:
+                    value = copy.inputs[0]
+                case Cast(source) | ExpandShape(source) | CollapseShape(source):
+                    value = source
+                case _:
+                    return None

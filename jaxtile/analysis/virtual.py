@@ -1,0 +1,55 @@
+"""Which values are virtual: recomputed where they are needed, and never stored whole."""
+
+from __future__ import annotations
+
+from jaxtile.analysis.geometry import is_tileable
+from jaxtile.analysis.uses import Uses
+from jaxtile.ir.ops import Op
+from jaxtile.ir.payloads import Copy, Elementwise, Iota
+from jaxtile.ir.scalar import Constant
+from jaxtile.ir.structured import Structured
+from jaxtile.ir.tensor import CollapseShape, Empty, ExpandShape, ExtractSlice
+from jaxtile.ir.types import byte_size
+
+
+def virtual_ops(uses: Uses, above: int) -> set[Op]:
+    """The ops with a result of more than `above` bytes, which no user needs whole."""
+    virtual: set[Op] = set()
+    for op in reversed(uses.ops):
+        large = any(byte_size(result.type) > above for result in op.results)
+        if large and is_tileable(op) and needs_whole(uses, op, virtual) is None:
+            virtual.add(op)
+    return virtual
+
+
+def needs_whole(uses: Uses, op: Op, virtual: set[Op]) -> Op | None:
+    """An op that makes `op` store its results: a user, or `op` itself if they leave its block."""
+    for result in op.results:
+        if result in uses.yielded:
+            return op
+        for user in uses.users[result]:
+            if user in virtual:
+                continue
+            # A stored reshape costs nothing more than storing its source.
+            if not is_tileable(user) or isinstance(user, ExpandShape | CollapseShape):
+                return user
+            if isinstance(user, Structured) and result in user.outputs:
+                return user
+    return None
+
+
+def data_free_ops(uses: Uses) -> set[Op]:
+    """The ops that depend on no data, such as fills and causal masks. Any tile can remake them."""
+    free: set[Op] = set()
+    for op in uses.ops:
+        if isinstance(op, Structured):
+            simple = isinstance(op.payload, Copy | Elementwise | Iota) and bool(op.results)
+        elif isinstance(op, Constant):
+            simple = not op.result.shape
+        else:
+            simple = isinstance(op, Empty | ExpandShape | CollapseShape | ExtractSlice)
+        if simple and (
+            isinstance(op, Empty) or all(uses.producer.get(v) in free for v in op.reads)
+        ):
+            free.add(op)
+    return free

@@ -1,0 +1,68 @@
+"""Rectangular parts of tensors and of iteration spaces."""
+
+from __future__ import annotations
+
+import math
+from typing import NamedTuple
+
+from jaxtile.ir.affine import Index, extent
+from jaxtile.ir.types import Value
+
+
+class Span(NamedTuple):
+    """A range along one axis.
+
+    One that `overhangs` may reach past either end, as a tile of a padded tensor reaches past its
+    source. What is computed out there is meaningless, and the pad masks it.
+    """
+
+    offset: Index
+    size: Index
+    overhangs: bool = False
+
+    def is_whole(self, length: Index) -> bool:
+        return self.offset == 0 and self.size == length
+
+
+Window = tuple[Span, ...]
+
+
+def whole(value: Value) -> Window:
+    return tuple(Span(0, extent(value, axis)) for axis in range(len(value.shape)))
+
+
+def offsets(window: Window) -> list[Index]:
+    return [span.offset for span in window]
+
+
+def sizes(window: Window) -> list[Index]:
+    return [span.size for span in window]
+
+
+def volume(window: Window) -> int:
+    """The number of elements, with each size that is not static counted as 1."""
+    return math.prod(span.size for span in window if isinstance(span.size, int))
+
+
+def contains(outer: Window, inner: Window, lengths: tuple[Index, ...]) -> bool:
+    return all(
+        a[:2] == b[:2] or a.is_whole(length) or _span_hull(a, b) == a
+        for a, b, length in zip(outer, inner, lengths)
+    )
+
+
+def hull(first: Window, second: Window) -> Window | None:
+    """The least window that holds both, if computing it is less work than computing each."""
+    spans = [a if a == b else _span_hull(a, b) for a, b in zip(first, second)]
+    merged = tuple(span for span in spans if span is not None)
+    if len(merged) < len(spans) or volume(merged) >= volume(first) + volume(second):
+        return None
+    return merged
+
+
+def _span_hull(a: Span, b: Span) -> Span | None:
+    gap = b.offset - a.offset
+    if not (isinstance(gap, int) and isinstance(a.size, int) and isinstance(b.size, int)):
+        return None
+    start, stop = min(0, gap), max(a.size, gap + b.size)
+    return Span(a.offset + start, stop - start, a.overhangs or b.overhangs)

@@ -1,0 +1,106 @@
+"""Arrays whose axes are labelled by the loops of a structured op."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+from jax import Array, lax
+from jax.extend import core
+
+from jaxtile.errors import LoweringError
+from jaxtile.ir.affine import IndexingMap, evaluate, loop
+from jaxtile.ir.types import INDEX, DType
+
+Loops = Sequence[int]
+
+
+def jax_dtype(dtype: DType) -> Any:
+    if dtype.handle is not None:
+        return dtype.handle
+    return jnp.dtype("int32" if dtype == INDEX else dtype.name)
+
+
+@dataclass(frozen=True, slots=True)
+class Splat:
+    """A tensor of one number, or of none if it is empty, that is not built until it is read."""
+
+    number: Any
+    shape: tuple[Any, ...]
+    dtype: Any
+
+
+def built(value: Any) -> Any:
+    if not isinstance(value, Splat):
+        return value
+    if value.number is None:
+        return jnp.zeros(value.shape, value.dtype)
+    return lax.broadcast(np.asarray(value.number).astype(value.dtype), value.shape)
+
+
+@cache
+def primitive_named(name: str) -> core.Primitive:
+    for module in (core.primitives, lax):
+        for found in (getattr(module, key) for key in dir(module) if key.endswith("_p")):
+            if found.name == name:
+                return found
+    raise LoweringError(f"this version of JAX exports no primitive named {name!r}")
+
+
+def varying_axes(array: Any) -> frozenset[Any]:
+    """The axes of an enclosing `shard_map` along which `array` differs between devices."""
+    aval = array.aval if isinstance(array, jax.core.Tracer) else array
+    manual = getattr(aval, "manual_axis_type", None)
+    return frozenset() if manual is None else manual.varying
+
+
+def varied(array: Any, axes: frozenset[Any]) -> Any:
+    missing = axes - varying_axes(array)
+    return lax.pcast(array, tuple(missing), to="varying") if missing else array
+
+
+def varied_alike(arrays: Sequence[Any]) -> list[Any]:
+    """Inside `shard_map`, a primitive wants operands that vary along the same mesh axes."""
+    axes = frozenset().union(*map(varying_axes, arrays))
+    return [varied(array, axes) for array in arrays]
+
+
+def arrange(array: Array, loops: Loops, order: Loops, extents: Sequence[Any]) -> Array:
+    """`array`, whose axes are `loops`, transposed and broadcast to have the axes `order`."""
+    kept = [n for n in order if n in loops]
+    if kept != list(loops):
+        array = lax.transpose(array, [loops.index(n) for n in kept])
+    if len(kept) == len(order):
+        return array
+    return lax.broadcast_in_dim(array, [extents[n] for n in order], [order.index(n) for n in kept])
+
+
+def loop_indices(position: int, order: Loops, extents: Sequence[Any]) -> Array:
+    return lax.broadcasted_iota(jnp.int32, [extents[n] for n in order], order.index(position))
+
+
+def read_through(
+    array: Array, indexing: IndexingMap, order: Loops, extents: Sequence[Any]
+) -> Array:
+    """The element that `indexing` picks at each point of the loops `order`, for any map."""
+    if indexing.is_projection:
+        return arrange(array, indexing.used_loops, order, extents)
+    used = list(indexing.used_loops)
+    if len(used) == array.ndim and all(
+        length == extents[n] and result in (loop(n), length - 1 - loop(n))
+        for n, length, result in zip(used, array.shape, indexing.results)
+    ):
+        mirrored = [axis for axis, plain in enumerate(indexing.plain) if plain is None]
+        return arrange(lax.rev(array, mirrored), used, order, extents)
+    shape = [extents[n] for n in used]
+    places = (
+        evaluate(result, lambda leaf: loop_indices(leaf.position, used, extents))
+        for result in indexing.results
+    )
+    picked = jnp.asarray(array)[tuple(jnp.broadcast_to(place, shape) for place in places)]
+    return arrange(picked, used, order, extents)

@@ -1,0 +1,137 @@
+"""Turns a contraction's maps back into `dot_general` or a convolution."""
+
+from __future__ import annotations
+
+import math
+from typing import Any, NamedTuple
+
+import jax.numpy as jnp
+from jax import Array, lax
+
+from jaxtile.ir.affine import Loop
+from jaxtile.lowering.call import Call
+
+Labelled = tuple[Array, list[int]]  # an array, and the loop of each of its axes
+
+
+class Sliding(NamedTuple):
+    """An axis indexed by `stride * outer + dilation * inner`; `inner` is reduced."""
+
+    outer: int | None
+    inner: int | None
+    stride: int = 1
+    dilation: int = 1
+
+
+def sliding_axes(call: Call, position: int) -> list[Sliding] | None:
+    """Each axis of an input as a sliding window, or None if its map is not of that form."""
+    axes: list[Sliding] = []
+    for result in call.op.maps[position].results:
+        if isinstance(result, int) or result.constant:
+            return None
+        terms = {a.position: f for a, f in result.terms.items() if isinstance(a, Loop) and f > 0}
+        outer = [n for n in terms if n in call.kept]
+        inner = [n for n in terms if n not in call.kept]
+        if len(terms) < len(result.terms) or len(outer) > 1 or len(inner) > 1:
+            return None
+        (o, stride), (i, dilation) = (
+            (ns[0], terms[ns[0]]) if ns else (None, 1) for ns in (outer, inner)
+        )
+        axes.append(Sliding(o, i, stride, dilation))
+    used = [n for axis in axes for n in axis[:2] if n is not None]
+    return axes if len(set(used)) == len(used) and set(call.op.reduced_loops) <= set(used) else None
+
+
+def contract(call: Call, precision: Any) -> Labelled:
+    if isinstance(precision, tuple):
+        precision = tuple(lax.Precision[name] for name in precision)
+    image, kernel = call.op.input_maps
+    if not image.is_projection and kernel.is_projection:
+        convolved = _convolve(call, precision)
+        if convolved is not None:
+            return convolved
+    reduced = call.op.reduced_loops
+    loops = [list(dict.fromkeys([*call.loops(n), *reduced])) for n in (0, 1)]
+    lhs, rhs = ((call.input(n, loops[n]), loops[n]) for n in (0, 1))
+    return _dot(call, lhs, rhs, precision)
+
+
+def _widened(call: Call, *arrays: Array) -> list[Array]:
+    """XLA multiplies two narrow floats into a wider one itself. Any other mixture is converted."""
+    narrow = len({a.dtype for a in arrays}) == 1 and jnp.issubdtype(arrays[0].dtype, jnp.floating)
+    if narrow and jnp.issubdtype(call.dtype, jnp.floating):
+        return list(arrays)
+    return [lax.convert_element_type(array, call.dtype) for array in arrays]
+
+
+def _dot(call: Call, lhs: Labelled, rhs: Labelled, precision: Any) -> Labelled:
+    def free(side: Labelled, other: Labelled) -> list[int]:
+        return [n for n in side[1] if n not in other[1]]
+
+    # The side whose axes come first in the result goes on the left, so that no tile is transposed.
+    first = next((n for n in call.kept if (n in lhs[1]) != (n in rhs[1])), None)
+    if first in rhs[1]:
+        lhs, rhs = rhs, lhs
+        precision = precision[::-1] if isinstance(precision, tuple) else precision
+    shared = [n for n in lhs[1] if n in rhs[1]]
+    summed, batch = [n for n in shared if n not in call.kept], [n for n in shared if n in call.kept]
+    order = batch + free(lhs, rhs) + free(rhs, lhs)
+    sides = []
+    for array, loops in (lhs, rhs):  # XLA's fast paths do not see through axes of length 1
+        long = [n for n in loops if call.extents[n] != 1]
+        sides.append((array.reshape([call.extents[n] for n in long]), long))
+    numbers: Any = tuple(
+        tuple([loops.index(n) for n in group if n in loops] for _, loops in sides)
+        for group in (summed, batch)
+    )
+    a, b = _widened(call, sides[0][0], sides[1][0])
+    product = lax.dot_general(a, b, numbers, precision, call.dtype)
+    return product.reshape([call.extents[n] for n in order]), order
+
+
+def _convolve(call: Call, precision: Any) -> Labelled | None:
+    axes, kernel_loops = sliding_axes(call, 0), call.loops(1)
+    if axes is None or not set(call.op.reduced_loops) <= set(kernel_loops):
+        return None
+    plain = call.op.maps[0].plain
+    spatial: Any = [window for window, n in zip(axes, plain) if n is None]
+    if any(None in window or window.outer in kernel_loops for window in spatial):
+        return None
+    others = [n for n in plain if n is not None]
+    batch = [n for n in others if n not in kernel_loops]
+    groups = [n for n in others if n in kernel_loops and n in call.kept]
+    channels = [n for n in others if n not in call.kept]
+    features = [n for n in kernel_loops if n in call.kept and n not in groups]
+    taps, places = [w.inner for w in spatial], [w.outer for w in spatial]
+
+    def size(loops: list[int]) -> int:
+        return math.prod(call.extents[n] for n in loops)
+
+    sliding = [axis for axis, n in enumerate(plain) if n is None]
+    image = call.inputs[0]
+    lengths = [image.shape[axis] for axis in sliding]
+    image = lax.transpose(
+        image, [*map(plain.index, batch), *sliding, *map(plain.index, groups + channels)]
+    )
+    kernel = call.input(1, taps + channels + groups + features)
+    middle = tuple(range(1, len(spatial) + 1))
+    layout = (0, len(spatial) + 1, *middle)
+    output = lax.conv_general_dilated(
+        *_widened(
+            call,
+            image.reshape(size(batch), *lengths, size(groups + channels)),
+            kernel.reshape(*kernel.shape[: len(taps)], size(channels), size(groups + features)),
+        ),
+        window_strides=[window.stride for window in spatial],
+        padding="VALID",
+        rhs_dilation=[window.dilation for window in spatial],
+        dimension_numbers=lax.ConvDimensionNumbers(
+            layout, (len(taps) + 1, len(taps), *range(len(taps))), layout
+        ),
+        feature_group_count=size(groups),
+        precision=precision,
+        preferred_element_type=call.dtype,
+    )
+    output = output[(slice(None), *(slice(call.extents[n]) for n in places))]
+    order = batch + places + groups + features
+    return output.reshape([call.extents[n] for n in order]), order

@@ -1,0 +1,54 @@
+"""Binds again the primitives that passed through the IR untouched."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import jax
+
+from jaxtile.errors import LoweringError
+from jaxtile.ir.ops import Block, Opaque
+from jaxtile.lowering.arrays import primitive_named, varied, varying_axes
+
+Run = Callable[[Block, Sequence[Any]], list[Any]]
+
+
+def rebind(op: Opaque, args: Sequence[Any], run: Run) -> Sequence[Any]:
+    eqn = op.equation
+    if eqn is None:
+        return _bind_parsed(op, args)
+    args = [varied(arg, varying_axes(var.aval)) for arg, var in zip(args, eqn.invars)]
+    with eqn.ctx.manager:
+        if op.bodies:
+            return _shard_map(op, args, run)
+        results = eqn.primitive.bind(*args, **eqn.primitive.get_bind_params(eqn.params))
+    return results if eqn.primitive.multiple_results else [results]
+
+
+def _shard_map(op: Opaque, args: Sequence[Any], run: Run) -> Sequence[Any]:
+    params = op.equation.params
+
+    def on_each_device(*shards: Any) -> tuple[Any, ...]:
+        results = zip(run(op.bodies[0], shards), params["jaxpr"].outvars)
+        return tuple(varied(result, varying_axes(var.aval)) for result, var in results)
+
+    return jax.shard_map(
+        on_each_device,
+        mesh=params["mesh"],
+        in_specs=tuple(params["in_specs"]),
+        out_specs=tuple(params["out_specs"]),
+        axis_names=params["newly_manual_axes"],
+        check_vma=params["check_vma"],
+    )(*args)
+
+
+def _bind_parsed(op: Opaque, args: Sequence[Any]) -> Sequence[Any]:
+    dialect, _, name = op.name.partition(".")
+    if dialect != "jax" or op.bodies:
+        raise LoweringError(
+            f"{op.name} has no counterpart in JAX", op.origin.line, op.origin.column
+        )
+    primitive = primitive_named(name)
+    results = primitive.bind(*args, **dict(op.params))
+    return results if primitive.multiple_results else [results]

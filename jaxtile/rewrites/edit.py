@@ -1,0 +1,106 @@
+"""Collects replacements for ops, then rebuilds the function once."""
+
+from __future__ import annotations
+
+import heapq
+import itertools
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+
+from jaxtile.analysis.uses import Uses
+from jaxtile.analysis.virtual import data_free_ops, virtual_ops
+from jaxtile.errors import Declined
+from jaxtile.ir.ops import Block, Function, Op
+from jaxtile.ir.structured import Structured
+from jaxtile.ir.types import Value
+from jaxtile.rewrites.dead_code import remove_dead_code
+
+
+class Edit:
+    """Replacements are made against the original function, so they do not see each other."""
+
+    def __init__(self, function: Function) -> None:
+        self.uses = Uses(function)
+        self.replaced: dict[Op, Sequence[Op]] = {}
+        self._values: dict[Value, Value] = {}
+        self._virtual: dict[int, set[Op]] = {}
+
+    @cached_property
+    def data_free(self) -> set[Op]:
+        return data_free_ops(self.uses)
+
+    def virtual(self, above: int) -> set[Op]:
+        if above not in self._virtual:
+            self._virtual[above] = virtual_ops(self.uses, above)
+        return self._virtual[above]
+
+    def replace(self, old: Sequence[Op], new: Sequence[Op], results: Sequence[Value]) -> None:
+        """`new` takes the place of the last of `old`, and `results` the place of all theirs."""
+        self.replaced |= dict.fromkeys(old, ())
+        prefix = old[0].origin.label
+        last = max(old, key=self.uses.position.__getitem__)
+        self.replaced[last] = _relabel(new, prefix, Counter()) if prefix else new
+        self._values.update(
+            zip((value for op in old for value in op.results), results, strict=True)
+        )
+
+    def finish(self) -> Function:
+        function = self.uses.function
+        return remove_dead_code(function.with_body(self._rebuild(function.body)))
+
+    def _value(self, value: Value) -> Value:
+        while self._values.get(value, value) is not value:
+            value = self._values[value]
+        return value
+
+    def _rebuild(self, block: Block) -> Block:
+        ops = [
+            new.with_operands(self._value).with_regions(tuple(map(self._rebuild, new.regions)))
+            for op in block.ops
+            for new in self.replaced.get(op, (op,))
+        ]
+        return Block(block.args, in_dependency_order(ops), tuple(map(self._value, block.yields)))
+
+
+def _relabel(ops: Sequence[Op], prefix: str, seen: Counter[str]) -> tuple[Op, ...]:
+    """Labels the tiles of `exp#0`, made for `sum#1`, as `sum#1/exp#0`, `sum#1/exp#0.1` and so on."""
+    renamed = []
+    for op in ops:
+        # Only structured ops and loops are worth selecting, so only they take a plain number.
+        own = op.origin.label.rpartition("/")[2]
+        own = own if isinstance(op, Structured) else op.name.partition(".")[2]
+        label = f"{prefix}/{own}" + (f".{seen[own]}" if seen[own] else "")
+        seen[own] += 1
+        if not isinstance(op, Structured):
+            blocks = (Block(r.args, _relabel(r.ops, prefix, seen), r.yields) for r in op.regions)
+            op = op.with_regions(tuple(blocks))
+        renamed.append(replace(op, origin=replace(op.origin, label=label)))
+    return tuple(renamed)
+
+
+def in_dependency_order(ops: Sequence[Op]) -> tuple[Op, ...]:
+    """`ops`, each moved down only as far as what it reads requires. Effects keep their order."""
+    maker = {result: n for n, op in enumerate(ops) for result in op.results}
+    needs = [{maker[value] for value in op.reads if value in maker} for op in ops]
+    if all(need < n for n, found in enumerate(needs) for need in found):
+        return tuple(ops)
+    effectful = [n for n, op in enumerate(ops) if op.has_effects]
+    for earlier, later in itertools.pairwise(effectful):
+        needs[later].add(earlier)
+    waiting: list[list[int]] = [[] for _ in ops]
+    for n, found in enumerate(needs):
+        for need in found:
+            waiting[need].append(n)
+    ready = [n for n, found in enumerate(needs) if not found]
+    ordered = []
+    while ready:
+        ordered.append(ops[done := heapq.heappop(ready)])
+        for n in waiting[done]:
+            needs[n].remove(done)
+            if not needs[n]:
+                heapq.heappush(ready, n)
+    if len(ordered) < len(ops):
+        raise Declined("the loops would each have to run before the other")
+    return tuple(ordered)

@@ -1,0 +1,196 @@
+"""Tiling to `for`: one loop nest that computes several ops, with their producers fused in."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from jaxtile.analysis import geometry
+from jaxtile.analysis.cuts import Cuts
+from jaxtile.analysis.demand import Demand, Fuses, pull
+from jaxtile.analysis.rescaling import is_sum
+from jaxtile.analysis.windows import Span, Window, sizes, volume, whole
+from jaxtile.errors import Declined
+from jaxtile.ir.affine import Index, Trip, bound, expr
+from jaxtile.ir.builder import Builder
+from jaxtile.ir.destinations import get_or_create_destinations
+from jaxtile.ir.ops import Op
+from jaxtile.ir.types import Value
+from jaxtile.rewrites import online
+from jaxtile.rewrites.edit import Edit
+from jaxtile.rewrites.skip import LiveTiles, find_live_tiles
+from jaxtile.rewrites.step import Tiles, emit_step
+from jaxtile.rewrites.tiles import narrow, put_back
+
+# Rounding error grows with the number of tiles added to one accumulator, so a longer sum is
+# taken in batches of tiles, each from zero.
+LONGEST_SUM = 64
+BATCH = 32
+
+
+def fuse_nothing(op: Op, window: Window) -> bool:
+    return False
+
+
+def tile_to_for(edit: Edit, cuts: Cuts, fuses: Fuses = fuse_nothing, skip: bool = False) -> None:
+    """Replaces the roots of `cuts` with one nest. With `skip`, it leaves out masked tiles."""
+    roots = list(cuts.roots)
+    if len({edit.uses.block[op] for op in roots}) > 1:
+        raise Declined("the ops are not in the same block")
+    cuts.check()
+    cuts = _without_single_tiles(cuts)
+    b = Builder(roots[0].origin)
+    nest = _Nest(edit, cuts, fuses)
+    rescalings = nest.typical.rescalings
+    dests: Tiles = {op: get_or_create_destinations(b, op) for op in roots}
+    for op in rescalings:
+        dests[op] = [b.full(sizes(whole(op.result)), 0.0, op.result.dtype)]
+    live = find_live_tiles(b, edit, cuts, fuses) if skip else None
+    results = nest.emit(b, dests, live)
+    for op, rescaling in rescalings.items():
+        b.origin = op.origin
+        total = online.finish(b, rescaling, results[op][0], results[rescaling.maximum][0])
+        start = rescaling.chain[0].op.outputs[0]
+        results[op] = [total if edit.uses.splat(start) == 0 else b.elementwise("add", start, total)]
+    values = [b.cast(new, old.type) for op in roots for new, old in zip(results[op], op.results)]
+    edit.replace(roots, b.ops, values)
+
+
+def _without_single_tiles(cuts: Cuts) -> Cuts:
+    pairs = enumerate(zip(cuts.sizes, cuts.extents))
+    kept = [k for k, (size, length) in pairs if not isinstance(length, int) or size < length]
+    roots = {op: tuple(loops[k] for k in kept) for op, loops in cuts.roots.items()}
+    return Cuts(tuple(cuts.sizes[k] for k in kept), roots)
+
+
+@dataclass(frozen=True, slots=True)
+class _Level:
+    """One `for` of the nest: it cuts loop `cut` into tiles of `size`."""
+
+    cut: int
+    size: int
+    from_zero: tuple[Op, ...] = ()  # the sums that start afresh in each of its steps
+
+
+class _Nest:
+    def __init__(self, edit: Edit, cuts: Cuts, fuses: Fuses) -> None:
+        self.uses, self.cuts, self.fuses = edit.uses, cuts, fuses
+        self.typical = self._demand(cuts.typical_spans())
+        self.live: LiveTiles | None = None
+        self.levels: list[_Level] = []
+
+    def emit(self, b: Builder, dests: Tiles, live: LiveTiles | None) -> Tiles:
+        self.live, self.levels = live, self._levels(in_batches=live is None)
+        return self._loop(b, 0, [Span(0, length) for length in self.cuts.extents], dests)
+
+    def _demand(self, spans: Sequence[Span]) -> Demand:
+        return pull(self.uses, self.cuts.domains(spans), self.fuses)
+
+    def _levels(self, in_batches: bool) -> list[_Level]:
+        levels: list[_Level] = []
+        added = dict.fromkeys(filter(is_sum, self.cuts.roots), 1)  # tiles in each accumulator
+        for k, (size, length) in reversed(list(enumerate(zip(self.cuts.sizes, self.cuts.extents)))):
+            trips = -(-length // size) if isinstance(length, int) else 1
+            sums = [op for op in added if in_batches and self._sums_cheaply(op, k)]
+            while True:
+                here = BATCH if sums and trips > LONGEST_SUM else trips
+                fresh = tuple(op for op in sums if added[op] > 1 and added[op] * here > LONGEST_SUM)
+                levels.append(_Level(k, size, fresh))
+                added |= {op: here * (1 if op in fresh else added[op]) for op in sums}
+                if here == trips:
+                    break
+                size, trips = size * here, -(-trips // here)
+                added |= dict.fromkeys(sums, LONGEST_SUM)
+        return levels[::-1]
+
+    def _sums_cheaply(self, op: Op, cut: int) -> bool:
+        """Whether loop `cut` sums into `op`, and a second accumulator is small beside a tile."""
+        if not op.results or self.cuts.roots[op][cut] not in geometry.reduced_loops(op):
+            return False
+        spans = self.cuts.typical_spans()[:cut]
+        held = geometry.result_window(op, op.result, self.cuts.domains(spans)[op])
+        tile = max(volume(window or ()) for _, window in self.typical.roots[op].inputs)
+        return volume(held) <= max(tile // 2, 256)
+
+    def _loop(self, b: Builder, depth: int, spans: list[Span], dests: Tiles) -> Tiles:
+        """Emits level `depth` and those inside it. A ragged last tile is peeled off."""
+        if depth == len(self.levels):
+            return emit_step(b, self._demand(spans), dests)
+        level = self.levels[depth]
+        start, length, size = spans[level.cut].offset, spans[level.cut].size, level.size
+
+        def step(b: Builder, offset: Index, count: Index, dests: Tiles) -> Tiles:
+            inner = [*spans]
+            inner[level.cut] = Span(start + offset, count)
+            return self._step(b, depth, spans, inner, dests)
+
+        def loop(
+            lower: Index | Value, upper: Index | Value, tile: Callable[[Index], Span]
+        ) -> Tiles:
+            def body(b: Builder, variable: Value, carried: Sequence[Value]) -> list[Value]:
+                span = tile(expr(Trip(variable, size)) * size)
+                return _flat(step(b, span.offset, span.size, _like(dests, carried)))
+
+            return _like(dests, b.loop((lower, upper, size), _flat(dests), body))
+
+        if not isinstance(length, int):
+            return loop(0, length, lambda at: Span(at, bound("min", size, length - at)))
+        live = self.live if depth == len(self.levels) - 1 else None
+        end, rest = length - length % size, length % size
+        if live is not None:
+            dests = loop(*live.bounds(b, spans, 0, end), lambda at: Span(at, size))
+        elif end > size:
+            dests = loop(0, end, lambda at: Span(at, size))
+        elif end:
+            dests = step(b, 0, size, dests)
+        if rest and live is not None:
+            return loop(*live.bounds(b, spans, end, end + size), lambda _: Span(end, rest))
+        return step(b, end, rest, dests) if rest else dests
+
+    def _step(
+        self, b: Builder, depth: int, outer: list[Span], inner: list[Span], dests: Tiles
+    ) -> Tiles:
+        """Slices the carried tiles down to `inner`, computes them, and puts them back."""
+        before, after = self.cuts.domains(outer), self.cuts.domains(inner)
+        windows = {
+            result: [geometry.result_window(op, result, at[op]) for at in (before, after)]
+            for op in dests
+            for result in op.results
+        }
+        parts: Tiles = {
+            op: [narrow(b, tile, *windows[result]) for result, tile in zip(op.results, tiles)]
+            for op, tiles in dests.items()
+        }
+        fresh = self.levels[depth].from_zero
+        zeros = {op: [b.full(sizes(windows[op.result][1]), 0.0, op.result.dtype)] for op in fresh}
+        done = self._loop(b, depth + 1, inner, {**parts, **zeros})
+        for op in fresh:
+            total = parts[op][0]
+            if rescaling := self.typical.rescalings.get(op):
+                maximum = rescaling.maximum
+                total = online.rescale(b, rescaling, total, parts[maximum][0], done[maximum][0])
+            done[op] = [b.elementwise("add", total, done[op][0])]
+        return {
+            op: [
+                _updated(b, dest, tile, *windows[result])
+                for result, dest, tile in zip(op.results, dests[op], done[op])
+            ]
+            for op in dests
+        }
+
+
+def _updated(b: Builder, dest: Value, tile: Value, held: Window, part: Window) -> Value:
+    if part == held:
+        return tile
+    return put_back(
+        b, tile, dest, tuple(Span(p.offset - h.offset, p.size) for p, h in zip(part, held))
+    )
+
+
+def _flat(tiles: Tiles) -> list[Value]:
+    return [value for values in tiles.values() for value in values]
+
+
+def _like(tiles: Tiles, values: Sequence[Value]) -> Tiles:
+    rest = iter(values)
+    return {op: [next(rest) for _ in old] for op, old in tiles.items()}
