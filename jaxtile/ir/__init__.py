@@ -2,6 +2,27 @@
 
 from jaxtile.ir.builder import Builder
 from jaxtile.ir.ops import Function, Module
+from jaxtile.ir.types import DTYPES, BufferType, TensorType, Value
 from jaxtile.ir.verifier import verify
 
-__all__ = ["Builder", "Function", "Module", "verify"]
+__all__ = [
+    "DTYPES",
+    "BufferType",
+    "Builder",
+    "Function",
+    "Module",
+    "TensorType",
+    "Value",
+    "parse",
+    "verify",
+]
+
+
+def parse(text: str, file: str = "<text>") -> Module:
+    """The verified functions in MLIR text. Raises ParseError or VerifyError.
+
+    `file` is the name that later messages give for the text.
+    """
+    from jaxtile.ir.parser import parse_module  # only now, because it loads lark
+
+    return parse_module(text, file)
