@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Hashable
 from dataclasses import replace
-from typing import get_args
 
 from jaxtile.ir.arithmetic import one_op
 from jaxtile.ir.expansion import expand
@@ -18,9 +17,9 @@ from jaxtile.ir.types import DType, Value
 
 PRECISION = "jaxtile.precision"  # the attribute that holds a contraction's precision in text
 
-_COMBINERS: tuple[Combiner, ...] = get_args(Combiner)
+# On booleans, add and max are also `or`, and mul and min `and`: the bitwise names come first.
+_COMBINERS: tuple[Combiner, ...] = ("and", "or", "xor", "add", "mul", "max", "min")
 _LONGEST_RAISED = 12  # ops: a complex contraction that widens both inputs
-_COMMUTATIVE = ("add", "mul", "max", "min", "and", "or", "xor")
 
 
 def raise_body(op: Structured) -> Structured:
@@ -66,7 +65,7 @@ def _formula(block: Block) -> Hashable | None:
         if not isinstance(op, Scalar) or any(arg not in trees for arg in op.args):
             return None
         args = tuple(trees[arg] for arg in op.args)
-        commutes = op.name.partition(".")[2].startswith(_COMMUTATIVE)
+        commutes = op.name.partition(".")[2].startswith(_COMBINERS)
         trees[op.result] = op.name, op.result.type, frozenset(args) if commutes else args
     return trees.get(block.yields[0])
 
