@@ -1,0 +1,35 @@
+"""Folds casts, constants and slices, and removes common subexpressions and dead ops."""
+
+from __future__ import annotations
+
+from jaxtile.ir import control, scalar, tensor
+from jaxtile.ir.ops import Function
+from jaxtile.ir.structured import Structured
+from jaxtile.rewrites import folding, slicing
+from jaxtile.rewrites.driver import Note, Patterns, rewrite
+
+PATTERNS: Patterns = {
+    Structured: (folding.absorb_casts, folding.make_starts_static),
+    control.Forall: (folding.make_counts_static,),
+    scalar.Affine: (folding.fold_affine,),
+    scalar.Scalar: (folding.fold_index_arithmetic,),
+    tensor.Cast: (folding.fold_cast,),
+    tensor.Dim: (folding.fold_dim,),
+    tensor.Empty: (folding.make_empty_static,),
+    tensor.Pad: (folding.make_pad_static,),
+    tensor.ExpandShape: (slicing.fold_reshapes,),
+    tensor.CollapseShape: (slicing.fold_reshapes,),
+    tensor.InsertSlice: (folding.make_insert_static, slicing.fold_whole_insert),
+    tensor.ExtractSlice: (
+        folding.make_slice_static,
+        slicing.fold_whole_slice,
+        slicing.fold_slice_of_fill,
+        slicing.fold_slice_of_insert,
+        slicing.fold_slice_of_slice,
+    ),
+}
+
+
+def canonicalize(function: Function, notes: list[Note] | None = None) -> Function:
+    """`notes` collects each pattern that fired, and why any declined."""
+    return rewrite(function, PATTERNS, notes, merge=True)

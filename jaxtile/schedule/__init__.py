@@ -1,0 +1,23 @@
+"""Schedules: rewrites as plain data, which print as the Python that makes them."""
+
+from jaxtile.schedule.base import Step
+from jaxtile.schedule.planned import Nest, Unroll
+from jaxtile.schedule.selectors import labelled
+from jaxtile.schedule.sequence import Schedule, apply
+from jaxtile.schedule.steps import FoldAdds, Forall, Fuse, FuseIntoLoop, Split, Tile, TileReduction
+
+__all__ = [
+    "FoldAdds",
+    "Forall",
+    "Fuse",
+    "FuseIntoLoop",
+    "Nest",
+    "Schedule",
+    "Split",
+    "Step",
+    "Tile",
+    "TileReduction",
+    "Unroll",
+    "apply",
+    "labelled",
+]

@@ -1,0 +1,120 @@
+"""The steps that the planner emits. A run of them shares one rebuild of the function."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from jaxtile.analysis.cuts import Cuts
+from jaxtile.analysis.windows import Window
+from jaxtile.errors import Declined
+from jaxtile.ir.ops import Function, Op
+from jaxtile.rewrites.canonicalize import canonicalize
+from jaxtile.rewrites.edit import Edit
+from jaxtile.rewrites.nest import tile_to_for
+from jaxtile.rewrites.parts import check_cuts
+from jaxtile.rewrites.unroll import unroll
+from jaxtile.schedule.base import FrozenMap, Step, byte_count
+from jaxtile.schedule.selectors import Selector, check_loop, loop_count
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class BatchedStep(Step):
+    """A step that only records replacements, so that its neighbours can share its Edit."""
+
+    @property
+    def selectors(self) -> Sequence[str]:
+        raise NotImplementedError
+
+    def record(self, edit: Edit, select: Selector) -> None:
+        raise NotImplementedError
+
+    def finish(self, edit: Edit) -> Function:
+        return edit.finish()
+
+    def rewrite(self, function: Function) -> Function:
+        edit = Edit(function)
+        self.record(edit, Selector(edit.uses))
+        return self.finish(edit)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Nest(BatchedStep):
+    """One loop nest that computes several ops.
+
+    `sizes` names the loops, outermost first, and gives their tile sizes. In `ops`, each op has one
+    character for each of its own loops: the nest's loop that cuts it, or "." to leave it whole.
+    Producers whose results exceed `fuse_above` bytes are recomputed in each step. With `skip`, the
+    innermost loop leaves out the tiles that a mask hides.
+    """
+
+    sizes: Mapping[str, int]
+    ops: Mapping[str, str]
+    fuse_above: int | str = 0
+    skip: bool = False
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.sizes, Mapping) or not all(
+            isinstance(name, str) and len(name) == 1 and name != "." for name in self.sizes
+        ):
+            raise self._invalid("sizes", "a mapping from single letters to sizes", self.sizes)
+        if not isinstance(self.ops, Mapping) or not self.ops:
+            raise self._invalid("ops", "a mapping from at least one op to its loops", self.ops)
+        for op, loops in self.ops.items():
+            self._text("each key of ops", op)
+            if not isinstance(loops, str) or sorted(loops.replace(".", "")) != sorted(self.sizes):
+                wanted = f'a string of dots with each letter of "{"".join(self.sizes)}" once'
+                raise self._invalid(f"the loops of {op}", wanted, loops)
+        sizes = {name: self._count("each size", size, least=1) for name, size in self.sizes.items()}
+        self._set(sizes=FrozenMap(sizes), ops=FrozenMap(self.ops), skip=bool(self.skip))
+        self._set(fuse_above=self._size("fuse_above", self.fuse_above))
+
+    @property
+    def selectors(self) -> Sequence[str]:
+        return list(self.ops)
+
+    def record(self, edit: Edit, select: Selector) -> None:
+        ops = [select.one(selector) for selector in self.ops]
+        virtual = edit.virtual(byte_count(self.fuse_above))
+
+        def fuses(op: Op, window: Window) -> bool:
+            return op not in edit.replaced and (op in virtual or op in edit.data_free)
+
+        with self.explaining(*ops):
+            if len(set(ops)) < len(ops):
+                raise Declined("it selects one op twice")
+            roots = {}
+            for op, loops in zip(ops, self.ops.values()):
+                if len(loops) != loop_count(op):
+                    raise Declined(f"{op.origin.label} needs one character for each of its loops")
+                roots[op] = tuple(map(loops.index, self.sizes))
+            cuts = Cuts(tuple(self.sizes.values()), roots)
+            check_cuts(edit.uses, cuts)
+            tile_to_for(edit, cuts, fuses, self.skip)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Unroll(BatchedStep):
+    """One copy of `op` for each index of `loop`, and of producers above `fuse_above` bytes."""
+
+    op: str
+    loop: int
+    fuse_above: int | str = 0
+
+    def __post_init__(self) -> None:
+        self._set(op=self._text("op", self.op), loop=self._count("loop", self.loop))
+        self._set(fuse_above=self._size("fuse_above", self.fuse_above))
+
+    @property
+    def selectors(self) -> Sequence[str]:
+        return [self.op]
+
+    def record(self, edit: Edit, select: Selector) -> None:
+        for op in select.ops(self.op):
+            with self.explaining(op):
+                check_loop(op, self.loop)
+                check_cuts(edit.uses, Cuts((1,), {op: (self.loop,)}))
+                unroll(edit, op, self.loop, byte_count(self.fuse_above))
+
+    def finish(self, edit: Edit) -> Function:
+        return canonicalize(edit.finish())  # joins the copies of a producer that ops share

@@ -1,0 +1,187 @@
+"""Finds the ops that a string selects: by label, name, kind, scope or "scope/kind"."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+
+from jaxtile.analysis import geometry
+from jaxtile.analysis.uses import Uses
+from jaxtile.errors import Declined
+from jaxtile.ir.control import For, Forall
+from jaxtile.ir.destinations import tied_outputs
+from jaxtile.ir.named import recognise
+from jaxtile.ir.ops import Block, Function, Op
+from jaxtile.ir.payloads import Copy
+from jaxtile.ir.structured import PARALLEL, Structured
+from jaxtile.ir.tensor import CollapseShape, Empty, ExpandShape, ExtractSlice, InsertSlice, Pad
+from jaxtile.ir.types import Value
+
+MOST_LISTED = 40
+
+_LOOPS = (For, Forall)
+_SELECTABLE = (Structured, Pad, ExtractSlice, InsertSlice, ExpandShape, CollapseShape, *_LOOPS)
+
+
+def labelled(function: Function) -> Function:
+    """`function` with a label of its own, such as "matmul#0", on each op that can be selected."""
+    ops = [op for op in function.walk() if isinstance(op, _SELECTABLE)]
+    owners = {op.origin.label: op for op in ops}  # an op comes after the helpers made in its name
+    labels: dict[Op, str] = {}
+    counts: Counter[str] = Counter()
+    for op in ops:
+        if op.origin.label and owners[op.origin.label] is op:
+            continue
+        kind = op.origin.kind or _name(op).partition(".")[2]
+        while (label := f"{kind}#{counts[kind]}") in owners:
+            counts[kind] += 1
+        labels[op], owners[label] = label, op
+    return function.with_body(_with_labels(function.body, labels)) if labels else function
+
+
+def _with_labels(block: Block, labels: dict[Op, str]) -> Block:
+    ops = []
+    for op in block.ops:
+        new = replace(op, origin=replace(op.origin, label=labels[op])) if op in labels else op
+        ops.append(new.with_regions(tuple(_with_labels(r, labels) for r in op.regions)))
+    return Block(block.args, tuple(ops), block.yields)
+
+
+class Selector:
+    def __init__(self, uses: Uses) -> None:
+        self._uses = uses
+        self.labels = {op.origin.label: op for op in uses.ops if isinstance(op, _SELECTABLE)}
+
+    @property
+    def everything(self) -> set[Op]:
+        return set(self._uses.ops)
+
+    def destinations_of(self, ops: Collection[Op]) -> set[Op]:
+        """The empty tensors and fills that `ops` write into."""
+        found, pending = set(), list(ops)
+        while pending:
+            for output in tied_outputs(pending.pop()) or ():
+                made = self._uses.producer.get(output)
+                if made and (isinstance(made, Empty) or self._uses.splat(output) is not None):
+                    found.add(made)
+                    pending.append(made)
+        return found
+
+    def ops(self, selector: str, whole_scope: bool = False) -> list[Op]:
+        """In program order. A scope stands for the ops that make its results, or for all of it."""
+        exact = self.labels.get(selector)
+        if exact is not None and not isinstance(exact, _LOOPS):
+            return [exact]
+        ops = [op for op in self.labels.values() if not isinstance(op, _LOOPS)]
+        scope, _, last = selector.rpartition("/")
+        scoped = [op for op in ops if not scope or _in_scope(op, scope)]
+        found = (
+            [op for op in scoped if "." in last and last in (op.name, _name(op))]
+            or _principal([op for op in scoped if last in (op.origin.kind, _source_label(op))])
+            or [op for op in scoped if last == _source_label(op).partition("#")[0]]
+        )
+        if not found:
+            found = [op for op in ops if _in_scope(op, selector)]
+            found = found if whole_scope else self._results_of(found)
+        if not found:
+            computing = [op for op in ops if isinstance(op, Structured | Pad)]
+            raise Declined(f"no op matches {selector!r}. {_choices('ops', computing)}")
+        return found
+
+    def one(self, selector: str) -> Op:
+        found = self.ops(selector)
+        if len(found) > 1:
+            raise Declined(f"{selector!r} must match one op. {_choices('matches', found)}")
+        return found[0]
+
+    def loops(self, selector: str) -> list[For | Forall]:
+        """A loop has its own label and name, and those of the op that was tiled to make it."""
+        loops = [op for op in self.labels.values() if isinstance(op, _LOOPS)]
+        found = [op for op in loops if op.origin.label == selector] or [
+            op
+            for op in loops
+            if selector in (op.name, op.origin.kind, *_tiled_labels(op)) or _in_scope(op, selector)
+        ]
+        if not found:
+            raise Declined(f"no loop matches {selector!r}. {_choices('loops', loops)}")
+        return found
+
+    def _results_of(self, scope: Sequence[Op]) -> list[Op]:
+        """The ops of a scope whose results no other op of it uses."""
+        made = [op for op in scope if isinstance(op, Structured | Pad)]
+        inside, needed = set(scope), set[Value]()
+        for op in reversed(self._uses.ops):
+            if op in inside and (
+                isinstance(op, Structured | Pad) or not needed.isdisjoint(op.results)
+            ):
+                needed.update(op.reads)
+        return _principal([op for op in made if needed.isdisjoint(op.results)], up_to=2)
+
+
+def _name(op: Op) -> str:
+    return recognise(op).name if isinstance(op, Structured) else op.name
+
+
+def _source_label(op: Op) -> str:
+    """For a tile such as "sum#1/exp#0.2", the label of the op that it is a tile of."""
+    return re.sub(r"(\.\d+)+$", "", op.origin.label.rpartition("/")[2])
+
+
+def _tiled_labels(loop: Op) -> tuple[str, str]:
+    tiled = loop.origin.label.rpartition("/")[0]
+    return tiled, tiled.partition("#")[0]
+
+
+def _in_scope(op: Op, scope: str) -> bool:
+    """Under `grad` and `vmap`, the scope "attn" appears as "transpose(jvp(attn))"."""
+    names = re.sub(r"\w+\(|\)", "", op.origin.scope)
+    return f"/{scope}/" in f"/{names}/" or f"/{scope}/" in f"/{op.origin.scope}/"
+
+
+def _principal(ops: Sequence[Op], up_to: int = 3) -> list[Op]:
+    """Leaves out the fills, conversions and slices that were made in another op's name."""
+
+    def rank(op: Op) -> int:
+        if not isinstance(op, Structured):
+            return 2 if isinstance(op, Pad) else 0
+        return min(3 if op.reduced_loops else 1 if isinstance(op.payload, Copy) else 2, up_to)
+
+    best = max(map(rank, ops), default=0)
+    return [op for op in ops if rank(op) == best]
+
+
+def _choices(what: str, ops: Sequence[Op]) -> str:
+    if not ops:
+        return f"The function has no {what}."
+    lines = [summary(op) for op in ops[:MOST_LISTED]]
+    lines += [f"and {len(ops) - MOST_LISTED} more"] if len(ops) > MOST_LISTED else []
+    return "\n  ".join([f"The {what} are:", *lines])
+
+
+def summary(op: Op) -> str:
+    """One line: its label and name, its place in the user's code, and its loops."""
+    text = f"{op.origin.label} ({_name(op)}"
+    text += f" in {op.origin.scope})" if op.origin.scope else ")"
+    text += f" at {op.origin.place}" if op.origin.file else ""
+    if not geometry.is_tileable(op):
+        return text
+    extents = geometry.domain_extents(op)
+    kinds = op.iterators if isinstance(op, Structured) else [PARALLEL] * len(extents)
+    loops = [
+        f"{n}: {kind} {length if isinstance(length, int) else '?'}"
+        for n, (kind, length) in enumerate(zip(kinds, extents))
+    ]
+    return f"{text} has loops [{', '.join(loops)}]"
+
+
+def loop_count(op: Op) -> int:
+    if not geometry.is_tileable(op):
+        raise Declined(f"{op.origin.label} has no loops to tile")
+    return len(geometry.domain_extents(op))
+
+
+def check_loop(op: Op, loop: int) -> None:
+    if loop >= loop_count(op):
+        raise Declined(f"{op.origin.label} has no loop {loop}")

@@ -1,0 +1,74 @@
+"""A sequence of steps, and how it is applied."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Iterable
+
+from jaxtile.errors import ScheduleError
+from jaxtile.ir.ops import Function
+from jaxtile.rewrites.edit import Edit
+from jaxtile.schedule.base import Step
+from jaxtile.schedule.planned import BatchedStep
+from jaxtile.schedule.selectors import Selector, labelled
+
+
+class Schedule(tuple[Step, ...]):
+    """Steps in order. It prints as a list to paste into `jaxtile.tile(schedule=...)`."""
+
+    __slots__ = ()
+
+    def __new__(cls, steps: Iterable[Step] | Step = ()) -> Schedule:
+        is_list = isinstance(steps, Iterable) and not isinstance(steps, str)
+        items = tuple(steps) if is_list else (steps,)  # type: ignore[arg-type]
+        for item in items:
+            if not isinstance(item, Step):
+                raise ScheduleError(
+                    f"a schedule is a list of steps from jaxtile.schedule, and {item!r} is not one"
+                )
+        return super().__new__(cls, items)  # type: ignore[arg-type]
+
+    def apply(self, function: Function) -> Function:
+        pending = deque(self)
+        while pending:
+            step = pending.popleft()
+            if isinstance(step, BatchedStep):
+                function = _apply_batch(step, pending, function)
+            else:
+                function = step.apply(function)
+        return function
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, list | tuple) and tuple(self) == tuple(other)
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    __hash__ = tuple.__hash__
+
+    def __repr__(self) -> str:
+        return "[\n" + "".join(f"    {step},\n" for step in self) + "]" if self else "[]"
+
+
+def apply(steps: Iterable[Step], function: Function) -> Function:
+    return Schedule(steps).apply(function)
+
+
+def _apply_batch(step: BatchedStep, pending: deque[Step], function: Function) -> Function:
+    """Applies `step`, and takes from `pending` the steps of its type that name other ops."""
+    edit = Edit(labelled(function))
+    select = Selector(edit.uses)
+
+    def names_untouched_ops(step: BatchedStep) -> bool:
+        ops = [select.labels.get(selector) for selector in step.selectors]
+        return all(op is not None and op not in edit.replaced for op in ops)
+
+    shares = names_untouched_ops(step)
+    while True:
+        with step.explaining():
+            step.record(edit, select)
+            following = pending[0] if shares and pending else None
+            if not isinstance(following, type(step)) or not names_untouched_ops(following):
+                return step.finish(edit)
+        step = following
+        pending.popleft()

@@ -1,0 +1,221 @@
+"""The steps of a schedule written by hand. Each applies to every op that its selector matches."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from jaxtile.analysis.cuts import Cuts
+from jaxtile.analysis.demand import Fuses
+from jaxtile.analysis.uses import Uses
+from jaxtile.analysis.windows import Window, whole
+from jaxtile.errors import Declined, ScheduleError
+from jaxtile.ir.ops import Function, Op
+from jaxtile.rewrites.edit import Edit
+from jaxtile.rewrites.fold_adds import fold_adds
+from jaxtile.rewrites.forall import tile_to_forall
+from jaxtile.rewrites.fuse import fuse_destinations, fuse_into_loop
+from jaxtile.rewrites.nest import fuse_nothing, tile_to_for
+from jaxtile.rewrites.partial import tile_reduction
+from jaxtile.rewrites.parts import check_cuts
+from jaxtile.rewrites.split import split
+from jaxtile.schedule.base import Step
+from jaxtile.schedule.selectors import Selector, check_loop, labelled, loop_count
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class _OpStep(Step):
+    op: str
+
+    def __post_init__(self) -> None:
+        self._text("op", self.op)
+
+    def rewrite(self, function: Function) -> Function:
+        edit = Edit(function)
+        select = Selector(edit.uses)
+        producers = self._producers(select)
+
+        def fuses(op: Op, window: Window) -> bool:
+            is_part = all(window != whole(result) for result in op.results)
+            return is_part and op in producers
+
+        for op in select.ops(self.op):
+            with self.explaining(op):
+                self._record(edit, op, fuses if producers else fuse_nothing)
+        if not producers:
+            return edit.finish()
+        new = {made.origin.label for ops in edit.replaced.values() for made in ops}
+        return fuse_destinations(edit.finish(), new, {op.origin.label for op in producers})
+
+    def _producers(self, select: Selector) -> Collection[Op]:
+        """The ops to fuse into the new loops."""
+        return select.everything if getattr(self, "fuse", False) else ()
+
+    def _record(self, edit: Edit, op: Op, fuses: Fuses) -> None:
+        raise NotImplementedError
+
+
+def _cut_loops(
+    op: Op, amounts: Sequence[int], order: Sequence[int] | None = None
+) -> dict[int, int]:
+    """The loops that are cut, outermost first, each with its amount. Trailing zeros are implied."""
+    count = loop_count(op)
+    if len(amounts) > count:
+        raise Declined(f"{op.origin.label} has {count} loops, not {len(amounts)}")
+    cut = {n: amount for n, amount in enumerate(amounts) if amount}
+    if order is None:
+        return cut
+    if len(set(order)) < len(order) or not set(cut) <= set(order) <= set(range(count)):
+        raise Declined(f"the order must list loops of the op once each, and all of {list(cut)}")
+    return {n: cut[n] for n in order if n in cut}
+
+
+def _tile(edit: Edit, op: Op, sizes: dict[int, int], fuses: Fuses) -> None:
+    if sizes:
+        cuts = Cuts(tuple(sizes.values()), {op: tuple(sizes)})
+        check_cuts(edit.uses, cuts)
+        tile_to_for(edit, cuts, fuses)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Tile(_OpStep):
+    """Tiles to `for`, with a size for each loop (0 leaves it whole), nested in `order`.
+
+    With `fuse`, each step also computes the tiles that it needs of the op's producers.
+    """
+
+    sizes: Sequence[int]
+    order: Sequence[int] | None = None
+    fuse: bool = False
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self._set(sizes=self._counts("sizes", self.sizes), fuse=bool(self.fuse))
+        self._set(order=None if self.order is None else self._counts("order", self.order))
+
+    def _record(self, edit: Edit, op: Op, fuses: Fuses) -> None:
+        _tile(edit, op, _cut_loops(op, self.sizes, self.order), fuses)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Fuse(_OpStep):
+    """Tiles to `for`, and fuses the chosen `producers` into the loops; by default, all of them."""
+
+    sizes: Sequence[int]
+    producers: Sequence[str] | None = None
+    order: Sequence[int] | None = None
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self._set(sizes=self._counts("sizes", self.sizes))
+        self._set(order=None if self.order is None else self._counts("order", self.order))
+        if self.producers is not None:
+            given = self.producers if isinstance(self.producers, list | tuple) else [self.producers]
+            self._set(producers=tuple(self._text("each producer", name) for name in given))
+
+    def _producers(self, select: Selector) -> Collection[Op]:
+        if self.producers is None:
+            return select.everything
+        chosen = {op for name in self.producers for op in select.ops(name, whole_scope=True)}
+        return chosen | select.destinations_of(chosen)
+
+    def _record(self, edit: Edit, op: Op, fuses: Fuses) -> None:
+        _tile(edit, op, _cut_loops(op, self.sizes, self.order), fuses)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class TileReduction(_OpStep):
+    """Tiles reduction loops, keeps a partial result for each place in a tile, and combines them."""
+
+    sizes: Sequence[int]
+    fuse: bool = False
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self._set(sizes=self._counts("sizes", self.sizes), fuse=bool(self.fuse))
+
+    def _record(self, edit: Edit, op: Op, fuses: Fuses) -> None:
+        if sizes := _cut_loops(op, self.sizes):
+            tile_reduction(edit, op, sizes, fuses)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Forall(_OpStep):
+    """Tiles parallel loops to one `forall`, by tile `sizes` or by numbers of `threads`.
+
+    With `mesh_axis`, the first loop that is cut is spread over the devices along that axis.
+    """
+
+    sizes: Sequence[int] | None = None
+    threads: Sequence[int] | None = None
+    fuse: bool = False
+    mesh_axis: str | None = None
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if (self.sizes is None) == (self.threads is None):
+            raise ScheduleError("Forall takes either sizes or threads")
+        name = "sizes" if self.threads is None else "threads"
+        self._set(**{name: self._counts(name, getattr(self, name))}, fuse=bool(self.fuse))
+        if self.mesh_axis is not None:
+            self._text("mesh_axis", self.mesh_axis)
+
+    def _record(self, edit: Edit, op: Op, fuses: Fuses) -> None:
+        if self.mesh_axis is not None and not op.results:
+            raise Declined("a buffer cannot be spread over a mesh")
+        if amounts := _cut_loops(op, self.sizes or self.threads or ()):
+            tile_to_forall(edit, op, amounts, self.sizes is None, fuses, self.mesh_axis)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Split(_OpStep):
+    """Cuts `loop` in two at `point`. A point at or past its end leaves the op as it is."""
+
+    loop: int
+    point: int
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self._set(loop=self._count("loop", self.loop), point=self._count("point", self.point, 1))
+
+    def _record(self, edit: Edit, op: Op, fuses: Fuses) -> None:
+        check_loop(op, self.loop)
+        split(edit, op, self.loop, self.point)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class FuseIntoLoop(Step):
+    """Computes, inside an existing `loop`, the slices of `producer` that it reads or carries."""
+
+    producer: str
+    loop: str
+
+    def __post_init__(self) -> None:
+        self._text("producer", self.producer)
+        self._text("loop", self.loop)
+
+    def rewrite(self, function: Function) -> Function:
+        uses = Uses(function)
+        select = Selector(uses)
+        producers, loops = select.ops(self.producer), select.loops(self.loop)
+        pairs = []
+        for producer in reversed(producers):
+            users = [loop for loop in loops if not set(producer.results).isdisjoint(loop.reads)]
+            outermost = [loop for loop in users if set(users).isdisjoint(uses.enclosing(loop))]
+            pairs += [(producer.origin.label, loop.origin.label) for loop in outermost]
+        with self.explaining(*producers, *loops):
+            if not pairs:
+                raise Declined("the loop does not use the producer's result")
+            for producer_label, loop_label in pairs:
+                select = Selector(Uses(function))
+                (loop,) = select.loops(loop_label)
+                function = labelled(fuse_into_loop(function, select.one(producer_label), loop))
+        return function
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class FoldAdds(Step):
+    """Folds each `x @ w + c` that it can into the destination of the contraction."""
+
+    def rewrite(self, function: Function) -> Function:
+        return fold_adds(function)
