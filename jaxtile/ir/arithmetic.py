@@ -200,12 +200,12 @@ class Arithmetic:
             return x
         if "opaque" in (source.kind, dtype.kind):
             raise NoCounterpartError
-        if dtype == BOOL:
-            return self.compare("ne", x, self.constant(0, source))
         if dtype.kind == "complex":
             return self._to_complex(x, dtype)
         if source.kind == "complex":
             return self.convert(self.simple("real", x), dtype)
+        if dtype == BOOL:
+            return self.compare("ne", x, self.constant(0, source))
         if INDEX in (source, dtype):
             if source.inexact or dtype.inexact:
                 return self.convert(self.convert(x, I32), dtype)

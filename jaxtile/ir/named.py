@@ -56,11 +56,15 @@ class Definition(NamedTuple):
     payload: Payload
 
 
+def input_count(name: str) -> int:
+    return 1 if name in _COPIES else _ELEMENTWISE[name][1] if name in _ELEMENTWISE else 2
+
+
 def define(name: str, types: Sequence[Type], options: Options) -> Definition:
     """What `name` means on operands of these types, the output last. Declines if nothing."""
     if name not in NAMES:
         raise Declined(f"{name} is not a named op; those are {', '.join(NAMES)}")
-    inputs = 1 if name in _COPIES else _ELEMENTWISE[name][1] if name in _ELEMENTWISE else 2
+    inputs = input_count(name)
     if len(types) != inputs + 1:
         raise Declined(f"{name} takes {inputs} input{'s' * (inputs > 1)} and one output")
     scalars = [isinstance(type, DType) for type in types]
