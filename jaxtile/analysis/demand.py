@@ -52,6 +52,9 @@ def pull(uses: Uses, roots: Mapping[Op, Window], fuses: Fuses) -> Demand:
 
     An op between two roots is always fused. The roots' destinations are left to the caller.
     """
+    for op, domain in roots.items():
+        if not isinstance(op, Structured) and geometry.domain_for(op, op.result, domain) != domain:
+            raise Declined(f"such a tile of {describe(op)} is not a block of its source")
     between = uses.downstream(roots)
     rescalings = _rescalings(uses, roots)
     stand_ins: dict[Op, Op] = {r.difference: r.running for r in rescalings.values()}

@@ -6,7 +6,7 @@ An `index` is a Python int for as long as it is known while tracing, so `?` exte
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, MutableMapping, Sequence
+from collections.abc import Mapping, MutableMapping, Sequence
 from functools import partial, reduce
 from typing import Any
 
@@ -14,30 +14,20 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 
-from jaxtile.errors import LoweringError
 from jaxtile.ir import control, scalar, tensor
 from jaxtile.ir.affine import evaluate
 from jaxtile.ir.ops import Block, Function, Op, Opaque, Size
-from jaxtile.ir.payloads import Body, Copy
+from jaxtile.ir.payloads import Body, Copy, Kernel
 from jaxtile.ir.structured import Structured
-from jaxtile.ir.types import INDEX, Value
-from jaxtile.lowering import loops, opaque, slices
+from jaxtile.ir.types import INDEX, BufferType, Value
+from jaxtile.lowering import buffers, faults, forall, loops, opaque, slices
 from jaxtile.lowering.arrays import Splat, built, jax_dtype
 from jaxtile.lowering.body import apply_body
 from jaxtile.lowering.call import Call
 from jaxtile.lowering.scalars import apply_scalar
 from jaxtile.lowering.structured import apply_payload
 
-
-def lower(function: Function) -> Callable[..., Any]:
-    """A JAX function of arrays and scalars. One result is returned bare, several as a tuple."""
-
-    def lowered(*args: Any) -> Any:
-        results = tuple(run(function, args))
-        return results[0] if len(results) == 1 else results
-
-    lowered.__name__ = function.name
-    return lowered
+Pins = Mapping[Value, Any]
 
 
 def run(function: Function, args: Sequence[Any]) -> list[Any]:
@@ -47,15 +37,19 @@ def run(function: Function, args: Sequence[Any]) -> list[Any]:
 class Scope:
     """What each value of the IR stands for, in a block and those around it."""
 
-    def __init__(self, values: MutableMapping[Value, Any]) -> None:
+    def __init__(self, values: MutableMapping[Value, Any], pins: Pins | None = None) -> None:
         self.values = values
+        self.pins = pins or {}  # sizes that a loop has worked out for the steps being traced
 
-    def run(self, block: Block, args: Sequence[Any]) -> list[Any]:
+    def run(self, block: Block, args: Sequence[Any], pins: Pins | None = None) -> list[Any]:
         """The arrays that `block` yields for `args`."""
-        inner = Scope({value: self.values[value] for value in block.captures})
-        inner.values.update(zip(block.args, args, strict=True))
+        values = {value: self.values[value] for value in block.captures}
+        inner = Scope(values, {**self.pins, **pins} if pins else self.pins)
+        values.update(zip(block.args, args, strict=True))
         for op in block.ops:
-            inner.values.update(zip(op.results, inner._apply(op), strict=True))
+            values.update(zip(op.results, inner.apply(op), strict=True))
+            if inner.pins:
+                values.update({v: inner.pins[v] for v in op.results if v in inner.pins})
         return [inner.array(value) for value in block.yields]
 
     def array(self, value: Value) -> Any:
@@ -68,19 +62,18 @@ class Scope:
         """Sizes that JAX must know while it traces."""
         shape = self.sizes(sizes)
         if slices.is_traced(*shape):
-            raise LoweringError(
-                f"a size of {op.name} depends on data, and JAX needs every shape before it runs",
-                op.origin.line or None,
-                op.origin.column,
-            )
-        return tuple(shape)
+            raise faults.depends_on_data(op)
+        # The halo of an empty tile can come out below zero.
+        return tuple(max(size, 0) if isinstance(size, int) else size for size in shape)
 
-    def _apply(self, op: Op) -> Sequence[Any]:
+    def apply(self, op: Op) -> Sequence[Any]:
         match op:
             case Structured():
                 return self._structured(op)
             case control.For():
                 return loops.run_for(self, op)
+            case control.Forall():
+                return forall.run_forall(self, op)
             case control.While():
                 return loops.run_while(self, op)
             case control.Switch():
@@ -102,23 +95,22 @@ class Scope:
             case tensor.Dim():
                 return self.values[op.source].shape[self.shape(op, [op.axis])[0]]
             case tensor.Cast():
+                faults.check_cast(op, self.values[op.source].shape)
                 return self.values[op.source]
             case tensor.Extract():
                 ones = [1] * len(op.indices)
                 element = slices.extract(self.array(op.source), self.sizes(op.indices), ones, ones)
                 return element.reshape(())
             case tensor.ExtractSlice():
-                sizes, strides = self.shape(op, op.sizes), self.shape(op, op.strides)
-                part = slices.extract(
-                    self.values[op.source], self.sizes(op.offsets), sizes, strides
-                )
-                return _reshaped(
-                    part, [sizes[n] for n in tensor.kept_axes(op.sizes, op.result.shape)]
-                )
+                return self._extract_slice(op)
             case tensor.InsertSlice():
-                source = built(_reshaped(self.values[op.source], self.shape(op, op.sizes)))
-                place = self.sizes(op.offsets), self.shape(op, op.strides)
-                return slices.insert(source, self.values[op.dest], *place)
+                offsets, sizes, strides = self._place(op, op.dest)
+                source = self.values[op.source]
+                kept = tuple(sizes[n] for n in tensor.kept_axes(op.sizes, op.source.shape))
+                if source.shape != kept:
+                    raise faults.fault(op, f"has a slice of {list(kept)}, not {list(source.shape)}")
+                source = built(_reshaped(source, sizes))
+                return slices.insert(source, self.values[op.dest], offsets, strides)
             case tensor.Pad():
                 borders = self.shape(op, op.low), self.shape(op, op.high)
                 return slices.pad(self.array(op.source), *borders, self.array(op.value))
@@ -127,15 +119,50 @@ class Scope:
             case tensor.CollapseShape():
                 source = self.values[op.source]
                 return _reshaped(source, [math.prod(source.shape[n] for n in g) for g in op.groups])
-        raise LoweringError(f"{op.name} has no meaning here")
+        raise faults.fault(op, "has no meaning here")
+
+    def _place(
+        self, op: tensor.ExtractSlice | tensor.InsertSlice, whole: Value
+    ) -> tuple[Sequence[Any], ...]:
+        """The offsets, sizes and strides of a slice of `whole`."""
+        offsets = self.sizes(op.offsets)
+        sizes, strides = self.shape(op, op.sizes), self.shape(op, op.strides)
+        if 0 not in sizes:
+            faults.check_bounds(op, self.values[whole].shape, offsets, slices.spans(sizes, strides))
+        return offsets, sizes, strides
+
+    def _extract_slice(self, op: tensor.ExtractSlice) -> Any:
+        offsets, sizes, strides = self._place(op, op.source)
+        source, kept = self.values[op.source], tensor.kept_axes(op.sizes, op.result.shape)
+        if isinstance(op.source.type, BufferType):
+            return buffers.subview(source, offsets, sizes, strides, kept)
+        return _reshaped(slices.extract(source, offsets, sizes, strides), [sizes[n] for n in kept])
+
+    def _operand(self, value: Value) -> Any:
+        held = self.values[value]
+        if isinstance(value.type, BufferType):
+            return buffers.read(held)
+        return slices.as_int32(held) if value.type == INDEX else held
 
     def _structured(self, op: Structured) -> Sequence[Any]:
-        operands = [self.values[value] for value in op.inputs + op.outputs]
-        operands = [jnp.int32(x) if isinstance(x, int) else x for x in operands]
+        values = op.inputs + op.outputs
+        operands = [self._operand(value) for value in values]
+        if any(None in value.shape for value in values):
+            faults.check_extents(op, operands)
+        if any(0 in x.shape for x in operands) and not isinstance(op.payload, Kernel):
+            return operands[len(op.inputs) :] if op.results else ()  # no points, so no changes
+        results = self._compute(op, operands)
+        if op.results:
+            return results
+        for output, result in zip(op.outputs, results):
+            buffers.write(self.values[output], built(result))
+        return ()
+
+    def _compute(self, op: Structured, operands: Sequence[Any]) -> Sequence[Any]:
         starts = self.sizes(op.starts)
         if isinstance(op.payload, Body):
             return apply_body(op, [built(operand) for operand in operands], starts, self.array)
-        if isinstance(op.payload, Copy) and _is_number(operands[0]):
+        if isinstance(op.payload, Copy) and _is_number(operands[0]) and op.maps[1].is_projection:
             return [Splat(operands[0].item(), operands[1].shape, operands[1].dtype)]
         return apply_payload(Call(op, operands, starts))
 
@@ -160,6 +187,7 @@ def _affine(op: scalar.Affine, args: Sequence[Any]) -> Any:
 
 def _choose(kind: str, a: Any, b: Any) -> Any:
     if slices.is_traced(a, b):
+        a, b = slices.as_int32(a), slices.as_int32(b)
         return jnp.minimum(a, b) if kind == "min" else jnp.maximum(a, b)
     return jax.core.min_dim(a, b) if kind == "min" else jax.core.max_dim(a, b)
 

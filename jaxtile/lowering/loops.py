@@ -12,8 +12,12 @@ import numpy as np
 from jax import lax
 
 from jaxtile.ir.control import For, Switch, While
-from jaxtile.ir.ops import Op
+from jaxtile.ir.ops import Block, Op
+from jaxtile.ir.types import INDEX, BufferType, is_static
 from jaxtile.lowering.arrays import varied, varying_axes
+from jaxtile.lowering.faults import fault
+from jaxtile.lowering.peeling import Run, find_runs
+from jaxtile.lowering.slices import as_int32, is_traced
 
 if TYPE_CHECKING:
     from jaxtile.lowering.interpreter import Scope
@@ -23,26 +27,46 @@ Step = Callable[[list[Any]], list[Any]]
 
 def run_for(scope: Scope, op: For) -> Sequence[Any]:
     lower, upper, step = scope.sizes([op.lower, op.upper, op.step])
+    if isinstance(step, int) and step < 1:
+        raise fault(op, f"needs a positive step, not {step}")
     trips = (upper - lower + step - 1) // step
+    carried = [scope.array(init) for init in op.inits]
+    if isinstance(trips, int) and trips <= 0:
+        return carried
+    for run in find_runs(scope, op, trips):
+        carried = run_steps(scope, op, run, carried)
+    return carried
+
+
+def run_steps(scope: Scope, op: For, run: Run, inits: list[Any]) -> list[Any]:
+    lower, step = scope.sizes([op.lower, op.step])
+    start = lower + run.first * step
+    if run.pins and isinstance(run.count, int) and run.count == 1:
+        return scope.run(op.body, [start, *inits], run.pins)
 
     def body(trip: Any, carried: list[Any]) -> list[Any]:
-        variable = trip if isinstance(step, int) and step == 1 else trip * step
-        results = scope.run(op.body, [variable + lower, *carried])
-        return _varied_like(results, carried)
+        variable = trip if _is(step, 1) else trip * as_int32(step)
+        variable = variable if _is(start, 0) else variable + as_int32(start)
+        if op.variable in run.pins:
+            variable = run.pins[op.variable]
+        return _carried_on(op, scope.run(op.body, [variable, *carried], run.pins), carried)
 
-    inits = [scope.array(init) for init in op.inits]
-    inits = _settled(scope, op, inits, partial(body, jnp.int32(0)))
-    if isinstance(trips, int):
+    inits = _settled(scope, op, _as_arrays(op, inits), partial(body, np.int32(0)))
+    if isinstance(run.count, int):
         unroll = dict(op.attributes).get("jax.unroll")
-        return lax.fori_loop(np.int32(0), np.int32(max(trips, 0)), body, inits, unroll=unroll)
-    return lax.fori_loop(np.int32(0), jnp.asarray(trips, jnp.int32), body, inits)
+        return lax.fori_loop(np.int32(0), np.int32(run.count), body, inits, unroll=unroll)
+    return lax.fori_loop(np.int32(0), as_int32(run.count), body, inits)
+
+
+def _is(index: Any, number: int) -> bool:
+    return isinstance(index, int) and index == number
 
 
 def run_while(scope: Scope, op: While) -> Sequence[Any]:
     def body(carried: list[Any]) -> list[Any]:
-        return _varied_like(scope.run(op.body, carried), carried)
+        return _carried_on(op, scope.run(op.body, carried), carried)
 
-    inits = _settled(scope, op, [scope.array(init) for init in op.inits], body)
+    inits = _settled(scope, op, _as_arrays(op, [scope.array(init) for init in op.inits]), body)
     return lax.while_loop(lambda carried: scope.run(op.condition, carried)[0], body, inits)
 
 
@@ -50,12 +74,37 @@ def run_switch(scope: Scope, op: Switch) -> Sequence[Any]:
     index, last = scope.values[op.index], len(op.branches) - 1
     if isinstance(index, int):
         return scope.run(op.branches[index if 0 <= index < last else last], [])
-    branches = [partial(scope.run, branch, []) for branch in op.branches]
+    shapes: list[list[Any]] = []
+
+    def run_branch(branch: Block) -> list[Any]:
+        results = _as_arrays(op, scope.run(branch, []))
+        shapes.append([np.shape(result) for result in results])
+        if shapes[-1] != shapes[0]:
+            raise fault(op, "has a result whose shape depends on the branch that the data choose")
+        return results
+
+    branches: list[Callable[[], list[Any]]] = [partial(run_branch, b) for b in op.branches]
     if _is_under_shard_map(scope, op):
-        shapes = zip(*(jax.eval_shape(branch) for branch in branches))
-        axes = [frozenset().union(*map(varying_axes, found)) for found in shapes]
+        found = zip(*(jax.eval_shape(branch) for branch in branches))
+        axes = [frozenset().union(*map(varying_axes, results)) for results in found]
         branches = [partial(_varied_results, branch, axes) for branch in branches]
+    index = index if is_traced(index) else as_int32(index)
     return lax.switch(jnp.where(index < 0, last, index), branches)
+
+
+def _as_arrays(op: Op, values: Sequence[Any]) -> list[Any]:
+    """What JAX can carry for the results of `op`."""
+    if any(isinstance(result.type, BufferType) for result in op.results):
+        raise fault(op, "has a buffer as a result, and JAX can only capture a jax.Ref")
+    return [as_int32(x) if r.type == INDEX else x for x, r in zip(values, op.results)]
+
+
+def _carried_on(op: Op, yields: Sequence[Any], carried: Sequence[Any]) -> list[Any]:
+    for result, new, old in zip(op.results, yields, carried):
+        if not is_static(result.type) and new.shape != old.shape:
+            change = f"from {list(old.shape)} to {list(new.shape)}"
+            raise fault(op, f"changes the shape of a carried value {change}, which JAX cannot do")
+    return _varied_like(_as_arrays(op, yields), carried)
 
 
 def _varied_results(branch: Callable[[], list[Any]], axes: Sequence[frozenset[Any]]) -> list[Any]:

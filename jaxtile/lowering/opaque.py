@@ -7,9 +7,10 @@ from typing import Any
 
 import jax
 
-from jaxtile.errors import LoweringError
 from jaxtile.ir.ops import Block, Opaque
 from jaxtile.lowering.arrays import primitive_named, varied, varying_axes
+from jaxtile.lowering.faults import fault
+from jaxtile.lowering.parameters import concrete_params
 
 Run = Callable[[Block, Sequence[Any]], list[Any]]
 
@@ -46,9 +47,7 @@ def _shard_map(op: Opaque, args: Sequence[Any], run: Run) -> Sequence[Any]:
 def _bind_parsed(op: Opaque, args: Sequence[Any]) -> Sequence[Any]:
     dialect, _, name = op.name.partition(".")
     if dialect != "jax" or op.bodies:
-        raise LoweringError(
-            f"{op.name} has no counterpart in JAX", op.origin.line, op.origin.column
-        )
-    primitive = primitive_named(name)
-    results = primitive.bind(*args, **dict(op.params))
+        raise fault(op, "has no counterpart in JAX")
+    primitive, params = primitive_named(name), concrete_params(op.name, op.params, op.origin)
+    results = primitive.bind(*args, **dict(params))
     return results if primitive.multiple_results else [results]

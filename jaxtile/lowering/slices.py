@@ -17,11 +17,25 @@ def is_traced(*sizes: Any) -> bool:
     return any(isinstance(size, jax.Array) for size in sizes)
 
 
+def is_symbolic(*sizes: Any) -> bool:
+    """Whether any is a dimension of `jax.export`, which is known only when it is compiled."""
+    return any(not isinstance(size, int) and jax.export.is_symbolic_dim(size) for size in sizes)
+
+
+def as_int32(index: Any) -> Any:
+    return np.int32(index) if isinstance(index, int) else jnp.asarray(index, jnp.int32)
+
+
 def _starts(offsets: Sequence[Any]) -> list[Any]:
-    return [np.int32(at) if isinstance(at, int) else jnp.asarray(at, jnp.int32) for at in offsets]
+    return [as_int32(offset) for offset in offsets]
 
 
-def _spans(sizes: Sequence[Any], strides: Sequence[Any]) -> list[Any]:
+def _are_static(*sizes: Any) -> bool:
+    return all(isinstance(size, int) for size in sizes)
+
+
+def spans(sizes: Sequence[Any], strides: Sequence[Any]) -> list[Any]:
+    """How far a slice reaches along each axis."""
     return [n if step == 1 or n == 0 else (n - 1) * step + 1 for n, step in zip(sizes, strides)]
 
 
@@ -30,16 +44,20 @@ def extract(
 ) -> Any:
     if isinstance(source, Splat):
         return Splat(source.number, tuple(sizes), source.dtype)
-    spans = _spans(sizes, strides)
-    if is_traced(*offsets):
-        source = lax.dynamic_slice(source, _starts(offsets), spans, allow_negative_indices=False)
-        offsets = [0] * len(spans)
+    if 0 in sizes:
+        return jnp.zeros(sizes, source.dtype)
+    reach = spans(sizes, strides)
+    if not _are_static(*offsets):
+        source = lax.dynamic_slice(source, _starts(offsets), reach, allow_negative_indices=False)
+        offsets = [0] * len(reach)
     if list(source.shape) == list(sizes):
         return source
-    return lax.slice(source, offsets, [at + span for at, span in zip(offsets, spans)], strides)
+    return lax.slice(source, offsets, [at + span for at, span in zip(offsets, reach)], strides)
 
 
 def insert(source: Array, dest: Any, offsets: Sequence[Any], strides: Sequence[Any]) -> Array:
+    if 0 in source.shape:
+        return built(dest)
     if any(step != 1 for step in strides):
         gaps = [(0, 0, step - 1) for step in strides]
         if isinstance(dest, Splat):
@@ -49,7 +67,7 @@ def insert(source: Array, dest: Any, offsets: Sequence[Any], strides: Sequence[A
             source = lax.pad(source, jnp.zeros((), source.dtype), gaps)
             between = extract(dest, offsets, source.shape, [1] * len(strides))
             source = lax.select(written, source, between)
-    if isinstance(dest, Splat) and not is_traced(*offsets) and dest.number is not None:
+    if isinstance(dest, Splat) and _are_static(*offsets) and dest.number is not None:
         high = [n - at - size for n, at, size in zip(dest.shape, offsets, source.shape)]
         return pad(source, offsets, high, built(Splat(dest.number, (), dest.dtype)))
     return lax.dynamic_update_slice(

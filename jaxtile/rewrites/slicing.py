@@ -65,7 +65,7 @@ def fold_slice_of_slice(r: Rewriter, b: Builder, op: ExtractSlice) -> Results:
         return None
     if not all(isinstance(stride, int) for stride in first.strides + op.strides):
         raise Declined("a stride is not static")
-    if not r.is_local(op.source) and first.source in r.producer:
+    if not r.is_local(op.source):
         raise Declined("the whole tensor would have to stay live throughout the loop or branch")
     offsets: list[Index] = [as_index(offset) for offset in first.offsets]
     sizes: list[Size] = list(first.sizes)

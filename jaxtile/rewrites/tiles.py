@@ -8,6 +8,7 @@ from typing import Any
 
 from jaxtile.analysis.geometry import Placement, placements
 from jaxtile.analysis.windows import Span, Window, offsets, sizes
+from jaxtile.errors import Declined
 from jaxtile.ir.affine import Index, IndexingMap, Loop, as_index, bound, identity
 from jaxtile.ir.builder import Builder, static_shape
 from jaxtile.ir.ops import Op, clone
@@ -115,6 +116,8 @@ def _local_map(indexing: IndexingMap, domain: Window) -> IndexingMap:
         local = result - result.constant
         for atom, factor in terms.items():
             if factor < 0 and isinstance(atom, Loop):
+                if not isinstance(domain[atom.position].size, int):
+                    raise Declined("a map reverses an axis, so its tiles need a static size")
                 local += (domain[atom.position].size - 1) * -factor
         results.append(local)
     return IndexingMap(indexing.loops, tuple(results))
