@@ -21,7 +21,8 @@ def generic_function(loops, maps, arrays, body, outputs=1):
     parameters = ", ".join(f"%{name}: {tensor}" for name, tensor in zip(names, tensors))
     results = ", ".join(tensors[-outputs:])
     return parse(f"""func.func @main({parameters}) -> ({results}) {{
-      %all:{outputs} = linalg.generic {{indexing_maps = [{affine}], iterator_types = [{", ".join(iterators)}]}}
+      %all:{outputs} = linalg.generic
+        {{indexing_maps = [{affine}], iterator_types = [{", ".join(iterators)}]}}
         {inputs} outs({operands(slice(-outputs, None))}) {{ ^bb0({args}): {body} }} -> ({results})
       return {", ".join(f"%all#{n}" for n in range(outputs))} : {results}
     }}""")["main"]

@@ -140,7 +140,7 @@ _TOO_MUCH = {
     + "\n"
     + in_function('"a.b"() {a = #a25} : () -> ()'),
     "calls": _doubling(
-        "func.func @f{n}() {{ call @f{previous}() : () -> () call @f{previous}() : () -> () return }}",
+        "func.func @f{n}() {{" + " call @f{previous}() : () -> ()" * 2 + " return }}",
         "func.func @f0() { return }",
     ),
 }
@@ -170,17 +170,18 @@ def test_a_huge_splat_is_never_written_out():
     assert "dense<1.5>" in str(parse(text))
 
 
+_TOKEN = re.compile(r"(%\w+)|([a-z]+\.\w+)|(\d+|\?)|(\w+<[^<>]*>|!\w+|[if]\d+|index)|(#?\w+)|(\S)")
+_ODDITIES = ["", "0", "-1", "9" * 30, "?", "f32", "index", "[]", "{}", "()", '""', "unit", "1.5"]
+
+
 def mutated(text, rng):
-    """`text` with a few tokens deleted, repeated, or replaced by others of their kind."""
-    tokens = re.findall(r"[%#@!]?[\w.]+|\s+|.", re.sub("//.*", "", text))
-    oddities = ["0", "-1", "9" * 30, "?", "f32", "index", "[]", "{}", "()", '""', "unit", "1.5"]
-    places = [n for n, token in enumerate(tokens) if not token.isspace()]
-    for n in rng.sample(places, rng.randint(1, 2)):
-        alike = [
-            t for t in tokens if t[:1] == tokens[n][0] or t[:1].isalnum() and tokens[n][0].isalnum()
-        ]
-        tokens[n] = rng.choice(["", tokens[n] * 2, rng.choice(oddities), *rng.choices(alike, k=5)])
-    return "".join(tokens)
+    """`text` with one token deleted, repeated or, most often, replaced by another of its kind."""
+    text = re.sub("//.*", "", text)
+    tokens = list(_TOKEN.finditer(text))
+    kind = rng.choice(sorted({token.lastindex for token in tokens}))
+    old, other = rng.choices([token for token in tokens if token.lastindex == kind], k=2)
+    new = rng.choice([other[0]] * 4 + [f"{old[0]}, {old[0]}", rng.choice(_ODDITIES)])
+    return text[: old.start()] + new + text[old.end() :]
 
 
 @pytest.mark.parametrize("name", sorted(SAMPLES))
@@ -194,7 +195,8 @@ def test_mutated_text_is_refused_cleanly_or_prints_a_fixed_point(name):
             outcomes.add(type(error))
         else:
             assert str(parse(text)) == text
-    assert ParseError in outcomes
+            outcomes.add(str)
+    assert outcomes == {ParseError, VerifyError, str}
 
 
 def test_lark_is_loaded_only_when_text_is_parsed():

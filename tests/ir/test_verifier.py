@@ -18,8 +18,8 @@ from jaxtile.ir.types import F32, I32, INDEX
 
 HEADER = """!v = tensor<4xf32> !m = tensor<4x6xf32> !b = memref<4xf32> !two = tensor<2xf32>
 #id = affine_map<(i) -> (i)> func.func private @other(f32)
-func.func @main(%v: !v, %m: !m, %b: !b, %two: !two, %f: f32, %k: i32, %n: index, %u: tensor<4xui8>) {
-%c0 = arith.constant 0 : index %c1 = arith.constant 1 : index
+func.func @main(%v: !v, %m: !m, %b: !b, %two: !two, %f: f32, %k: i32, %n: index,
+%u: tensor<4xui8>) { %c0 = arith.constant 0 : index %c1 = arith.constant 1 : index
 """
 COPY = "^bb0(%x: f32, %y: f32): linalg.yield %x : f32"
 

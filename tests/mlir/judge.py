@@ -103,7 +103,8 @@ def _print_bits(name, value, part, suffix):
     iterators = ", ".join(['"parallel"'] * rank)
     return f"""
       %empty{suffix} = tensor.empty() : {wide}
-      %bits{suffix} = linalg.generic {{indexing_maps = [{same}, {same}], iterator_types = [{iterators}]}}
+      %bits{suffix} = linalg.generic
+          {{indexing_maps = [{same}, {same}], iterator_types = [{iterators}]}}
           ins({name} : {whole}) outs(%empty{suffix} : {wide}) {{
       ^bb0(%x: {element}, %unused: i64):
         %part = {take}
