@@ -109,7 +109,7 @@ def _copy(name: str, source: Type, dest: Type, options: Options) -> Definition:
             raise Declined(f"the dimensions of {name} must be distinct axes of its output")
     payload: Payload = Copy()
     if source.dtype != dest.dtype:
-        _check_casts(name, (source, dest), ("int", "float") if name in _COPIES[:2] else ())
+        _check_casts(name, (source, dest), ("int", "float") if name == "linalg.copy" else ())
         payload = Elementwise("convert")
     return Definition((projection(rank, axes), identity(rank)), (PARALLEL,) * rank, payload)
 
@@ -173,7 +173,8 @@ def recognise(op: Structured) -> Structured:
     names = _names(op)
     if op.op_name in names:
         return op
-    name = names[0] if names else GENERIC
+    # A linalg.copy can convert too, but leaves undefined what JAX saturates.
+    name = names[0] if names and op.payload != Elementwise("convert") else GENERIC
     return op if name == op.op_name else replace(op, op_name=name)
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
@@ -22,7 +21,8 @@ from jaxtile.ir.literals import (
     quoted,
     type_text,
 )
-from jaxtile.ir.ops import Block, Function, Module, Op, Opaque, Size
+from jaxtile.ir.names import LOOP_LETTERS, Names, types_of
+from jaxtile.ir.ops import Block, Function, Module, Op, Opaque
 from jaxtile.ir.payloads import Params
 from jaxtile.ir.scalar import Affine, Constant, LoopIndex, Scalar
 from jaxtile.ir.signatures import SIGNATURES
@@ -44,7 +44,6 @@ from jaxtile.ir.types import BOOL, INDEX, DType, Value
 WINDOW_LOOPS = "jaxtile.window"  # which of a generic's reductions are windows
 EFFECTFUL = "jaxtile.effectful"
 
-_LOOP_LETTERS = "ijklmnopqr"
 _LABELLED = (Structured, Pad, Opaque, For, Forall, While, Switch)  # what a schedule can select
 
 
@@ -59,27 +58,20 @@ def print_module(module: Module) -> str:
     return header + "\n".join(functions)
 
 
-def _types(values: Iterable[Value]) -> str:
-    return ", ".join(type_text(value.type) for value in values)
-
-
 def _arrow(results: Sequence[Value]) -> str:
     if len(results) == 1:
-        return f" -> {_types(results)}"
-    return f" -> ({_types(results)})" if results else ""
+        return f" -> {types_of(results)}"
+    return f" -> ({types_of(results)})" if results else ""
 
 
 def _attributes(params: Params) -> str:
     return f" {dictionary_text(params)}" if params else ""
 
 
-class _Printer:
+class _Printer(Names):
     def __init__(self, aliases: dict[str, str]) -> None:
+        super().__init__()
         self.aliases = aliases
-        self.names: dict[Value, str] = {}
-        self.visible: list[str] = []  # the stem of each name in scope
-        self.counts: Counter[str] = Counter()
-        self.result_stem = ""
         self.indent = ""
 
     def function(self, function: Function) -> str:
@@ -88,49 +80,12 @@ class _Printer:
         text = self.region(body, "return")
         return f"func.func @{name_text(function.name)}({args}){_arrow(body.yields)} {text}\n"
 
-    def define(self, value: Value, stem: str) -> str:
-        count = self.counts[stem]
-        self.counts[stem] += 1
-        self.visible.append(stem)
-        numbered = stem in ("", "arg", "t")
-        self.names[value] = f"%{stem}{count if numbered else f'_{count}' if count else ''}"
-        return self.names[value]
-
-    @contextmanager
-    def scope(self, result_stem: str | None = None) -> Iterator[None]:
-        """Frees the names defined inside for later use. Numbers run on through the function."""
-        depth, outer = len(self.visible), self.result_stem
-        self.result_stem = result_stem or outer
-        yield
-        self.counts.subtract(filter(None, self.visible[depth:]))
-        del self.visible[depth:]
-        self.result_stem = outer
-
-    def uses(self, *values: Size) -> str:
-        names = self.names
-        return ", ".join(
-            names.get(value, "%undefined") if isinstance(value, Value) else str(value)
-            for value in values
-        )
-
-    def typed(self, values: Sequence[Value]) -> str:
-        return f"{self.uses(*values)} : {_types(values)}" if values else ""
-
-    def declared(self, values: Sequence[Value], stem: str) -> str:
-        return ", ".join(f"{self.define(v, stem)}: {type_text(v.type)}" for v in values)
-
-    def bound(self, args: Sequence[Value], inits: Sequence[Value], stem: str) -> str:
-        return ", ".join(f"{self.define(a, stem)} = {self.uses(i)}" for a, i in zip(args, inits))
-
-    def variable(self, value: Value) -> str:
-        return self.define(value, min(_LOOP_LETTERS, key=lambda letter: self.counts[letter]))
-
     def map(self, indexing: IndexingMap) -> Verbatim:
         """A map that only picks loops gets an alias that says which: `#ijk_ik`."""
-        if not 0 < indexing.loops <= len(_LOOP_LETTERS) or None in indexing.plain:
+        if not 0 < indexing.loops <= len(LOOP_LETTERS) or None in indexing.plain:
             return Verbatim(map_text(indexing))
-        picked = "".join(_LOOP_LETTERS[position or 0] for position in indexing.plain)
-        alias = f"#{_LOOP_LETTERS[: indexing.loops]}_{picked}"
+        picked = "".join(LOOP_LETTERS[position or 0] for position in indexing.plain)
+        alias = f"#{LOOP_LETTERS[: indexing.loops]}_{picked}"
         if alias not in self.aliases:
             self.aliases[alias] = map_text(indexing)
         return Verbatim(alias)
@@ -153,7 +108,7 @@ class _Printer:
         with self.braces(args) as lines:
             lines += self.statements(block.ops)
             if terminator == "jax.yield":
-                operands = f"({self.uses(*block.yields)}) : ({_types(block.yields)})"
+                operands = f"({self.uses(*block.yields)}) : ({types_of(block.yields)})"
                 lines.append(f'{self.indent}"jax.yield"{operands} -> ()')
             elif terminator == "scf.condition":
                 condition = f"scf.condition({self.uses(*block.yields)}) {self.typed(block.args)}"
@@ -192,7 +147,7 @@ class _Printer:
             case Affine():
                 return f"{op.name} {map_text(op.map)}({self.uses(*op.args)})"
             case Empty():
-                return f"{op.name}({self.uses(*op.operands)}) : {_types(op.results)}"
+                return f"{op.name}({self.uses(*op.operands)}) : {types_of(op.results)}"
         return f"{op.name} {self.shaped(op)}"
 
     def constant(self, op: Constant) -> str:
@@ -210,29 +165,29 @@ class _Printer:
         predicate = "".join(f"{value}, " for key, value in op.params if key == "predicate")
         match SIGNATURES[op.name].form:
             case "cast":
-                types = f"{_types(op.args)} to {_types(op.results)}"
+                types = f"{types_of(op.args)} to {types_of(op.results)}"
             case "select" if op.args[0].type != BOOL:
-                types = _types(op.args[:2])
+                types = types_of(op.args[:2])
             case "select" | "create":
-                types = _types(op.results)
+                types = types_of(op.results)
             case form:
-                types = _types(op.args if form == "power" else op.args[:1])
+                types = types_of(op.args if form == "power" else op.args[:1])
         return f"{predicate}{self.uses(*op.args)} : {types}"
 
     def shaped(self, op: Op) -> str:
         source, uses = op.operands[0], self.uses
-        types = f"{_types([source])} to {_types(op.results)}"
+        types = f"{types_of([source])} to {types_of(op.results)}"
         match op:
             case Dim():
-                return self.uses(*op.operands) + f" : {_types([source])}"
+                return self.uses(*op.operands) + f" : {types_of([source])}"
             case Cast():
                 return f"{uses(source)} : {types}"
             case Extract():
-                return f"{uses(source)}[{uses(*op.indices)}] : {_types([source])}"
+                return f"{uses(source)}[{uses(*op.indices)}] : {types_of([source])}"
             case ExtractSlice():
                 return f"{uses(source)}{self.place(op)} : {types}"
             case InsertSlice():
-                types = f"{_types([source])} into {_types([op.dest])}"
+                types = f"{types_of([source])} into {types_of([op.dest])}"
                 return f"{uses(source)} into {uses(op.dest)}{self.place(op)} : {types}"
             case Pad():
                 args = self.declared([Value(INDEX) for _ in op.low], "at")
@@ -241,7 +196,7 @@ class _Printer:
                 return f"{uses(source)} {borders} {body}{_attributes(op.attributes)} : {types}"
             case ExpandShape() | CollapseShape():
                 sizes = f" output_shape [{uses(*op.sizes)}]" if isinstance(op, ExpandShape) else ""
-                types = f"{_types([source])} into {_types(op.results)}"
+                types = f"{types_of([source])} into {types_of(op.results)}"
                 return f"{uses(source)} {attribute_text(op.groups)}{sizes} : {types}"
         raise TypeError(f"{type(op).__name__} has no text")
 
@@ -285,11 +240,11 @@ class _Printer:
                 regions.append(self.region(block, "jax.yield", self.declared(block.args, "arg")))
         name = quoted(op.name if "." in op.name else f"jax.{op.name}")
         bodies = f" ({', '.join(regions)})" if regions else ""
-        types = f"({_types(op.operands)}){_arrow(op.results) or ' -> ()'}"
+        types = f"({types_of(op.operands)}){_arrow(op.results) or ' -> ()'}"
         return f"{name}({self.uses(*op.operands)}){bodies}{_attributes(params)} : {types}"
 
     def control(self, op: For | Forall | While | Switch) -> str:
-        attributes, results = _attributes(op.attributes), f" -> ({_types(op.results)})"
+        attributes, results = _attributes(op.attributes), f" -> ({types_of(op.results)})"
         match op:
             case For():
                 bounds = f"{self.uses(op.lower)} to {self.uses(op.upper)} step {self.uses(op.step)}"
@@ -309,8 +264,8 @@ class _Printer:
                     condition = self.region(op.condition, "scf.condition")
                 body = self.region(op.body, "scf.yield", self.declared(op.body.args, "acc"))
                 tail = f" attributes{attributes}" if attributes else ""
-                return f"{head} : ({_types(op.inits)}){results} {condition} do {body}{tail}"
-        text = self.uses(op.index) + attributes + (f" -> {_types(op.results)}" * bool(op.results))
+                return f"{head} : ({types_of(op.inits)}){results} {condition} do {body}{tail}"
+        text = self.uses(op.index) + attributes + (f" -> {types_of(op.results)}" * bool(op.results))
         for case, branch in enumerate(op.branches):
             title = "default" if case == len(op.branches) - 1 else f"case {case}"
             text += f"\n{self.indent}{title} {self.region(branch, 'scf.yield')}"

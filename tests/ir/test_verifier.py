@@ -74,6 +74,7 @@ REFUSED = {
     "linalg.copy ins(%v : !v) outs(%v, %v : !v, !v)": "has one output, not 2",
     "linalg.copy {cast = #linalg.type_fn<cast_unsigned>} ins(%v : !v) outs(%v : !v)": "as signed",
     "linalg.copy ins(%u : tensor<4xui8>) outs(%v : !v) -> !v": "cannot take uint8, float32",
+    "linalg.fill ins(%k : i32) outs(%v : !v) -> !v": "cannot take int32, float32",
     "linalg.fill ins(%v : !v) outs(%v : !v) -> !v": "takes a scalar and a shaped output",
     "linalg.exp ins(%u : tensor<4xui8>) outs(%v : !v) -> !v": "operands of one float type",
     "linalg.transpose ins(%m : !m) outs(%m : !m) permutation = [0, 0]": "needs a permutation",

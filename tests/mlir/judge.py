@@ -11,7 +11,7 @@ from jaxtile.ir.literals import as_array, dense_text, numpy_dtype, type_text
 from jaxtile.ir.signatures import part_of
 
 _TO_LLVM = [
-    "--one-shot-bufferize=bufferize-function-boundaries"
+    "--one-shot-bufferize=bufferize-function-boundaries allow-return-allocs-from-loops"
     " function-boundary-type-conversion=identity-layout-map",
     "--scf-forall-to-for",
     "--convert-linalg-to-loops",
