@@ -1,5 +1,27 @@
 """Run JAX functions tile by tile, so that their large intermediates never exist whole."""
 
-from jaxtile.errors import BudgetError, BudgetWarning, ParseError, ScheduleError, VerifyError
+from jaxtile import ir, schedule
+from jaxtile.errors import (
+    BudgetError,
+    BudgetWarning,
+    LoweringError,
+    ParseError,
+    ScheduleError,
+    VerifyError,
+)
+from jaxtile.lowering import lower
+from jaxtile.transform import make_ir, tile
 
-__all__ = ["BudgetError", "BudgetWarning", "ParseError", "ScheduleError", "VerifyError"]
+__all__ = [
+    "BudgetError",
+    "BudgetWarning",
+    "LoweringError",
+    "ParseError",
+    "ScheduleError",
+    "VerifyError",
+    "ir",
+    "lower",
+    "make_ir",
+    "schedule",
+    "tile",
+]

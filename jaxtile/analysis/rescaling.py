@@ -71,7 +71,8 @@ def step_back(uses: Uses, link: Link, position: int) -> Link | None:
     return Link(op, 0, tuple(loops[n] for n in range(len(loops))))
 
 
-def _linear_positions(uses: Uses, op: Structured) -> list[int]:
+def _linear_positions(op: Structured) -> list[int]:
+    """Not a select: it can hide the NaN of a wholly masked row, which rescaling brings back."""
     match elementwise_name(op):
         case "mul":
             return [0, 1]
@@ -79,8 +80,6 @@ def _linear_positions(uses: Uses, op: Structured) -> list[int]:
             return [0]
         case "convert" if op.inputs[0].dtype.inexact and op.result.dtype.inexact:
             return [0]
-        case "select_n" if len(op.inputs) == 3:
-            return [n for n in (1, 2) if uses.splat(op.inputs[3 - n]) == 0]
     return []
 
 
@@ -95,7 +94,7 @@ def exponential_chains(uses: Uses, total: Structured) -> Iterator[tuple[Link, ..
         if link is not None and elementwise_name(link.op) == "exp":
             yield (*path, link)
         elif link is not None and len(path) < _LONGEST_CHAIN:
-            paths += [(*path, replace(link, position=n)) for n in _linear_positions(uses, link.op)]
+            paths += [(*path, replace(link, position=n)) for n in _linear_positions(link.op)]
 
 
 def find_rescaling(uses: Uses, total: Op) -> Rescaling | None:

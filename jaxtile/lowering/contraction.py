@@ -52,6 +52,10 @@ def contract(call: Call, precision: Any) -> Labelled:
             return convolved
     reduced = call.op.reduced_loops
     loops = [list(dict.fromkeys([*call.loops(n), *reduced])) for n in (0, 1)]
+    if all(call.extents[n] == 1 for n in reduced):  # nothing to sum, so XLA can fuse it
+        order = [*call.kept, *reduced]
+        a, b = (lax.convert_element_type(call.input(n, order), call.dtype) for n in (0, 1))
+        return lax.squeeze(a * b, range(len(call.kept), len(order))), list(call.kept)
     lhs, rhs = ((call.input(n, loops[n]), loops[n]) for n in (0, 1))
     return _dot(call, lhs, rhs, precision)
 

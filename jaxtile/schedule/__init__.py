@@ -1,6 +1,7 @@
 """Schedules: rewrites as plain data, which print as the Python that makes them."""
 
 from jaxtile.schedule.base import Step
+from jaxtile.schedule.gradient import ForGrad
 from jaxtile.schedule.planned import Nest, Unroll
 from jaxtile.schedule.selectors import labelled
 from jaxtile.schedule.sequence import Schedule, apply
@@ -8,6 +9,7 @@ from jaxtile.schedule.steps import FoldAdds, Forall, Fuse, FuseIntoLoop, Split, 
 
 __all__ = [
     "FoldAdds",
+    "ForGrad",
     "Forall",
     "Fuse",
     "FuseIntoLoop",

@@ -1,0 +1,82 @@
+"""What XLA is expected to do with an op: fuse it into its user, or give it a buffer and scratch."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+
+from jaxtile.ir.ops import Op
+from jaxtile.ir.payloads import (
+    ArgReduce,
+    Contract,
+    Copy,
+    Elementwise,
+    Gather,
+    Iota,
+    Kernel,
+    RandomBits,
+    Reduce,
+    Scatter,
+    TopK,
+)
+from jaxtile.ir.structured import Structured
+from jaxtile.ir.tensor import (
+    Cast,
+    CollapseShape,
+    Empty,
+    ExpandShape,
+    ExtractSlice,
+    InsertSlice,
+    Pad,
+)
+from jaxtile.ir.types import DType, Value, element_bytes
+
+Reshape = Cast | ExpandShape | CollapseShape
+
+
+def stored_bytes(dtype: DType) -> int:
+    """For one element of a temporary. XLA's CPU backend computes narrow floats in 32 bits."""
+    return max(element_bytes(dtype), 4 if dtype.kind == "float" else 1)
+
+
+def is_pointwise(op: Op) -> bool:
+    """Whether each element of its result comes from a fixed few elements of its operands."""
+    if not isinstance(op, Structured):
+        return isinstance(op, Empty | ExtractSlice | Pad | Reshape)
+    if isinstance(op.payload, Reduce | Contract | Scatter):
+        return all(op.extents[n] == 1 for n in op.reduced_loops)
+    return isinstance(op.payload, Copy | Elementwise | Iota | RandomBits) and len(op.results) == 1
+
+
+def is_fused(op: Op, users: Collection[Op], is_free: bool) -> bool:
+    """Whether `op` gets no buffer. One that `is_free` of data is repeated for each of its users."""
+    if not is_pointwise(op) or (len(users) != 1 and not is_free):
+        return False
+    return all(is_pointwise(user) or _only_writes_into(user, op.results[0]) for user in users)
+
+
+def _only_writes_into(user: Op, value: Value) -> bool:
+    if isinstance(user, InsertSlice):
+        return True
+    return isinstance(user, Structured) and value not in user.inputs
+
+
+def copied_inputs(op: Op) -> list[int]:
+    """The inputs that `op` may copy before it starts: to transpose, widen, pad or sort them."""
+    if not isinstance(op, Structured) or is_pointwise(op):
+        return []
+    inputs = range(len(op.inputs))
+    if isinstance(op.payload, Contract):
+        return [n for n in inputs if op.inputs[n].dtype.bits < 32 or not _is_matrix(op, n)]
+    if isinstance(op.payload, Gather | Scatter):
+        return list(inputs[1:] if isinstance(op.payload, Gather) else inputs)
+    return list(inputs) if isinstance(op.payload, Kernel | TopK | ArgReduce) else []
+
+
+def _is_matrix(op: Structured, position: int) -> bool:
+    """Whether an operand of a product is laid out as batch, then rows and columns in some order."""
+    if not op.maps[position].is_projection:
+        return False
+    other, kept = op.maps[1 - position].used_loops, op.output_maps[0].used_loops
+    loops = [n for n in op.maps[position].used_loops if op.extents[n] != 1]
+    roles = ["s" if n not in kept else "b" if n in other else "f" for n in loops]
+    return roles in (sorted(roles), sorted(roles, key="bsf".index)) and roles.count("s") < 2

@@ -1,0 +1,159 @@
+"""Estimates the live temporaries of a function. Its arguments and results do not count."""
+
+from __future__ import annotations
+
+import math
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+from jaxtile.analysis import fusion
+from jaxtile.analysis.uses import Uses
+from jaxtile.analysis.virtual import data_free_ops
+from jaxtile.ir.control import For, Forall, While
+from jaxtile.ir.ops import Block, Function, Op, Opaque
+from jaxtile.ir.payloads import Scatter
+from jaxtile.ir.scalar import Constant
+from jaxtile.ir.structured import Structured
+from jaxtile.ir.tensor import InsertSlice
+from jaxtile.ir.types import TensorType, Value
+
+_ALIGNMENT = 64
+
+
+@dataclass(frozen=True, slots=True)
+class Moment:
+    """The memory in use while `op` runs."""
+
+    op: Op
+    held: int  # by the values of its block
+    inside: int  # by its scratch, or by its regions at their own peak
+
+    @property
+    def total(self) -> int:
+        return self.held + self.inside
+
+
+@dataclass(frozen=True, slots=True)
+class Memory:
+    moments: list[Moment] = field(default_factory=list)  # one for each op of the outermost block
+    path: list[Moment] = field(default_factory=list)  # to the peak, through the ops it is nested in
+    live: list[Value] = field(default_factory=list)  # at the peak
+
+    @property
+    def peak(self) -> int:
+        return self.path[0].total if self.path else 0
+
+
+def temporary_bytes(value: Value) -> int:
+    if not isinstance(value.type, TensorType):
+        return 0
+    size = math.prod(1 if n is None else n for n in value.shape) * fusion.stored_bytes(value.dtype)
+    return -(-size // _ALIGNMENT) * _ALIGNMENT
+
+
+def estimate_memory(function: Function) -> Memory:
+    uses = Uses(function)
+    return _BlockMemory(uses, data_free_ops(uses), function.body).measure(keeps_results=False)
+
+
+@dataclass(eq=False, slots=True)
+class _Buffer:
+    value: Value
+    size: int
+    first: int
+    last: int
+
+
+class _BlockMemory:
+    def __init__(self, uses: Uses, data_free: set[Op], block: Block) -> None:
+        self.uses, self.data_free, self.block = uses, data_free, block
+        self.fused = {op for op in block.ops if op.results and self._is_fused(op)}
+        self.last_read = self._last_reads()
+        # A carried value may be overwritten, and the loop's block has paid for it.
+        carried = block.args if isinstance(uses.owner.get(block), For | While | Forall) else ()
+        self.buffers = {arg: _Buffer(arg, 0, 0, self.last_read[arg]) for arg in carried}
+
+    def _is_fused(self, op: Op) -> bool:
+        users = self.uses.users[op.results[0]]
+        if op.results[0] in self.uses.yielded or (op.regions and not fusion.is_pointwise(op)):
+            return False
+        nearby = all(self.uses.block[user] is self.block for user in users)
+        return nearby and fusion.is_fused(op, users, op in self.data_free)
+
+    def _last_reads(self) -> defaultdict[Value, int]:
+        """A fused op reads its operands only when its user runs."""
+        last: defaultdict[Value, int] = defaultdict(int)
+        last.update(dict.fromkeys(self.block.yields, len(self.block.ops)))
+        for time, op in reversed(list(enumerate(self.block.ops))):
+            delayed = op in self.fused or isinstance(op, fusion.Reshape)
+            for value in op.reads:
+                last[value] = max(last[value], last[op.results[0]] if delayed else time)
+        return last
+
+    def measure(self, keeps_results: bool) -> Memory:
+        ops = self.block.ops
+        inner = [self._place(op, time) for time, op in enumerate(ops)]
+        if not keeps_results:
+            for value in self.buffers.keys() & set(self.block.yields):
+                self.buffers[value].size = 0
+        buffers = dict.fromkeys(self.buffers.values())
+        changes = [0] * (len(ops) + 2)
+        for buffer in buffers:
+            changes[buffer.first] += buffer.size
+            changes[buffer.last + 1] -= buffer.size
+        moments, held = [], 0
+        for op, change, (scratch, nested) in zip(ops, changes, inner):
+            held += change
+            moments.append(Moment(op, held, scratch + nested.peak))
+        if not moments:
+            return Memory()
+        time = max(range(len(ops)), key=lambda time: moments[time].total)
+        live = [b.value for b in buffers if b.first <= time <= b.last and b.size]
+        nested = inner[time][1]
+        return Memory(moments, [moments[time], *nested.path], live + nested.live)
+
+    def _place(self, op: Op, time: int) -> tuple[int, Memory]:
+        """Gives `op`'s results their buffers. Returns its scratch, and its regions' peak."""
+        if op in self.fused or isinstance(op, Constant):
+            return 0, Memory()
+        if isinstance(op, fusion.Reshape) and self.uses.producer.get(op.source) not in self.fused:
+            if op.source in self.buffers:
+                self.buffers[op.result] = self.buffers[op.source]
+            return 0, Memory()
+        scratch = sum(temporary_bytes(op.operands[n]) for n in fusion.copied_inputs(op))
+        overwritten = self._overwritten(op)
+        for n, result in enumerate(op.results):
+            buffer = self.buffers.get(overwritten[n]) if overwritten else None
+            if buffer is None or buffer.last > time or self._reads_elsewhere(op, overwritten[n]):
+                buffer = _Buffer(result, temporary_bytes(result), time, time)
+            elif isinstance(op, Structured) and not isinstance(op.payload, Scatter):
+                scratch += temporary_bytes(result)  # what is then combined with the destination
+            buffer.last = max(time, self.last_read[result])
+            self.buffers[result] = buffer
+        if isinstance(op, Opaque) and not op.regions and op.name != "jax.optimization_barrier":
+            scratch += sum(map(temporary_bytes, op.results))
+        regions = () if isinstance(op, Structured) else op.regions
+        nested = (_BlockMemory(self.uses, self.data_free, r).measure(_is_loop(op)) for r in regions)
+        return scratch, max(nested, key=lambda memory: memory.peak, default=Memory())
+
+    @staticmethod
+    def _overwritten(op: Op) -> tuple[Value, ...]:
+        """For each result, the operand whose buffer it takes if nothing else needs that."""
+        match op:
+            case InsertSlice():
+                return (op.dest,)
+            case For() | While():
+                return op.inits
+            case Structured() | Forall():
+                return op.outputs
+            case Opaque() if op.name == "jax.optimization_barrier":
+                return op.args
+        return ()
+
+    @staticmethod
+    def _reads_elsewhere(op: Op, value: Value) -> bool:
+        return op.reads.count(value) > 1
+
+
+def _is_loop(op: Op) -> bool:
+    return isinstance(op, For | While | Forall)

@@ -1,0 +1,68 @@
+"""Primitives that need some axes whole, and can be cut along the others."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from jaxtile.importer import views
+from jaxtile.importer.registry import Site, Unsupported, rule, shape_of
+from jaxtile.importer.space import Space
+from jaxtile.importer.views import Factor, View
+from jaxtile.ir.payloads import Kernel
+from jaxtile.ir.types import I32
+
+# For each primitive of linear algebra, how many trailing axes of its first operand it needs whole.
+_MATRIX_RANKS = dict.fromkeys(
+    ["cholesky", "triangular_solve", "lu", "qr", "svd", "eigh", "geqrf", "householder_product"], 2
+) | {"lu_pivots_to_permutation": 1}
+
+
+def _kernel(
+    b: Site, args: Sequence[View], batch: Sequence[int], params: dict[str, Any]
+) -> list[View]:
+    """The dims `batch`, of every operand and result, are batch dims. Each other gets its own loop."""
+
+    def labels(owner: Any, rank: int) -> list[Any]:
+        return [n if n in batch else (owner, n) for n in range(rank)]
+
+    shapes = [shape_of(var.aval) for var in b.eqn.outvars]
+    everything = [*(arg.shape for arg in args), *shapes]
+    if any(size == 1 and n not in batch for shape in everything for n, size in enumerate(shape)):
+        raise Unsupported
+    operands = [
+        (views.flat(b, arg, [n for n in range(arg.rank) if n not in batch]), labels(k, arg.rank))
+        for k, arg in enumerate(args)
+    ]
+    results = [labels(len(args) + k, len(shape)) for k, shape in enumerate(shapes)]
+    for own, shape in zip(results, shapes):  # a tensor that is never read gives an axis its loop
+        for label, size in zip(own, shape):
+            if label not in batch:
+                operands.append((View(b.empty([size], I32), ((Factor(size, 0),),)), [label]))
+    core = [label for _, own in operands for label in own if label not in batch]
+    loops = Space(b, operands, [*batch, *core], keep_order=True)
+    count = sum(label in batch for label, _ in loops.loops)
+    payload = Kernel(b.eqn.primitive.name, count, tuple(params.items()), b.eqn.primitive)
+    dests = [loops.dest(own, dtype) for own, dtype in zip(results, b.dtypes)]
+    return loops.emit(payload, dests, results, inputs=len(args))
+
+
+@rule("sort")
+def _sort(b: Site, *args: View, dimension: int, is_stable: bool, num_keys: int) -> list[View]:
+    batch = [n for n in range(args[0].rank) if n != dimension]
+    return _kernel(b, args, batch, b.eqn.params | {"dimension": 0})
+
+
+@rule("cumsum", "cumprod", "cummax", "cummin", "cumlogsumexp")
+def _cumulative(b: Site, x: View, *, axis: int, reverse: bool) -> list[View]:
+    return _kernel(b, [x], [n for n in range(x.rank) if n != axis], b.eqn.params | {"axis": 0})
+
+
+@rule("fft")
+def _fft(b: Site, x: View, *, fft_type: Any, fft_lengths: Sequence[int]) -> list[View]:
+    return _kernel(b, [x], range(x.rank - len(fft_lengths)), b.eqn.params)
+
+
+@rule(*_MATRIX_RANKS)
+def _linear_algebra(b: Site, *args: View, **params: Any) -> list[View]:
+    return _kernel(b, args, range(args[0].rank - _MATRIX_RANKS[b.eqn.primitive.name]), params)

@@ -1,0 +1,95 @@
+"""Walks a program, applying each equation's rule."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from jax.extend.core import JaxprEqn, Literal, Var
+
+from jaxtile.importer import views
+from jaxtile.importer.registry import RULES, Site, Unsupported, shape_of, type_of
+from jaxtile.importer.views import View
+from jaxtile.ir.builder import Builder
+from jaxtile.ir.ops import Block, Opaque, Origin
+from jaxtile.ir.types import Value
+from jaxtile.jaxprs.program import Atom, Inlining, Program, flatten, has_side_effects
+from jaxtile.jaxprs.source import user_frame
+
+
+class Translator:
+    def __init__(self, how: Inlining) -> None:
+        self.how = how
+
+    def block(self, program: Program, origin: Origin) -> Block:
+        """A block that takes the program's inputs as arguments, and uses nothing else."""
+        b = Builder(origin)
+        args = [Value(type_of(var.aval)) for var in program.inputs]
+        given = [views.view_of(b, arg, shape_of(v.aval)) for arg, v in zip(args, program.inputs)]
+        return b.block(args, [views.tensor_of(b, view) for view in self.run(b, program, given)])
+
+    def inline(self, b: Builder, jaxpr: Any, args: Sequence[View]) -> list[View]:
+        return self.run(b, flatten(jaxpr, self.how), args)
+
+    def run(self, outer: Builder, program: Program, args: Sequence[View]) -> list[View]:
+        b = Site(outer.origin)
+        b.ops, b.translator = outer.ops, self
+        env: dict[Var, View] = dict(zip(program.inputs, args, strict=True))
+        env |= {var: _constant(b, value, var.aval) for var, value in program.constants.items()}
+
+        def read(atom: Atom) -> View:
+            return _constant(b, atom.val, atom.aval) if isinstance(atom, Literal) else env[atom]
+
+        for eqn in program.eqns:
+            b.eqn, b.origin = eqn, _origin(eqn, outer.origin)
+            env.update(zip(eqn.outvars, _import(b, [read(a) for a in eqn.invars]), strict=True))
+        outer.origin = outer.origin if outer.origin.file else replace(b.origin, scope="")
+        return [read(atom) for atom in program.outputs]
+
+
+def _origin(eqn: JaxprEqn, outer: Origin) -> Origin:
+    file, line = user_frame(eqn.source_info.traceback) or (outer.file, outer.line)
+    names = (
+        part.name for part in eqn.source_info.name_stack.stack if type(part).__name__ == "Scope"
+    )
+    return Origin(file, line, 0, "/".join(filter(None, [outer.scope, *names])), eqn.primitive.name)
+
+
+def _constant(b: Builder, value: Any, aval: Any) -> View:
+    type = type_of(aval)
+    is_number = isinstance(value, np.ndarray | np.generic | int | float | complex)
+    if is_number and not type.shape and type.dtype.kind != "opaque":
+        return views.constant(b, np.asarray(value).astype(aval.dtype).item(), type.dtype)
+    return views.view_of(b, b.constant(value, type))
+
+
+def _import(b: Site, args: Sequence[View]) -> Sequence[View]:
+    rule = RULES.get(b.eqn.primitive.name)
+    types = [type_of(atom.aval) for atom in (*b.eqn.invars, *b.eqn.outvars)]
+    if (
+        rule is not None
+        and not any(0 in type.shape for type in types)
+        and (rule.symbolic or not any(None in type.shape for type in types))
+        and (rule.any_type or not any(type.dtype.kind == "opaque" for type in types))
+    ):
+        try:
+            return rule(b, args)
+        except Unsupported:
+            pass  # whatever it had built is dead code
+    return pass_through(b, args)
+
+
+def pass_through(b: Site, args: Sequence[View], bodies: Sequence[Block] = ()) -> list[View]:
+    eqn = b.eqn
+    op = Opaque(
+        f"jax.{eqn.primitive.name}",
+        tuple(views.tensor_of(b, arg) for arg in args),
+        tuple(eqn.params.items()),
+        tuple(bodies),
+        has_side_effects(eqn),
+        eqn,
+    )
+    results = b.add(op, *(type_of(var.aval) for var in eqn.outvars)).results
+    return [views.view_of(b, value, shape_of(var.aval)) for value, var in zip(results, eqn.outvars)]

@@ -1,0 +1,1 @@
+"""Work on jaxprs, before import: flattening them, and moving large values out of loops."""

@@ -1,0 +1,180 @@
+"""A jaxpr with its calls inlined."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import jax
+from jax.extend import source_info_util
+from jax.extend.core import JaxprEqn, Literal, Var, subjaxprs
+
+from jaxtile.compat import open_jaxpr
+from jaxtile.jaxprs.source import user_frame
+
+Atom = Var | Literal
+
+_CALLS = {"jit", "closed_call", "call", "core_call", "eval_jaxpr"}
+_CALLS_WITH_RULES = {"custom_jvp_call", "custom_vjp_call", "remat2", "tiled"}
+_PLATFORMS = {"cpu", "cuda", "rocm", "tpu"}
+
+
+@dataclass(frozen=True)
+class Inlining:
+    platform: str | None = None  # once known, it picks the branch of a `platform_dependent`
+    keeps_rules: bool = False  # leaves the calls that have derivative rules of their own
+
+
+@dataclass(frozen=True, eq=False)
+class Program:
+    """A flat list of equations. Unless it kept their rules, it must not be differentiated."""
+
+    inputs: Sequence[Var]
+    outputs: Sequence[Atom]
+    eqns: Sequence[JaxprEqn]
+    constants: dict[Var, Any]
+
+    def __call__(self, *args: Any) -> list[Any]:
+        values = self.constants | dict(zip(self.inputs, args, strict=True))
+
+        def read(atom: Atom) -> Any:
+            return atom.val if isinstance(atom, Literal) else values[atom]
+
+        for eqn in self.eqns:
+            values.update(zip(eqn.outvars, bind(eqn, [read(atom) for atom in eqn.invars])))
+        return [read(atom) for atom in self.outputs]
+
+    def between(
+        self, inputs: Sequence[Var], outputs: Sequence[Atom], effects: bool = False
+    ) -> Program:
+        """The part that computes `outputs` from `inputs`, with or without all the effects."""
+        given, needed, kept = set(inputs), set(variables(outputs)), []
+        for eqn in reversed(self.eqns):
+            wanted = any(var in needed and var not in given for var in eqn.outvars)
+            if wanted or (effects and has_side_effects(eqn)):
+                kept.append(eqn)
+                needed.update(variables(eqn.invars))
+        constants = {var: value for var, value in self.constants.items() if var in needed}
+        return Program(inputs, outputs, kept[::-1], constants)
+
+    def returning(self, outputs: Sequence[Atom]) -> Program:
+        return self.between(self.inputs, outputs, effects=True)
+
+
+def variables(atoms: Iterable[Atom]) -> list[Var]:
+    return [atom for atom in atoms if not isinstance(atom, Literal)]
+
+
+def has_side_effects(eqn: Any) -> bool:
+    """JAX also counts the use of a named axis as an effect, though dead code may have one."""
+    return any(type(effect).__name__ != "NamedAxisEffect" for effect in eqn.effects)
+
+
+def size_of(atom: Any) -> int:
+    """In bytes, with each symbolic extent counted as 1."""
+    aval = atom.aval
+    if not isinstance(aval, jax.core.ShapedArray):
+        return 0
+    return (
+        math.prod(n for n in aval.shape if not jax.export.is_symbolic_dim(n)) * aval.dtype.itemsize
+    )
+
+
+def bind(eqn: JaxprEqn, args: Sequence[Any]) -> Sequence[Any]:
+    """Applies an equation again, as if from the user's line and scope."""
+    info = eqn.source_info
+    scope = source_info_util.current_name_stack() + info.name_stack
+    with source_info_util.user_context(info.traceback, name_stack=scope), eqn.ctx.manager:
+        results = eqn.primitive.bind(*args, **eqn.primitive.get_bind_params(eqn.params))
+    return results if eqn.primitive.multiple_results else [results]
+
+
+def trace(fun: Callable[..., Sequence[Any]], avals: Sequence[Any]) -> Any:
+    """The closed jaxpr of `fun`, for arguments of the abstract types `avals`."""
+    return jax.make_jaxpr(lambda *args: list(fun(*args)))(*avals)
+
+
+def equations(jaxpr: Any) -> Iterator[JaxprEqn]:
+    """Every equation, those of nested jaxprs too."""
+    pending, seen = [open_jaxpr(jaxpr)[0]], set()
+    while pending:
+        if id(current := pending.pop()) not in seen:
+            seen.add(id(current))
+            yield from current.eqns
+            pending += subjaxprs(current)
+
+
+def flatten(jaxpr: Any, how: Inlining) -> Program:
+    inputs = list(open_jaxpr(jaxpr)[0].invars)
+    splicer = Splicer(how)
+    outputs = splicer.splice(jaxpr, inputs, None)
+    return Program(inputs, outputs, splicer.eqns, splicer.constants).returning(outputs)
+
+
+class Splicer:
+    """Appends the equations of jaxprs to one list, with fresh variables."""
+
+    def __init__(self, how: Inlining) -> None:
+        self.how = how
+        self.eqns: list[JaxprEqn] = []
+        self.constants: dict[Var, Any] = {}
+
+    def splice(self, closed: Any, args: Sequence[Atom], caller: Any) -> list[Atom]:
+        """`caller` is the source information of the call, for equations that have none."""
+        jaxpr, constants = open_jaxpr(closed)
+        names: dict[Var, Atom] = dict(zip(jaxpr.invars, args, strict=True))
+        for var, value in zip(jaxpr.constvars, constants, strict=True):
+            names[var] = fresh = Var(var.aval)
+            self.constants[fresh] = value
+
+        def read(atoms: Sequence[Atom]) -> list[Atom]:
+            return [atom if isinstance(atom, Literal) else names[atom] for atom in atoms]
+
+        for eqn in jaxpr.eqns:
+            names.update(zip(eqn.outvars, self.add(eqn, read(eqn.invars), caller)))
+        return read(jaxpr.outvars)
+
+    def add(self, eqn: JaxprEqn, args: list[Atom], caller: Any) -> Sequence[Atom]:
+        info = eqn.source_info
+        if caller is not None:
+            traceback = info.traceback if user_frame(info.traceback) else caller.traceback
+            info = info.replace(traceback=traceback, name_stack=caller.name_stack + info.name_stack)
+        name, params = eqn.primitive.name, eqn.params
+        if name in _CALLS and not _places_arrays(eqn):
+            return self.splice(params.get("jaxpr") or params["call_jaxpr"], args, info)
+        if name == "cond" and (branch := self._platform_branch(eqn)) is not None:
+            return self.splice(branch, args[1:], info)
+        if name == "name":  # it only labels a value for a checkpoint policy
+            return args
+        if name in _CALLS_WITH_RULES and not self.how.keeps_rules:
+            if name == "remat2" and params["differentiated"] and params["prevent_cse"] and args:
+                barrier = trace(
+                    lambda *xs: jax.lax.optimization_barrier(xs), [a.aval for a in args]
+                )
+                args = self.splice(barrier, args, info)
+            return self.splice(params.get("jaxpr") or params["call_jaxpr"], args, info)
+        if name == "custom_linear_solve" and not self.how.keeps_rules:
+            lengths = params["const_lengths"]
+            start = lengths.matvec + lengths.vecmat
+            operands = args[start : start + lengths.solve] + args[sum(lengths) :]
+            return self.splice(params["jaxprs"].solve, operands, info)
+        outputs = [Var(var.aval) for var in eqn.outvars]
+        self.eqns.append(eqn.replace(invars=args, outvars=outputs, source_info=info))
+        return outputs
+
+    def _platform_branch(self, eqn: JaxprEqn) -> Any:
+        for names, branch in zip(
+            eqn.params.get("branches_platforms") or (), eqn.params["branches"]
+        ):
+            if names is None or self.how.platform in names:
+                return branch
+            if self.how.platform is None and _PLATFORMS.intersection(names):
+                break
+        return None
+
+
+def _places_arrays(eqn: JaxprEqn) -> bool:
+    """Whether a call says where it runs, which inlining would lose."""
+    return getattr(eqn.ctx, "compute_type", None) is not None

@@ -1,0 +1,35 @@
+"""Finds the user's line in an equation's traceback."""
+
+from __future__ import annotations
+
+import sysconfig
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import jax
+
+_INTERNAL = tuple(f"{Path(file).parent}/" for file in (jax.__file__, Path(__file__).parent))
+_LIBRARIES = tuple({sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")})
+
+
+@lru_cache(maxsize=4096)
+def _distance(file: str) -> int:
+    """0 for the user's own code, 1 for a library's, 2 for JAX's and jaxtile's."""
+    return 2 if file.startswith(_INTERNAL) else int(file.startswith(_LIBRARIES))
+
+
+def user_frame(traceback: Any) -> tuple[str, int] | None:
+    """The innermost file and line of the user's own, or else of a library's, in the traced code."""
+    if traceback is None:
+        return None
+    found = None
+    for code, instruction in zip(*traceback.raw_frames()):
+        distance = _distance(code.co_filename)
+        if distance == 0 or (
+            distance == 1 and found is None and "contextlib" not in code.co_filename
+        ):
+            found = code.co_filename, traceback.code_addr2line(code, instruction)
+        if distance == 0:
+            break
+    return found

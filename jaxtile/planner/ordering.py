@@ -1,0 +1,51 @@
+"""Which sinks may share a loop without that loop having to run before itself."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from functools import reduce
+from operator import or_
+
+from jaxtile.analysis.uses import Uses
+from jaxtile.ir.ops import Op
+from jaxtile.ir.types import Value
+
+
+class Ordering:
+    """For each sink, the sinks of its block that come before and after it, as bits of an int."""
+
+    def __init__(self, uses: Uses, sinks: Collection[Op]) -> None:
+        self._bit = {op: 1 << n for n, op in enumerate(sinks)}
+        self._before: dict[Op, int] = {}
+        self._after: dict[Op, int] = {}
+        for block in dict.fromkeys(uses.block[op] for op in sinks):
+            upstream: defaultdict[Value, int] = defaultdict(int)
+            downstream: defaultdict[Value, int] = defaultdict(int)
+            for op in block.ops:
+                self._before[op] = found = _union(upstream[value] for value in op.reads)
+                upstream.update(dict.fromkeys(op.results, found | self._bit.get(op, 0)))
+            for op in reversed(block.ops):
+                self._after[op] = found = _union(downstream[value] for value in op.results)
+                for value in op.reads:
+                    downstream[value] |= found | self._bit.get(op, 0)
+
+    def _bits(self, ops: Iterable[Op]) -> int:
+        return _union(self._bit[op] for op in ops)
+
+    def depends(self, op: Op, on: Iterable[Op]) -> bool:
+        return bool(self._before[op] & self._bits(on))
+
+    def can_share(self, ops: Collection[Op], groups: Iterable[Collection[Op]]) -> bool:
+        """Whether `ops` can be one loop, when each of the other `groups` is one too."""
+        own = self._bits(ops)
+        later = _union(self._after[op] for op in ops) & ~own
+        waiting = [(self._bits(group), group) for group in groups if len(group) > 1]
+        while reached := [entry for entry in waiting if entry[0] & later]:
+            waiting = [entry for entry in waiting if not entry[0] & later]
+            later |= _union(bits | self._after[op] for bits, group in reached for op in group)
+        return not later & (own | _union(self._before[op] for op in ops))
+
+
+def _union(sets: Iterable[int]) -> int:
+    return reduce(or_, sets, 0)

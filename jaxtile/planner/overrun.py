@@ -1,0 +1,83 @@
+"""Says why a plan does not fit its budget."""
+
+from __future__ import annotations
+
+from jaxtile.analysis import fusion
+from jaxtile.analysis.geometry import is_tileable
+from jaxtile.analysis.memory import Memory, temporary_bytes
+from jaxtile.analysis.uses import Uses
+from jaxtile.ir.ops import Function, Op, Opaque
+from jaxtile.ir.payloads import Kernel
+from jaxtile.ir.structured import Structured
+from jaxtile.ir.types import Value, byte_size
+from jaxtile.units import format_size
+
+_ADVICE = {
+    "cholesky": "use an iterative solver such as jax.scipy.sparse.linalg.cg",
+    "lu": "use an iterative solver such as jax.scipy.sparse.linalg.gmres",
+    "triangular_solve": "use an iterative solver such as jax.scipy.sparse.linalg.cg",
+    "sort": "sort along a shorter axis, or sort a sample",
+    "random_bits": "draw from a Threefry key, with jax_threefry_partitionable on",
+}
+
+
+def describe_value(value: Value) -> str:
+    """As JAX prints it, such as `f32[1024,1024] (4.0 MiB)`."""
+    name = value.dtype.name
+    for long, short in (("float", "f"), ("uint", "u"), ("int", "i"), ("complex", "c")):
+        name = name.replace(long, short)
+    shape = ",".join("?" if n is None else str(n) for n in value.shape)
+    return f"{name}[{shape}] ({format_size(byte_size(value.type))})"
+
+
+def obstacle(uses: Uses, value: Value) -> Op | None:
+    """The op that makes or reads `value` and cannot be cut, if there is one."""
+    readers = list(uses.users[value])
+    for reader in readers:
+        if isinstance(reader, fusion.Reshape):
+            readers += uses.users[reader.result]
+    maker = uses.producer.get(value)
+    ops = [*readers, *([maker] if maker else [])]
+    whole = (op for op in ops if isinstance(op, Opaque) or _is_kernel(op))
+    user_loops = (
+        op for op in ops if not is_tileable(op) and op.regions and "/" not in op.origin.label
+    )
+    return next(whole, None) or next(user_loops, None)
+
+
+def _is_kernel(op: Op) -> bool:
+    return isinstance(op, Structured) and isinstance(op.payload, Kernel)
+
+
+def explain_overrun(function: Function, memory: Memory, budget: int, saved: int) -> str:
+    uses = Uses(function)
+    lines = [
+        f"{function.name} needs about {format_size(memory.peak + saved)} of temporaries; "
+        f"the budget is {format_size(budget)}."
+    ]
+    advice = "split the work into smaller calls"
+    live = sorted(memory.live, key=temporary_bytes, reverse=True)
+    heavy = [value for value in live if 4 * temporary_bytes(value) >= temporary_bytes(live[0])]
+    blocked = [(value, op) for value in heavy if (op := obstacle(uses, value))]
+    if saved > memory.peak:
+        lines.append(f"{format_size(saved)} of them are values saved for the backward pass.")
+    elif blocked:
+        value, op = blocked[0]
+        kind = op.origin.kind or op.name
+        lines.append(f"{_made(uses, value)}, must exist whole for {kind} at {op.origin.place}.")
+        advice = _ADVICE.get(kind, advice)
+    elif memory.path:
+        op = memory.path[-1].op
+        where = f"{op.origin.kind or op.name} at {op.origin.place}"
+        if live:
+            lines.append(
+                f"{_made(uses, live[0])}, is the largest of {len(live)} values live during {where}."
+            )
+        else:
+            lines.append(f"{where} needs {format_size(memory.path[-1].inside)} of scratch.")
+    return "\n  ".join([*lines, f"Raise the budget, or {advice}."])
+
+
+def _made(uses: Uses, value: Value) -> str:
+    maker = uses.producer.get(value)
+    return f"{describe_value(value)}, made at {maker.origin.place if maker else 'the call'}"

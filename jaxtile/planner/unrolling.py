@@ -1,0 +1,72 @@
+"""Finds the short axes of large values, such as three coordinates, that are worth unrolling."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from jaxtile.analysis import fusion, geometry
+from jaxtile.analysis.uses import Uses
+from jaxtile.ir.ops import Function, Op
+from jaxtile.ir.payloads import Contract, Reduce
+from jaxtile.ir.structured import Structured
+from jaxtile.ir.tensor import InsertSlice
+from jaxtile.ir.types import byte_size
+from jaxtile.planner.families import Axis, Family, links
+from jaxtile.planner.passes import Level
+from jaxtile.planner.targets import Target
+from jaxtile.schedule import Unroll
+
+
+def unroll_steps(function: Function, target: Target) -> list[Unroll]:
+    if target.worth_tiling is None or not target.longest_unroll:
+        return []
+    level = Level(Uses(function), target.worth_tiling)
+    steps: dict[Op, Unroll] = {}
+    for family in level.families:
+        for axis in _short_axes(level, family, target.longest_unroll):
+            ends = [
+                op
+                for op in family.ops
+                if axis in family.axes[op] and not _passes_on(level, family, op, axis)
+            ]
+            if all(_is_worth_it(level, op) and op not in steps for op in ends):
+                for op in ends:
+                    steps[op] = Unroll(op.origin.label, family.axes[op].index(axis), level.above)
+    return [steps[op] for op in sorted(steps, key=level.uses.position.__getitem__)]
+
+
+def _short_axes(level: Level, family: Family, longest: int) -> Iterator[Axis]:
+    """Those that are innermost in a large value, or that a large product sums over."""
+    found: dict[Axis, None] = {}
+    for op in family.ops:
+        if op not in level.virtual or not isinstance(op, Structured) or not op.results[0].shape:
+            continue
+        loops = [op.output_maps[0].plain[-1]]
+        if isinstance(op.payload, Contract) and len(op.reduced_loops) == 1:
+            loops += op.reduced_loops
+        for n in loops:
+            if n is not None and op.extents[n] in range(2, longest + 1):
+                found[family.axes[op][n]] = None
+    for axis in found:
+        having = [op for op in family.ops if axis in family.axes[op]]
+        inner = [op for op in having if _passes_on(level, family, op, axis)]
+        if all(fusion.is_pointwise(op) or isinstance(op, InsertSlice) for op in inner):
+            yield axis
+
+
+def _passes_on(level: Level, family: Family, op: Op, axis: Axis) -> bool:
+    """Whether `op` makes a virtual value that still has `axis`."""
+    position = family.axes[op].index(axis)
+    return op in level.virtual and any(v in op.results and n == position for v, _, n in links(op))
+
+
+def _is_worth_it(level: Level, op: Op) -> bool:
+    """A large result that keeps the short axis would be written with a stride."""
+    if op not in level.virtual and byte_size(op.results[0].type) > level.above:
+        return False
+    if not isinstance(op, Structured):
+        return True
+    plain = all(indexing.is_projection for indexing in op.maps) and not geometry.uncuttable_loops(
+        op
+    )
+    return plain and isinstance(op.payload, Reduce | Contract)

@@ -1,0 +1,199 @@
+"""`jaxtile.tile` and `jaxtile.make_ir`."""
+
+from __future__ import annotations
+
+import functools
+import inspect
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple, TypeVar, cast, overload
+
+import jax
+
+from jaxtile.compat import open_jaxpr
+from jaxtile.importer import import_jaxpr
+from jaxtile.ir.ops import Function
+from jaxtile.jaxprs.program import Inlining, flatten
+from jaxtile.schedule import Schedule, Step, labelled
+from jaxtile.transform import statics
+from jaxtile.transform.options import Options
+from jaxtile.transform.primitive import call_jaxpr
+from jaxtile.transform.references import call_in_stretches, uses_references
+from jaxtile.transform.statics import Static
+from jaxtile.units import parse_size
+
+Fun = TypeVar("Fun", bound=Callable[..., Any])
+
+
+@dataclass(frozen=True)
+class Tiled:
+    """What a decorated function was made from."""
+
+    original: Callable[..., Any]
+    options: Options
+    static: frozenset[int | str]  # positions and names
+
+    def wrap_arguments(self, args: Sequence[Any], kwargs: dict[str, Any]) -> tuple[Any, Any]:
+        """The arguments as a pytree whose leaves are all arrays or numbers."""
+
+        def wrapped(arg: Any, *keys: int | str) -> Any:
+            if self.static.isdisjoint(keys):
+                return statics.wrap(arg)
+            if not isinstance(arg, Hashable):
+                raise TypeError(
+                    f"static argument {keys[0]!r} of {self.options.name} must be hashable, and a "
+                    f"{type(arg).__name__} is not. Pass a tuple, or do not mark it static."
+                )
+            return Static(arg)
+
+        positional = tuple(wrapped(arg, n, n - len(args)) for n, arg in enumerate(args))
+        return positional, {name: wrapped(arg, name) for name, arg in kwargs.items()}
+
+    def trace(self, arguments: Any) -> tuple[Any, list[Any], Any]:
+        """The jaxpr for wrapped arguments, their leaves, and the structure of the results."""
+        leaves, tree = jax.tree.flatten(arguments)
+
+        @functools.wraps(self.original, assigned=("__name__",), updated=())
+        def flat(*arrays: Any) -> Any:
+            args, kwargs = statics.unwrap(jax.tree.unflatten(tree, arrays))
+            return statics.wrap(self.original(*args, **kwargs))
+
+        del flat.__wrapped__
+        jaxpr, shapes = jax.make_jaxpr(flat, return_shape=True)(*leaves)
+        return jaxpr, leaves, jax.tree.structure(shapes)
+
+
+class _HasStatics(NamedTuple):
+    results: Any
+
+
+def unwrapped(fun: Callable[..., Any]) -> Tiled:
+    """The making of a decorated function or method. A plain function has the default options."""
+    found = getattr(fun, "_jaxtile", None)
+    if found is None or found[0] is not getattr(fun, "__func__", fun):  # `wraps` copies attributes
+        return Tiled(fun, Options(_name_of(fun)), frozenset())
+    tiled: Tiled = found[1]
+    if not inspect.ismethod(fun):
+        return tiled
+    shifted = (key - 1 if isinstance(key, int) and key > 0 else key for key in tiled.static - {0})
+    return Tiled(functools.partial(tiled.original, fun.__self__), tiled.options, frozenset(shifted))
+
+
+def _name_of(fun: Callable[..., Any]) -> str:
+    inner = fun.func if isinstance(fun, functools.partial) else fun
+    return getattr(inner, "__name__", type(inner).__name__).strip("<>")
+
+
+@overload
+def tile(fun: Fun, **options: Any) -> Fun: ...
+@overload
+def tile(fun: None = None, **options: Any) -> Callable[[Fun], Fun]: ...
+def tile(  # type: ignore[misc]
+    fun: Fun | None = None,
+    *,
+    memory: int | float | str | None = None,
+    schedule: Iterable[Step] | None = None,
+    strict: bool = False,
+    static_argnums: int | Iterable[int] = (),
+    static_argnames: str | Iterable[str] = (),
+) -> Any:
+    """Runs `fun` tile by tile, so that its large intermediates never exist whole.
+
+    Args:
+        memory: a budget for the temporaries of one call, and of each call that `grad` or `vmap`
+            derives from it: bytes, or a string such as "256MiB". Without one, `fun` is tiled
+            where that is faster, or needed to fit the device.
+        schedule: steps from `jaxtile.schedule`, to follow in place of the planner's.
+        strict: raise `BudgetError` where the budget cannot be met, instead of warning.
+        static_argnums, static_argnames: as for `jax.jit`.
+    """
+    budget = None if memory is None else parse_size(memory, "memory")
+    steps = None if schedule is None else Schedule(schedule)
+
+    def decorate(fun: Fun) -> Fun:
+        if not callable(fun):
+            raise TypeError(
+                f"jaxtile.tile takes a function, not {fun!r}. "
+                'Give options by keyword, as in @jaxtile.tile(memory="256MiB").'
+            )
+        static = _static_keys(fun, static_argnums, static_argnames)
+        return cast(
+            Fun, decorated(Tiled(fun, Options(_name_of(fun), budget, steps, strict), static))
+        )
+
+    return decorate if fun is None else decorate(fun)
+
+
+def _static_keys(
+    fun: Callable[..., Any], numbers: int | Iterable[int], names: str | Iterable[str]
+) -> frozenset[int | str]:
+    """An argument that is static by position is static by name too, and the other way round."""
+    keys: set[int | str] = {numbers} if isinstance(numbers, int) else set(numbers)
+    keys |= {names} if isinstance(names, str) else set(names)
+    parameters = inspect.signature(fun).parameters.values() if keys else ()
+    known: set[int | str] = set()
+    for n, parameter in enumerate(parameters):
+        if parameter.kind is parameter.VAR_POSITIONAL:
+            known |= {key for key in keys if isinstance(key, int)}
+        elif parameter.kind is parameter.VAR_KEYWORD:
+            known |= {key for key in keys if isinstance(key, str)}
+        else:
+            own = (
+                {parameter.name}
+                if parameter.kind is parameter.KEYWORD_ONLY
+                else {parameter.name, n}
+            )
+            known |= own
+            keys |= own if own & keys else set()
+    if unknown := [key for key in keys - known if isinstance(key, str) or key >= 0]:
+        raise ValueError(f"{_name_of(fun)} has no argument {unknown[0]!r} to make static")
+    return frozenset(keys)
+
+
+def decorated(tiled: Tiled) -> Callable[..., Any]:
+    def traced(*args: Any, **kwargs: Any) -> Any:
+        jaxpr, leaves, tree = tiled.trace((args, kwargs))
+        if open_jaxpr(jaxpr)[0].is_high:  # types that JAX has yet to lower to arrays
+            flat = flatten(jaxpr, Inlining(keeps_rules=True))(*leaves)
+        else:
+            flat = (call_in_stretches if uses_references(jaxpr) else call_jaxpr)(
+                jaxpr, tiled.options, leaves
+            )
+        results = jax.tree.unflatten(tree, flat)
+        nodes = jax.tree.leaves(results, is_leaf=lambda node: isinstance(node, Static))
+        return results if len(nodes) == len(flat) else _HasStatics(results)
+
+    traced.__name__ = tiled.options.name
+    jitted = jax.jit(traced)  # its cache is why a signature is planned only once
+    array_types: set[type] = set()
+
+    @functools.wraps(tiled.original, updated=())
+    def wrapper(*args: Any, **kwargs: Any) -> Any:
+        if jax.config.jax_disable_jit:
+            return tiled.original(*args, **kwargs)
+        if tiled.static or kwargs or not array_types.issuperset(map(type, args)):
+            leaves = jax.tree.leaves((args, kwargs))
+            if tiled.static or not array_types.issuperset(map(type, leaves)):
+                array_types.update(
+                    type(leaf) for leaf in leaves if isinstance(leaf, statics.ARRAYS)
+                )
+                args, kwargs = tiled.wrap_arguments(args, kwargs)
+        results = jitted(*args, **kwargs)
+        return statics.unwrap(results.results) if type(results) is _HasStatics else results
+
+    wrapper._jaxtile = wrapper, tiled  # type: ignore[attr-defined]
+    return wrapper
+
+
+def make_ir(fun: Callable[..., Any]) -> Callable[..., Function]:
+    """A function of `fun`'s arguments, or of their shapes, that returns its untiled IR.
+
+    The IR takes the array leaves of the arguments, in order, and returns those of the results.
+    """
+    tiled = unwrapped(fun)
+
+    def ir_of(*args: Any, **kwargs: Any) -> Function:
+        jaxpr = tiled.trace(tiled.wrap_arguments(args, kwargs))[0]
+        return labelled(import_jaxpr(jaxpr, tiled.options.name, jax.default_backend()))
+
+    return ir_of

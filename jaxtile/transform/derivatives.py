@@ -1,0 +1,186 @@
+"""The primitive's rules for differentiation."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import jax
+import jax.numpy as jnp
+from jax.extend import core
+from jax.interpreters import ad, partial_eval
+
+from jaxtile.compat import open_jaxpr
+from jaxtile.jaxprs.masks import merged, picked
+from jaxtile.jaxprs.program import (
+    Inlining,
+    equations,
+    flatten,
+    has_side_effects,
+    size_of,
+    trace,
+    variables,
+)
+from jaxtile.jaxprs.slimming import slim
+from jaxtile.planner import target_for
+from jaxtile.transform.compiling import budget_of, derived, mark_saved, run_untiled
+from jaxtile.transform.options import Options
+from jaxtile.transform.primitive import call, call_jaxpr, tiled_p
+from jaxtile.transform.residuals import Flat, choose_saved, with_derivative_of
+
+
+class _Differentiated:
+    """A jaxpr as a function of its `moving` inputs, with its inexact outputs set apart."""
+
+    def __init__(self, jaxpr: core.Jaxpr, moving: list[bool], options: Options) -> None:
+        self.jaxpr, self.moving = jaxpr, moving
+        self.inexact = [jnp.issubdtype(var.aval.dtype, jnp.inexact) for var in jaxpr.outvars]
+        self.avals = [var.aval for var in jaxpr.invars]
+        self.options = derived(jaxpr, options, "forward")
+        self.target = target_for()
+        self.budget = self.options.limit or budget_of(jaxpr, options, self.target)
+
+    def at(self, primals: Sequence[Any]) -> Any:
+        def function(*moving: Any) -> tuple[list[Any], list[Any]]:
+            args = merged(self.moving, moving, picked(self.moving, primals, False))
+            results = run_untiled(self.jaxpr, *args)
+            return picked(self.inexact, results), picked(self.inexact, results, False)
+
+        return function
+
+
+def _jvp(
+    primals: Sequence[Any], tangents: Sequence[Any], *, jaxpr: core.Jaxpr, options: Options
+) -> Any:
+    moving = [type(tangent) is not ad.Zero for tangent in tangents]
+    function, tangents = _Differentiated(jaxpr, moving, options), picked(moving, tangents)
+    zeros = [ad.Zero(var.aval.to_tangent_aval()) for var in jaxpr.outvars]
+    if not any(function.inexact):
+        return tiled_p.bind(*primals, jaxpr=jaxpr, options=options), zeros
+    found = _by_gradient(function, primals, tangents) or _by_residuals(function, primals, tangents)
+    return found[0], merged(function.inexact, found[1], picked(function.inexact, zeros, False))
+
+
+def _by_gradient(f: _Differentiated, primals: Sequence[Any], tangents: Sequence[Any]) -> Any:
+    """A loss computes its gradient in its forward call, to be scaled by the cotangent later.
+
+    One program then holds both passes, and they can share its largest products.
+    """
+    (loss, *others) = picked(f.inexact, f.jaxpr.outvars)
+    will_transpose = all(isinstance(tangent, partial_eval.JaxprTracer) for tangent in tangents)
+    fits = 2 * sum(map(size_of, picked(f.moving, f.jaxpr.invars))) <= f.budget
+    is_real_scalar = not loss.aval.shape and jnp.issubdtype(loss.aval.dtype, jnp.floating)
+    if others or not (will_transpose and fits and is_real_scalar and _scales_linearly(f.jaxpr)):
+        return None
+
+    def both(*args: Any) -> list[Any]:
+        (value,), pull_back, rest = jax.vjp(f.at(args), *picked(f.moving, args), has_aux=True)
+        return [
+            *merged(f.inexact, [value], rest),
+            *map(mark_saved, pull_back([jnp.ones_like(value)])),
+        ]
+
+    try:
+        closed = trace(both, f.avals)
+    except (NotImplementedError, ValueError):  # it has no transpose, which `linearize` never needs
+        return None
+    results = call_jaxpr(closed, f.options, primals)
+    count = len(f.inexact)
+    terms = (jnp.sum(g * t).real.astype(loss.aval.dtype) for g, t in zip(results[count:], tangents))
+    return results[:count], [sum(terms, start=next(terms))]
+
+
+def _scales_linearly(jaxpr: core.Jaxpr) -> bool:
+    """A custom rule may clip its cotangent, and in float16 an unscaled one may underflow."""
+    for eqn in equations(jaxpr):
+        dtypes = {str(getattr(var.aval, "dtype", "")) for var in eqn.outvars}
+        narrow = any(name.startswith(("float16", "float8", "float4")) for name in dtypes)
+        if narrow or eqn.primitive.name in ("custom_vjp_call", "linear_call") or eqn.effects:
+            return False
+    return True
+
+
+def _by_residuals(f: _Differentiated, primals: Sequence[Any], tangents: Sequence[Any]) -> Any:
+    """Two calls, one wholly known and one linear, so JAX's own partial evaluation is right."""
+    count, trees = len(f.inexact), []
+
+    def linearized(*args: Any) -> list[Any]:
+        outs, linear, rest = jax.linearize(f.at(args), *picked(f.moving, args), has_aux=True)
+        residuals, tree = jax.tree.flatten(linear)
+        trees.append(tree)
+        return [*merged(f.inexact, outs, rest), *residuals]
+
+    whole = trace(linearized, f.avals)
+    kept, linear = _linear_part(trees[0], whole.out_avals[count:], picked(f.moving, f.avals))
+    effectful = any(map(has_side_effects, f.jaxpr.eqns))
+    program = slim(whole, Inlining(keeps_rules=effectful))
+    outputs, residuals = program.outputs[:count], picked(kept, program.outputs[count:])
+    needed = choose_saved(program, residuals, f.budget, f.options.limit is not None, f.target)
+    saved = [var for var in needed if var not in program.inputs]
+    forward: Flat = program.returning([*outputs, *saved])
+    rebuild: Flat = program.between([*program.inputs, *saved], residuals)
+    used = [True] * len(primals)
+    if not effectful:  # or the effects would run again with each further derivative
+        ruled = flatten(whole, Inlining(keeps_rules=True))
+        again = ruled.returning(picked(kept, ruled.outputs[count:]))
+        read = {
+            *variables(again.outputs),
+            *(v for eqn in again.eqns for v in variables(eqn.invars)),
+        }
+        used = [var in read or own in needed for var, own in zip(ruled.inputs, program.inputs)]
+        forward = with_derivative_of(ruled.returning(ruled.outputs[:count]), len(primals), forward)
+        rebuild = with_derivative_of(
+            again.between(picked(used, ruled.inputs), again.outputs),
+            sum(used),
+            program.between([*picked(used, program.inputs), *saved], residuals),
+        )
+
+    def run_forward(*args: Any) -> list[Any]:
+        results = forward(*args)
+        return [*results[:count], *map(mark_saved, results[count:])]
+
+    def run_linear(*args: Any) -> list[Any]:
+        middle, end = sum(used), sum(used) + len(saved)
+        rebuilt = rebuild(*args[:middle], *map(mark_saved, args[middle:end])) if residuals else ()
+        return run_untiled(linear, *rebuilt, *args[end:])
+
+    results = call(run_forward, f.options, primals)
+    operands = [*picked(used, primals), *results[count:], *tangents]
+    return results[:count], call(run_linear, f.options, operands)
+
+
+def _linear_part(
+    tree: Any, residuals: Sequence[Any], moving: Sequence[Any]
+) -> tuple[list[bool], Any]:
+    """Which residuals the linear function reads, and its jaxpr, of those and the tangents."""
+    count = len(residuals)
+    closed = trace(
+        lambda *args: jax.tree.unflatten(tree, args[:count])(*args[count:]),
+        [*residuals, *(aval.to_tangent_aval() for aval in moving)],
+    )
+    jaxpr = open_jaxpr(closed)[0]
+    always = [False] * count + [True] * len(moving)
+    jaxpr, kept = partial_eval.dce_jaxpr(jaxpr, [True] * len(jaxpr.outvars), always)
+    return kept[:count], jaxpr
+
+
+def _transpose(cotangents: Sequence[Any], *args: Any, jaxpr: core.Jaxpr, options: Options) -> Any:
+    linear = [ad.is_undefined_primal(arg) for arg in args]
+    nonzero = [type(cotangent) is not ad.Zero for cotangent in cotangents]
+    known = picked(linear, args, False)
+
+    def transposed(*operands: Any) -> Sequence[Any]:
+        def function(*xs: Any) -> list[Any]:
+            return picked(nonzero, run_untiled(jaxpr, *merged(linear, xs, operands)))
+
+        avals = (var.aval for var in picked(linear, jaxpr.invars))
+        return jax.linear_transpose(function, *avals)(list(operands[len(known) :]))
+
+    # Without the barrier, XLA merges what is rebuilt here with the forward call's own copy.
+    operands = jax.lax.optimization_barrier([*known, *picked(nonzero, cotangents)])
+    gradients = call(transposed, derived(jaxpr, options, "backward"), operands)
+    return merged(linear, gradients, [None] * len(args))
+
+
+ad.primitive_jvps[tiled_p] = _jvp
+ad.primitive_transposes[tiled_p] = _transpose

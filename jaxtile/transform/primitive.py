@@ -1,0 +1,108 @@
+"""The primitive that holds a function's original jaxpr until it is lowered.
+
+Its rules transform that jaxpr and bind the primitive again. Tiling comes last, when the platform
+and the true batch size are known, so a derivative is tiled as a whole and stores no tiles.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+import jax
+from jax.extend import core
+from jax.interpreters import batching, mlir, partial_eval
+
+from jaxtile.compat import dce_equation, open_jaxpr
+from jaxtile.jaxprs.masks import merged, picked
+from jaxtile.planner.targets import target_for_lowering
+from jaxtile.transform.compiling import derived, run_tiled, run_untiled
+from jaxtile.transform.options import Options
+
+tiled_p = core.Primitive("tiled")
+tiled_p.multiple_results = True
+
+
+def call(fun: Callable[..., Sequence[Any]], options: Options, args: Sequence[Any]) -> list[Any]:
+    """`fun(*args)`, as one equation. `fun` takes and returns flat sequences of arrays."""
+    return call_jaxpr(jax.make_jaxpr(lambda *xs: list(fun(*xs)))(*args), options, args)
+
+
+def call_jaxpr(closed: Any, options: Options, args: Sequence[Any]) -> list[Any]:
+    jaxpr, constants = open_jaxpr(closed)
+    inputs, operands = [*jaxpr.constvars, *jaxpr.invars], [*constants, *args]
+    # An output that is an input, as many residuals are, must not be copied through the call.
+    forwarded = dict(zip(map(id, inputs), operands))
+    computed = [id(var) not in forwarded for var in jaxpr.outvars]
+    names = core.DebugInfo("jaxtile", options.name, None, None)
+    body = core.Jaxpr([], inputs, picked(computed, jaxpr.outvars), jaxpr.eqns, jaxpr.effects, names)
+    results = tiled_p.bind(*operands, jaxpr=body, options=options)
+    return merged(
+        computed, results, [forwarded[id(v)] for v in picked(computed, jaxpr.outvars, False)]
+    )
+
+
+@tiled_p.def_impl
+def _run(*args: Any, **params: Any) -> list[Any]:
+    with jax.disable_jit(False):
+        return jax.jit(partial(tiled_p.bind, **params))(*args)
+
+
+@tiled_p.def_effectful_abstract_eval
+def _abstract(*_: Any, jaxpr: core.Jaxpr, options: Options) -> Any:
+    return [var.aval for var in jaxpr.outvars], jaxpr.effects
+
+
+def _lower(platform: str | None, ctx: Any, *args: Any, jaxpr: core.Jaxpr, options: Options) -> Any:
+    target = target_for_lowering(platform or ctx.module_context.platforms[0])
+
+    def tiled(*arrays: Any) -> list[Any]:
+        with jax.disable_jit(False):
+            return run_tiled(jaxpr, options, target, 1, arrays)
+
+    return mlir.lower_fun(tiled, multiple_results=True)(ctx, *args)
+
+
+def _batch(
+    axis: Any, args: Sequence[Any], dims: Sequence[Any], *, jaxpr: core.Jaxpr, options: Options
+) -> Any:
+    if all(dim is None for dim in dims) and not jaxpr.effects:
+        return tiled_p.bind(*args, jaxpr=jaxpr, options=options), [None] * len(jaxpr.outvars)
+    batched = {id(var) for var, dim in zip(jaxpr.invars, dims) if dim is not None}
+    for eqn in jaxpr.eqns:  # `axis_index` and the like have an effect
+        if eqn.effects or any(id(var) in batched for var in eqn.invars):
+            batched.update(map(id, eqn.outvars))
+    out_dims = [0 if id(var) in batched else None for var in jaxpr.outvars]
+    mapped = jax.vmap(
+        lambda *xs: tuple(run_untiled(jaxpr, *xs)),
+        tuple(dims),
+        tuple(out_dims),
+        axis_size=axis.size,
+        axis_name=axis.name,
+        spmd_axis_name=axis.spmd_name,
+    )
+    return call(mapped, derived(jaxpr, options, "derived"), args), out_dims
+
+
+def _eliminate_dead_code(used_outputs: list[bool], *rest: Any) -> Any:
+    eqn = dce_equation(rest)
+    if not any(used_outputs) and not eqn.effects:
+        return [False] * len(eqn.invars), None
+    options = eqn.params["options"]
+    if options.role == "call" and options.schedule:  # it may name ops that would go
+        return [True] * len(eqn.invars), eqn
+    jaxpr, used_inputs = partial_eval.dce_jaxpr(eqn.params["jaxpr"], used_outputs)
+    return used_inputs, eqn.replace(
+        invars=picked(used_inputs, eqn.invars),
+        outvars=picked(used_outputs, eqn.outvars),
+        params=eqn.params | {"jaxpr": jaxpr},
+        effects=jaxpr.effects,
+    )
+
+
+batching.fancy_primitive_batchers[tiled_p] = _batch
+partial_eval.dce_rules[tiled_p] = _eliminate_dead_code
+mlir.register_lowering(tiled_p, partial(_lower, None))
+for _platform in ("cpu", "cuda", "rocm", "tpu"):  # so that one export can plan for each
+    mlir.register_lowering(tiled_p, partial(_lower, _platform), platform=_platform)
