@@ -1,4 +1,4 @@
-"""`jaxtile-opt`: reads MLIR text, applies the rewrites that its flags name, and prints the result."""
+"""`jaxtile-opt`: reads MLIR text, applies the rewrites that its flags name, and prints it."""
 
 from __future__ import annotations
 

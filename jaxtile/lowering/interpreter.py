@@ -30,21 +30,25 @@ from jaxtile.lowering.structured import apply_payload
 Pins = Mapping[Value, Any]
 
 
-def run(function: Function, args: Sequence[Any]) -> list[Any]:
-    return Scope({}).run(function.body, args)
+def run(function: Function, args: Sequence[Any], keeps_loops: bool = False) -> list[Any]:
+    """With `keeps_loops`, XLA cannot see that a loop has just one step, and so cannot inline it.
+
+    On a CPU it would otherwise run ragged tiles side by side, with all their buffers live at once.
+    """
+    return Scope({}, keeps_loops=keeps_loops).run(function.body, args)
 
 
 class Scope:
     """What each value of the IR stands for, in a block and those around it."""
 
-    def __init__(self, values: MutableMapping[Value, Any], pins: Pins | None = None) -> None:
-        self.values = values
+    def __init__(self, values: MutableMapping[Value, Any], pins: Pins | None = None, keeps_loops: bool = False) -> None:
+        self.values, self.keeps_loops = values, keeps_loops
         self.pins = pins or {}  # sizes that a loop has worked out for the steps being traced
 
     def run(self, block: Block, args: Sequence[Any], pins: Pins | None = None) -> list[Any]:
         """The arrays that `block` yields for `args`."""
         values = {value: self.values[value] for value in block.captures}
-        inner = Scope(values, {**self.pins, **pins} if pins else self.pins)
+        inner = Scope(values, {**self.pins, **pins} if pins else self.pins, self.keeps_loops)
         values.update(zip(block.args, args, strict=True))
         for op in block.ops:
             values.update(zip(op.results, inner.apply(op), strict=True))

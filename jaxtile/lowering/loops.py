@@ -52,6 +52,8 @@ def run_steps(scope: Scope, op: For, run: Run, inits: list[Any]) -> list[Any]:
         return _carried_on(op, scope.run(op.body, [variable, *carried], run.pins), carried)
 
     inits = _settled(scope, op, _as_arrays(op, inits), partial(body, np.int32(0)))
+    if _is(run.count, 1) and scope.keeps_loops:
+        return lax.fori_loop(np.int32(0), lax.optimization_barrier(np.int32(1)), body, inits)
     if isinstance(run.count, int):
         unroll = dict(op.attributes).get("jax.unroll")
         return lax.fori_loop(np.int32(0), np.int32(run.count), body, inits, unroll=unroll)

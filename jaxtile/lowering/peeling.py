@@ -33,7 +33,7 @@ class Run(NamedTuple):
     """Steps `first` to `first + count`, counted from 0. Either may be traced, or symbolic."""
 
     first: Any
-    count: Any  # type: ignore[assignment]
+    count: Any
     pins: dict[Value, Any]
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import struct
-from collections.abc import Hashable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import fields
 from functools import cache
@@ -17,15 +17,17 @@ from jaxtile.ir.structured import Structured
 from jaxtile.ir.tensor import Empty
 from jaxtile.ir.types import Value, byte_size, is_static
 
+Key = object  # hashable
+
 LARGEST_SHARED_DESTINATION = 1024  # bytes
 LARGEST_COMPARED_ARRAY = 1024  # bytes; a larger constant equals only itself
 
 
 class Subexpressions:
     def __init__(self) -> None:
-        self._scopes: list[dict[Hashable, Op]] = []
-        self._equal: dict[Value, Hashable] = {}  # values that are equal, but are kept apart
-        self._formulas: dict[Hashable, object] = {}
+        self._scopes: list[dict[Key, Op]] = []
+        self._equal: dict[Value, Key] = {}  # values that are equal, but are kept apart
+        self._formulas: dict[Key, object] = {}
 
     @contextmanager
     def scope(self, isolated: bool) -> Iterator[None]:
@@ -52,21 +54,22 @@ class Subexpressions:
             return None
         return twin
 
-    def _key(self, op: Op) -> Hashable | None:
+    def _key(self, op: Op) -> Key | None:
         # An opaque op may be a barrier, or may call back into Python without declaring an effect.
         if not op.results or isinstance(op, Opaque):
             return None
         if isinstance(op, Structured):
             payload = self._payload(op.payload)
-            held = [self._equal.get(v, v) for v in op.inputs + op.outputs]  # type: ignore[misc]
+            held = [self._equal.get(v, v) for v in op.inputs + op.outputs]
             rest = self._exact((op.starts, op.attributes)) if op.starts or op.attributes else None
             return None if payload is None else (*held, payload, op.maps, op.iterators, rest)
         if op.regions:
             return None
-        parts = [self._exact(getattr(op, name)) for name in _meaningful_fields(type(op))]
-        return (type(op), op.result.type, *parts)
+        kind: Any = type(op)
+        parts = [self._exact(getattr(op, name)) for name in _meaningful_fields(kind)]
+        return (kind, op.result.type, *parts)
 
-    def _payload(self, payload: Payload) -> Hashable | None:
+    def _payload(self, payload: Payload) -> Key | None:
         match payload:
             case Elementwise():
                 return payload.name, payload.primitive, self._exact(payload.params)
@@ -76,7 +79,7 @@ class Subexpressions:
                 return self._formula(block)
         return self._exact(payload)
 
-    def _formula(self, block: Block) -> Hashable | None:
+    def _formula(self, block: Block) -> Key | None:
         """The same for two bodies that yield the same expressions of their arguments."""
         for position, arg in enumerate(block.args):
             self._equal[arg] = ("argument", position)
@@ -86,7 +89,7 @@ class Subexpressions:
             self._equal[op.result] = self._formulas.setdefault(key, object())
         return self._exact(block.yields)
 
-    def _exact(self, thing: Any) -> Hashable:
+    def _exact(self, thing: Any) -> Key:
         """A key for anything at all, which tells 0.0 from -0.0, and 1 from True."""
         kind = type(thing)
         if kind is Value:
@@ -107,7 +110,7 @@ class Subexpressions:
 
 
 @cache
-def _meaningful_fields(kind: type[Op]) -> tuple[str, ...]:
+def _meaningful_fields(kind: Any) -> tuple[str, ...]:
     return tuple(field.name for field in fields(kind) if field.name not in ("results", "origin"))
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from jaxtile.analysis import geometry
@@ -52,7 +53,9 @@ def _with_labels(block: Block, labels: dict[Op, str]) -> Block:
 class Selector:
     def __init__(self, uses: Uses) -> None:
         self._uses = uses
-        self.labels = {op.origin.label: op for op in uses.ops if isinstance(op, _SELECTABLE)}
+        self.labels: dict[str, Op] = {
+            op.origin.label: op for op in uses.ops if isinstance(op, _SELECTABLE)
+        }
 
     @property
     def everything(self) -> set[Op]:
@@ -97,13 +100,13 @@ class Selector:
         return found[0]
 
     def loops(self, selector: str) -> list[For | Forall]:
-        """A loop has its own label and name, and those of the op that was tiled to make it."""
+        """By label or name, or else those around the ops that `selector` matches."""
         loops = [op for op in self.labels.values() if isinstance(op, _LOOPS)]
-        found = [op for op in loops if op.origin.label == selector] or [
-            op
-            for op in loops
-            if selector in (op.name, op.origin.kind, *_tiled_labels(op)) or _in_scope(op, selector)
-        ]
+        found = [op for op in loops if selector in (op.origin.label, op.name)]
+        if not found:
+            with suppress(Declined):
+                around = {loop for op in self.ops(selector) for loop in self._uses.enclosing(op)}
+                found = [op for op in loops if op in around]
         if not found:
             raise Declined(f"no loop matches {selector!r}. {_choices('loops', loops)}")
         return found
@@ -127,11 +130,6 @@ def _name(op: Op) -> str:
 def _source_label(op: Op) -> str:
     """For a tile such as "sum#1/exp#0.2", the label of the op that it is a tile of."""
     return re.sub(r"(\.\d+)+$", "", op.origin.label.rpartition("/")[2])
-
-
-def _tiled_labels(loop: Op) -> tuple[str, str]:
-    tiled = loop.origin.label.rpartition("/")[0]
-    return tiled, tiled.partition("#")[0]
 
 
 def _in_scope(op: Op, scope: str) -> bool:

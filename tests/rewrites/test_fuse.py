@@ -1,0 +1,137 @@
+import pytest
+
+from jaxtile import ScheduleError
+from jaxtile.ir import Builder, Value
+from jaxtile.ir.affine import expr, identity
+from jaxtile.ir.payloads import Body
+from jaxtile.ir.types import F32
+from jaxtile.schedule import Forall, Fuse, FuseIntoLoop, Tile, apply
+from tests.rewrites.support import assert_same, build, matmul, matmul_function, names, ops, tensor
+
+MATMUL, FILL = "linalg.matmul", "linalg.fill"
+
+
+def checked(function, *steps):
+    result = apply(steps, function)
+    assert_same(function, result)
+    return result
+
+
+def chain(rows=8):
+    def body(b, x, w):
+        product = matmul(b, b.elementwise("neg", x), w, start=1.0)
+        return b.elementwise("max", product, b.constant(0.0, F32))
+
+    return build(body, tensor(rows, 4), tensor(4, 6))
+
+
+def outside(function):
+    return [name for name in names(function) if name.startswith("linalg")]
+
+
+@pytest.mark.parametrize("rows", [8, None])
+@pytest.mark.parametrize("kind", [Tile, Forall])
+def test_producers_are_fused_transitively(kind, rows):
+    result = checked(chain(rows), kind("generic", [2, 3], fuse=True))
+    assert outside(result) == []
+    assert ops(result, MATMUL)[0].result.shape == (rows and 2, 3)
+
+
+def test_only_the_chosen_producers_are_fused():
+    result = checked(chain(), Fuse("generic", [2], producers=[MATMUL]))
+    assert outside(result) == ["linalg.generic"]
+
+
+@pytest.mark.parametrize("kind, loop", [(Tile, "scf.for"), (Forall, "scf.forall")])
+def test_producers_join_an_existing_loop_one_at_a_time(kind, loop):
+    function, steps = chain(), [kind("generic", [2])]
+    for left, producer in [(2, MATMUL), (1, "negf"), (0, FILL)]:
+        steps.append(FuseIntoLoop(producer, loop))
+        assert len(outside(checked(function, *steps))) == left
+
+
+@pytest.mark.parametrize(
+    "rows, step",
+    [
+        (8, Tile(MATMUL, [2, 3])),
+        (None, Tile(MATMUL, [2])),
+        (8, Forall(MATMUL, [3, 2])),
+        (None, Forall(MATMUL, [3])),
+    ],
+    ids=str,
+)
+def test_through_a_carried_value_the_loop_starts_from_the_producers_destination(rows, step):
+    result = checked(matmul_function(rows), step, FuseIntoLoop(FILL, MATMUL))
+    assert outside(result) == []
+    assert result.body.ops[-1].operands[-1] is ops(result, "tensor.empty")[0].result
+
+
+def test_of_several_results_the_one_in_use_gives_the_destination():
+    def body(b, x, first, second):
+        inner, args = Builder(), [Value(F32) for _ in range(3)]
+        yields = [
+            inner.scalar(f"arith.{n}", [args[0], acc], F32)
+            for n, acc in zip(["addf", "mulf"], args[1:])
+        ]
+        pair = b.generic(Body(inner.block(args, yields)), [x], [first, second], [identity(2)] * 3)
+        return matmul(b, x, x, pair.results[1])
+
+    function = build(body, *[tensor(4, 4)] * 3)
+    result = checked(function, Tile(MATMUL, [2]), FuseIntoLoop("generic", "scf.for"))
+    assert ops(result, "scf.for")[0].inits == result.body.args[2:]
+    assert outside(result) == []
+
+
+def test_a_fill_is_fused_outside_the_reduction_and_never_inside():
+    function = matmul_function()
+    result = checked(function, Tile(MATMUL, [2, 0, 2], fuse=True))
+    rows, reduction = ops(result, "scf.for")
+    assert ops(rows.body, FILL) and not ops(reduction.body, FILL)
+    with pytest.raises(ScheduleError, match="would reset"):
+        FuseIntoLoop(FILL, reduction.origin.label).apply(result)
+
+
+@pytest.mark.parametrize("sizes, order", [([0, 0, 2], None), ([2, 0, 2], [2, 0])])
+def test_a_fill_stays_out_of_a_nest_whose_outer_loop_reduces(sizes, order):
+    result = checked(matmul_function(), Tile(MATMUL, sizes, order, fuse=True))
+    assert outside(result) == [FILL]
+    with pytest.raises(ScheduleError, match="would reset"):
+        FuseIntoLoop(FILL, "scf.for").apply(result)
+
+
+def updating(bounds, size, write_shift=0):
+    def body(b):
+        def step(b, at, carried):
+            tile = b.elementwise("neg", b.extract_slice(carried[0], [at], [size]))
+            return [b.insert_slice(tile, carried[0], [expr(at) + write_shift], [size])]
+
+        return b.loop(bounds, [b.full([8], 3.0, F32)], step)
+
+    return build(body)
+
+
+def test_tiles_that_cover_the_tensor_once_fuse():
+    assert outside(checked(updating((0, 8, 2), 2), FuseIntoLoop(FILL, "scf.for"))) == []
+
+
+@pytest.mark.parametrize(
+    "function",
+    [
+        updating((0, 6, 2), 2),
+        updating((2, 8, 2), 2),
+        updating((0, 8, 2), 1),
+        updating((0, 7, 1), 2),
+        updating((0, 6, 2), 2, write_shift=2),
+    ],
+    ids=["stops early", "starts late", "has gaps", "overlaps", "writes elsewhere"],
+)
+def test_tiles_that_do_not_cover_the_tensor_once_are_refused(function):
+    with pytest.raises(ScheduleError, match="exactly once"):
+        FuseIntoLoop(FILL, "scf.for").apply(function)
+
+
+def test_a_producer_that_the_loop_does_not_slice_is_refused():
+    with pytest.raises(ScheduleError, match="reads no slice"):
+        apply([Tile(MATMUL, [0, 2]), FuseIntoLoop("negf", "scf.for")], chain())
+    with pytest.raises(ScheduleError, match="does not use"):
+        apply([Tile(MATMUL, [2]), FuseIntoLoop("generic", "scf.for")], chain())
