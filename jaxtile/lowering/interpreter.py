@@ -41,7 +41,12 @@ def run(function: Function, args: Sequence[Any], keeps_loops: bool = False) -> l
 class Scope:
     """What each value of the IR stands for, in a block and those around it."""
 
-    def __init__(self, values: MutableMapping[Value, Any], pins: Pins | None = None, keeps_loops: bool = False) -> None:
+    def __init__(
+        self,
+        values: MutableMapping[Value, Any],
+        pins: Pins | None = None,
+        keeps_loops: bool = False,
+    ) -> None:
         self.values, self.keeps_loops = values, keeps_loops
         self.pins = pins or {}  # sizes that a loop has worked out for the steps being traced
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from jaxtile.analysis import geometry
 from jaxtile.analysis.cuts import Cuts
@@ -113,7 +114,7 @@ class _Nest:
         return volume(held) <= max(tile // 2, 256)
 
     def _loop(self, b: Builder, depth: int, spans: list[Span], dests: Tiles) -> Tiles:
-        """Emits level `depth` and those inside it. A ragged last tile is peeled off."""
+        """Emits level `depth` and those inside it. A ragged last tile gets a loop of its own."""
         if depth == len(self.levels):
             return emit_step(b, self._demand(spans), dests)
         level = self.levels[depth]
@@ -136,16 +137,12 @@ class _Nest:
         if not isinstance(length, int):
             return loop(0, length, lambda at: Span(at, bound("min", size, length - at)))
         live = self.live if depth == len(self.levels) - 1 else None
-        end, rest = length - length % size, length % size
-        if live is not None:
-            dests = loop(*live.bounds(b, spans, 0, end), lambda at: Span(at, size))
-        elif end > size:
-            dests = loop(0, end, lambda at: Span(at, size))
-        elif end:
-            dests = step(b, 0, size, dests)
-        if rest and live is not None:
-            return loop(*live.bounds(b, spans, end, end + size), lambda _: Span(end, rest))
-        return step(b, end, rest, dests) if rest else dests
+        end = length - length % size
+        for first, last, count in ((0, end, size), (end, end + size, length % size)):
+            if first < last and count:
+                bounds = (first, last) if live is None else live.bounds(b, spans, first, last)
+                dests = loop(*bounds, partial(Span, size=count))
+        return dests
 
     def _step(
         self, b: Builder, depth: int, outer: list[Span], inner: list[Span], dests: Tiles

@@ -110,7 +110,7 @@ def run_tiled(
     kept = (byte_size(result.type) for op in found.function.walk() for result in op.results)
     if not found.schedule and max(sizes, default=0) <= max(budget // 8, max(kept, default=0)):
         return run_untiled(jaxpr, *args)
-    return lowering.run(found.function, args)
+    return lowering.run(found.function, args, keeps_loops=target.platform == "cpu")
 
 
 def _complain(message: str, options: Options) -> None:
