@@ -67,7 +67,12 @@ class _Spread:
         self.devices = mesh.shape[axis]
         self.share = -(-count // self.devices)
         known = {v: x for v in op.reads if isinstance(x := scope.values[v], int)}
-        self.blocks = find_blocks(op, known)
+        wholes = dict(zip(op.shared, op.outputs))
+        self.blocks = {
+            value: blocks
+            for value, blocks in find_blocks(op, known).items()
+            if scope.values[wholes.get(value, value)].shape[blocks.axis] <= count * blocks.size
+        }
         self.first = Value(INDEX)  # of a device's iterations
         self.shapes = [scope.values[output].shape for output in op.outputs]
         self.scattered = [n for n, shared in enumerate(op.shared) if shared not in self.blocks]

@@ -6,7 +6,7 @@ An `index` is a Python int for as long as it is known while tracing, so `?` exte
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping, MutableMapping, Sequence
+from collections.abc import Callable, Mapping, MutableMapping, Sequence
 from functools import partial, reduce
 from typing import Any
 
@@ -24,18 +24,16 @@ from jaxtile.lowering import buffers, faults, forall, loops, opaque, slices
 from jaxtile.lowering.arrays import Splat, built, jax_dtype
 from jaxtile.lowering.body import apply_body
 from jaxtile.lowering.call import Call
+from jaxtile.lowering.narrow_floats import on_bits
 from jaxtile.lowering.scalars import apply_scalar
 from jaxtile.lowering.structured import apply_payload
 
 Pins = Mapping[Value, Any]
 
 
-def run(function: Function, args: Sequence[Any], keeps_loops: bool = False) -> list[Any]:
-    """With `keeps_loops`, XLA cannot see that a loop has just one step, and so cannot inline it.
-
-    On a CPU it would otherwise run ragged tiles side by side, with all their buffers live at once.
-    """
-    return Scope({}, keeps_loops=keeps_loops).run(function.body, args)
+def run(function: Function, args: Sequence[Any], for_cpu: bool = False) -> list[Any]:
+    """`for_cpu` works around XLA's CPU backend, in ways that cannot be differentiated."""
+    return Scope({}, for_cpu=for_cpu).run(function.body, args)
 
 
 class Scope:
@@ -45,15 +43,15 @@ class Scope:
         self,
         values: MutableMapping[Value, Any],
         pins: Pins | None = None,
-        keeps_loops: bool = False,
+        for_cpu: bool = False,
     ) -> None:
-        self.values, self.keeps_loops = values, keeps_loops
+        self.values, self.for_cpu = values, for_cpu
         self.pins = pins or {}  # sizes that a loop has worked out for the steps being traced
 
     def run(self, block: Block, args: Sequence[Any], pins: Pins | None = None) -> list[Any]:
         """The arrays that `block` yields for `args`."""
         values = {value: self.values[value] for value in block.captures}
-        inner = Scope(values, {**self.pins, **pins} if pins else self.pins, self.keeps_loops)
+        inner = Scope(values, {**self.pins, **pins} if pins else self.pins, self.for_cpu)
         values.update(zip(block.args, args, strict=True))
         for op in block.ops:
             values.update(zip(op.results, inner.apply(op), strict=True))
@@ -119,7 +117,8 @@ class Scope:
                 if source.shape != kept:
                     raise faults.fault(op, f"has a slice of {list(kept)}, not {list(source.shape)}")
                 source = built(_reshaped(source, sizes))
-                return slices.insert(source, self.values[op.dest], offsets, strides)
+                insert = partial(slices.insert, offsets=offsets, strides=strides)
+                return self._moved(insert, offsets, source, self.values[op.dest])
             case tensor.Pad():
                 borders = self.shape(op, op.low), self.shape(op, op.high)
                 return slices.pad(self.array(op.source), *borders, self.array(op.value))
@@ -145,7 +144,12 @@ class Scope:
         source, kept = self.values[op.source], tensor.kept_axes(op.sizes, op.result.shape)
         if isinstance(op.source.type, BufferType):
             return buffers.subview(source, offsets, sizes, strides, kept)
-        return _reshaped(slices.extract(source, offsets, sizes, strides), [sizes[n] for n in kept])
+        extract = partial(slices.extract, offsets=offsets, sizes=sizes, strides=strides)
+        return _reshaped(self._moved(extract, offsets, source), [sizes[n] for n in kept])
+
+    def _moved(self, move: Callable[..., Any], offsets: Sequence[Any], *arrays: Any) -> Any:
+        as_bits = self.for_cpu and slices.is_traced(*offsets)
+        return on_bits(move, *arrays) if as_bits else move(*arrays)
 
     def _operand(self, value: Value) -> Any:
         held = self.values[value]

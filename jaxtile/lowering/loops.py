@@ -16,6 +16,7 @@ from jaxtile.ir.ops import Block, Op
 from jaxtile.ir.types import INDEX, BufferType, is_static
 from jaxtile.lowering.arrays import varied, varying_axes
 from jaxtile.lowering.faults import fault
+from jaxtile.lowering.narrow_floats import from_bits, to_bits
 from jaxtile.lowering.peeling import Run, find_runs
 from jaxtile.lowering.slices import as_int32, is_traced
 
@@ -52,12 +53,20 @@ def run_steps(scope: Scope, op: For, run: Run, inits: list[Any]) -> list[Any]:
         return _carried_on(op, scope.run(op.body, [variable, *carried], run.pins), carried)
 
     inits = _settled(scope, op, _as_arrays(op, inits), partial(body, np.int32(0)))
-    if _is(run.count, 1) and scope.keeps_loops:
-        return lax.fori_loop(np.int32(0), lax.optimization_barrier(np.int32(1)), body, inits)
-    if isinstance(run.count, int):
-        unroll = dict(op.attributes).get("jax.unroll")
-        return lax.fori_loop(np.int32(0), np.int32(run.count), body, inits, unroll=unroll)
-    return lax.fori_loop(np.int32(0), as_int32(run.count), body, inits)
+    count = np.int32(run.count) if isinstance(run.count, int) else as_int32(run.count)
+    unroll = dict(op.attributes).get("jax.unroll") if isinstance(run.count, int) else None
+    if not scope.for_cpu:
+        return lax.fori_loop(np.int32(0), count, body, inits, unroll=unroll)
+    if _is(run.count, 1) and unroll is None:
+        # XLA would inline this loop, and run ragged tiles side by side with all their buffers live.
+        count = lax.optimization_barrier(count)
+
+    def body_on_bits(trip: Any, bits: list[Any]) -> list[Any]:
+        return to_bits(body(trip, from_bits(bits, inits)))
+
+    return from_bits(
+        lax.fori_loop(np.int32(0), count, body_on_bits, to_bits(inits), unroll=unroll), inits
+    )
 
 
 def _is(index: Any, number: int) -> bool:

@@ -33,3 +33,10 @@ PATTERNS: Patterns = {
 def canonicalize(function: Function, notes: list[Note] | None = None) -> Function:
     """`notes` collects each pattern that fired, and why any declined."""
     return rewrite(function, PATTERNS, notes, merge=True)
+
+
+def resolve_dims(function: Function) -> Function:
+    """Only folds each `dim`, so that no tensor is computed just to be measured."""
+    if not any(isinstance(op, tensor.Dim) for op in function.walk()):
+        return function
+    return rewrite(function, {tensor.Dim: (folding.fold_dim,)})

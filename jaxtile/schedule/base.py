@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 
 from jaxtile.errors import Declined, ScheduleError
 from jaxtile.ir.ops import Function, Op
+from jaxtile.rewrites.canonicalize import resolve_dims
 from jaxtile.schedule.selectors import labelled, summary
 from jaxtile.units import parse_size
 
@@ -26,7 +27,7 @@ class Step:
         if not isinstance(function, Function):
             raise TypeError(f"a step applies to an ir.Function, not to {type(function).__name__}")
         with self.explaining():
-            return self.rewrite(labelled(function))
+            return resolve_dims(self.rewrite(labelled(function)))
 
     def rewrite(self, function: Function) -> Function:
         """`function` has a label on each op that can be selected. Raises Declined."""

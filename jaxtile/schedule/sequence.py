@@ -7,6 +7,7 @@ from collections.abc import Iterable
 
 from jaxtile.errors import ScheduleError
 from jaxtile.ir.ops import Function
+from jaxtile.rewrites.canonicalize import resolve_dims
 from jaxtile.rewrites.edit import Edit
 from jaxtile.schedule.base import Step
 from jaxtile.schedule.planned import BatchedStep
@@ -33,7 +34,7 @@ class Schedule(tuple[Step, ...]):
         while pending:
             step = pending.popleft()
             if isinstance(step, BatchedStep):
-                function = _apply_batch(step, pending, function)
+                function = resolve_dims(_apply_batch(step, pending, function))
             else:
                 function = step.apply(function)
         return function

@@ -32,7 +32,7 @@ STEPS = [
     FuseIntoLoop("linalg.fill", "scf.for"),
     Unroll("sum#0", 2, fuse_above=1025),
     FoldAdds(),
-    Nest({"a": 1, "b": 512}, {"max#0": "ab", "dot#1": "a.b"}, fuse_above=4 * 2**20, skip=True),
+    Nest({"a": 1, "b": 512}, {"max": "ab", "dot": "a.b"}, fuse_above=4 * 2**20, skip=True),
 ]
 
 
@@ -49,7 +49,7 @@ def test_a_schedule_prints_one_step_a_line():
     assert str(Schedule(STEPS[-2:])).splitlines() == [
         "[",
         "    FoldAdds(),",
-        '    Nest({"a": 1, "b": 512}, {"max#0": "ab", "dot#1": "a.b"}, fuse_above="4MiB", skip=True),',
+        '    Nest({"a": 1, "b": 512}, {"max": "ab", "dot": "a.b"}, fuse_above="4MiB", skip=True),',
         "]",
     ]
 
