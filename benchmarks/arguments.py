@@ -1,0 +1,32 @@
+"""Command-line arguments that several commands share."""
+
+import argparse
+from collections.abc import Callable
+
+from benchmarks.contenders import PROGRAMS
+
+
+def program_name(name: str) -> str:
+    if name not in PROGRAMS:
+        raise argparse.ArgumentTypeError(f"no workload {name!r}; there are {', '.join(PROGRAMS)}")
+    return name
+
+
+def positive(kind: type) -> Callable[[str], float]:
+    def number(text: str) -> float:
+        if not kind(text) > 0:
+            raise argparse.ArgumentTypeError(f"{text} is not positive")
+        return kind(text)
+
+    return number
+
+
+def add_timing_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("names", nargs="*", type=program_name, metavar="WORKLOAD")
+    parser.add_argument(
+        "--scale", type=positive(float), default=1.0, help="multiplies the long axes"
+    )
+    parser.add_argument(
+        "--dtype", choices=("float32", "bfloat16", "float16", "float64"), default="float32"
+    )
+    parser.add_argument("--repeats", type=positive(int), default=5, help="timed runs of each")

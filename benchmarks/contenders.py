@@ -1,0 +1,64 @@
+"""The ways of doing one workload's job."""
+
+import importlib
+import importlib.util
+import os
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import jax
+import jax.numpy as jnp
+
+import jaxtile
+from benchmarks import by_hand, by_map
+from benchmarks.variants import VARIANTS
+from benchmarks.workloads import WORKLOADS, Workload, normal
+
+PROGRAMS = WORKLOADS | VARIANTS
+JIT, MAP, HAND, KEOPS = "jax.jit", "lax.map", "by hand", "PyKeOps"
+BARE, BUDGET, MATMUL = "jaxtile", "jaxtile, budget", "matmul"
+ALL = JIT, MAP, HAND, KEOPS, BARE, BUDGET, MATMUL
+
+
+@dataclass(frozen=True)
+class Contender:
+    fun: Callable
+    args: tuple
+    is_jax: bool = True
+    does_the_job: bool = True  # if not, its results are not compared
+
+
+def contenders(name: str, work: Workload, wanted: tuple[str, ...] = ALL) -> dict[str, Contender]:
+    """Those of `wanted` that apply to the workload."""
+    funs = {
+        JIT: work.job(work.fun),
+        BARE: work.job(jaxtile.tile(work.fun)),
+        BUDGET: work.job(jaxtile.tile(work.fun, memory=work.memory)),
+    }
+    if hasattr(by_map, name):
+        funs[MAP] = work.job(getattr(by_map, name))
+    if hasattr(by_hand, name):
+        funs[HAND] = getattr(by_hand, name)
+    found = {who: Contender(fun, work.args) for who, fun in funs.items()}
+    dtype = work.args[0].dtype
+    if KEOPS in wanted and dtype in (jnp.float32, jnp.float64) and (fun := _in_keops(name)):
+        found[KEOPS] = Contender(fun, jax.device_get(work.args), is_jax=False)
+    if MATMUL in wanted and work.matmul_flops:
+        found[MATMUL] = _matmul(work.matmul_flops, dtype)
+    return {who: found[who] for who in ALL if who in wanted and who in found}
+
+
+def _in_keops(name: str) -> Callable | None:
+    if importlib.util.find_spec("pykeops") is None:
+        return None
+    os.environ.setdefault("KEOPS_VERBOSE", "0")
+    os.environ.setdefault("PYKEOPS_VERBOSE", "0")
+    return getattr(importlib.import_module("benchmarks.by_keops"), name, None)
+
+
+def _matmul(flops: int, dtype: jnp.dtype) -> Contender:
+    """One near-square product with as many flops: the limit for a matmul-bound workload."""
+    side = 128 * max(1, round((flops / 2) ** (1 / 3) / 128))
+    rows = max(1, round(flops / 2 / side**2))
+    args = normal(0, rows, side).astype(dtype), normal(1, side, side).astype(dtype)
+    return Contender(jnp.matmul, args, does_the_job=False)
