@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from jaxtile.analysis import fusion
@@ -15,9 +16,10 @@ from jaxtile.ir.payloads import Scatter
 from jaxtile.ir.scalar import Constant
 from jaxtile.ir.structured import Structured
 from jaxtile.ir.tensor import InsertSlice
-from jaxtile.ir.types import TensorType, Value
+from jaxtile.ir.types import TensorType, Value, byte_size
 
 _ALIGNMENT = 64
+_MARGIN = 1.05  # for the gaps that XLA leaves between buffers
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,7 +43,7 @@ class Memory:
 
     @property
     def peak(self) -> int:
-        return self.path[0].total if self.path else 0
+        return math.ceil(self.path[0].total * _MARGIN) if self.path else 0
 
 
 def temporary_bytes(value: Value) -> int:
@@ -51,9 +53,34 @@ def temporary_bytes(value: Value) -> int:
     return -(-size // _ALIGNMENT) * _ALIGNMENT
 
 
-def estimate_memory(function: Function) -> Memory:
+def estimate_memory(function: Function, on_cpu: bool = True) -> Memory:
     uses = Uses(function)
-    return _BlockMemory(uses, data_free_ops(uses), function.body).measure(keeps_results=False)
+    return _Estimator(uses, data_free_ops(uses), on_cpu).measure(function.body)
+
+
+@dataclass(frozen=True)
+class _Estimator:
+    uses: Uses
+    data_free: set[Op]
+    on_cpu: bool
+    measured: dict[Block, Memory] = field(default_factory=dict)
+
+    def measure(self, block: Block) -> Memory:
+        if block not in self.measured:
+            orders = [block.ops, _breadth_first(block)] if self.on_cpu else [block.ops]
+            found = (_BlockMemory(self, block, ops).measure() for ops in orders)
+            self.measured[block] = max(found, key=lambda memory: memory.peak)
+        return self.measured[block]
+
+
+def _breadth_first(block: Block) -> list[Op]:
+    """XLA's CPU backend starts each op as soon as it can, whatever that keeps alive."""
+    depths: dict[Op | Value, int] = {}
+    for op in block.ops:
+        is_a_step = not fusion.is_pointwise(op) and any(result.shape for result in op.results)
+        depths[op] = max((depths.get(value, 0) for value in op.reads), default=0)
+        depths.update(dict.fromkeys(op.results, depths[op] + is_a_step))
+    return sorted(block.ops, key=depths.__getitem__)
 
 
 @dataclass(eq=False, slots=True)
@@ -65,12 +92,13 @@ class _Buffer:
 
 
 class _BlockMemory:
-    def __init__(self, uses: Uses, data_free: set[Op], block: Block) -> None:
-        self.uses, self.data_free, self.block = uses, data_free, block
+    def __init__(self, estimator: _Estimator, block: Block, ops: Sequence[Op]) -> None:
+        self.estimator, self.uses, self.block, self.ops = estimator, estimator.uses, block, ops
         self.fused = {op for op in block.ops if op.results and self._is_fused(op)}
         self.last_read = self._last_reads()
         # A carried value may be overwritten, and the loop's block has paid for it.
-        carried = block.args if isinstance(uses.owner.get(block), For | While | Forall) else ()
+        self.in_loop = _is_loop(self.uses.owner.get(block))
+        carried = block.args if self.in_loop else ()
         self.buffers = {arg: _Buffer(arg, 0, 0, self.last_read[arg]) for arg in carried}
 
     def _is_fused(self, op: Op) -> bool:
@@ -78,24 +106,25 @@ class _BlockMemory:
         if op.results[0] in self.uses.yielded or (op.regions and not fusion.is_pointwise(op)):
             return False
         nearby = all(self.uses.block[user] is self.block for user in users)
-        return nearby and fusion.is_fused(op, users, op in self.data_free)
+        return nearby and fusion.is_fused(op, users, op in self.estimator.data_free)
 
     def _last_reads(self) -> defaultdict[Value, int]:
         """A fused op reads its operands only when its user runs."""
         last: defaultdict[Value, int] = defaultdict(int)
-        last.update(dict.fromkeys(self.block.yields, len(self.block.ops)))
-        for time, op in reversed(list(enumerate(self.block.ops))):
+        last.update(dict.fromkeys(self.block.yields, len(self.ops)))
+        for time, op in reversed(list(enumerate(self.ops))):
             delayed = op in self.fused or isinstance(op, fusion.Reshape)
             for value in op.reads:
                 last[value] = max(last[value], last[op.results[0]] if delayed else time)
         return last
 
-    def measure(self, keeps_results: bool) -> Memory:
-        ops = self.block.ops
+    def measure(self) -> Memory:
+        ops = self.ops
         inner = [self._place(op, time) for time, op in enumerate(ops)]
-        if not keeps_results:
+        if not self.in_loop:
             for value in self.buffers.keys() & set(self.block.yields):
-                self.buffers[value].size = 0
+                made_in_loop = _is_loop(self.uses.producer.get(self.buffers[value].value))
+                self.buffers[value].size = self._bit_copy(value) if made_in_loop else 0
         buffers = dict.fromkeys(self.buffers.values())
         changes = [0] * (len(ops) + 2)
         for buffer in buffers:
@@ -133,8 +162,15 @@ class _BlockMemory:
         if isinstance(op, Opaque) and not op.regions and op.name != "jax.optimization_barrier":
             scratch += sum(map(temporary_bytes, op.results))
         regions = () if isinstance(op, Structured) else op.regions
-        nested = (_BlockMemory(self.uses, self.data_free, r).measure(_is_loop(op)) for r in regions)
+        if _is_loop(op) and self.block is self.uses.function.body:
+            scratch += sum(self._bit_copy(v) for v in set(op.reads) if v not in self.buffers)
+        nested = map(self.estimator.measure, regions)
         return scratch, max(nested, key=lambda memory: memory.peak, default=Memory())
+
+    def _bit_copy(self, value: Value) -> int:
+        """On a CPU, a loop reads and writes an array of 16-bit floats through a copy of its bits."""
+        narrow = value.dtype.kind == "float" and value.dtype.bits == 16
+        return byte_size(value.type) if narrow and self.estimator.on_cpu else 0
 
     @staticmethod
     def _overwritten(op: Op) -> tuple[Value, ...]:
@@ -155,5 +191,5 @@ class _BlockMemory:
         return op.reads.count(value) > 1
 
 
-def _is_loop(op: Op) -> bool:
+def _is_loop(op: Op | None) -> bool:
     return isinstance(op, For | While | Forall)

@@ -13,7 +13,7 @@ from jaxtile.ir.payloads import Copy, Elementwise, Iota
 from jaxtile.ir.structured import Structured
 from jaxtile.ir.tensor import Empty
 from jaxtile.ir.types import TensorType
-from jaxtile.jaxprs.program import Inlining
+from jaxtile.jaxprs.program import Inlining, size_of
 from jaxtile.jaxprs.slimming import slim
 from jaxtile.rewrites.normalize import normalize
 
@@ -22,10 +22,13 @@ __all__ = ["import_jaxpr"]
 _RULE_MODULES = control, elementwise, indexing, kernels, reductions, shapes, windows
 
 
-def import_jaxpr(jaxpr: Any, name: str, platform: str, shards: int = 1) -> Function:
+def import_jaxpr(jaxpr: Any, name: str, platform: str, devices: int = 1) -> Function:
     """The jaxpr in normal form, with a label on every op that a schedule might select."""
     how = Inlining(platform)
-    body = Translator(how).block(slim(jaxpr, how), Origin())
+    program = slim(jaxpr, how)
+    body = Translator(how, devices, max(map(size_of, program.inputs), default=0)).block(
+        program, Origin()
+    )
     function = normalize(Function(name, body))
     return function.with_body(_labelled(function.body, Counter()))
 

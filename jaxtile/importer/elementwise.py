@@ -14,7 +14,7 @@ from jaxtile.importer.views import View
 from jaxtile.ir.ops import Opaque
 from jaxtile.ir.payloads import Elementwise, RandomBits
 from jaxtile.ir.types import DTYPES, TensorType
-from jaxtile.jaxprs.program import trace
+from jaxtile.jaxprs.program import size_of, trace
 
 ELEMENTWISE = """
     abs acos acosh acospi add and asin asinh asinpi atan atan2 atan2pi atanh atanpi bessel_i0e
@@ -72,6 +72,14 @@ def _device_put(
     if any(device is not None for device in devices):
         raise Unsupported
     return args
+
+
+@rule("sharding_constraint", "reshard")
+def _constraint(b: Site, x: View, **params: Any) -> View:
+    """A value far larger than any argument should never exist whole, to have a sharding."""
+    if size_of(b.eqn.invars[0]) < 8 * b.translator.largest_input:
+        raise Unsupported
+    return x
 
 
 @rule("iota", symbolic=True)

@@ -11,6 +11,7 @@ from jax.extend.core import JaxprEqn, Literal, Var
 
 from jaxtile.importer import views
 from jaxtile.importer.registry import RULES, Site, Unsupported, shape_of, type_of
+from jaxtile.importer.sharding import split_by_device
 from jaxtile.importer.views import View
 from jaxtile.ir.builder import Builder
 from jaxtile.ir.ops import Block, Opaque, Origin
@@ -20,8 +21,8 @@ from jaxtile.jaxprs.source import user_frame
 
 
 class Translator:
-    def __init__(self, how: Inlining) -> None:
-        self.how = how
+    def __init__(self, how: Inlining, devices: int, largest_input: int) -> None:
+        self.how, self.devices, self.largest_input = how, devices, largest_input
 
     def block(self, program: Program, origin: Origin) -> Block:
         """A block that takes the program's inputs as arguments, and uses nothing else."""
@@ -36,7 +37,13 @@ class Translator:
     def run(self, outer: Builder, program: Program, args: Sequence[View]) -> list[View]:
         b = Site(outer.origin)
         b.ops, b.translator = outer.ops, self
-        env: dict[Var, View] = dict(zip(program.inputs, args, strict=True))
+        env: dict[Var, View] = {}
+
+        def define(variables: Sequence[Var], values: Sequence[View]) -> None:
+            for var, view in zip(variables, values, strict=True):
+                env[var] = split_by_device(b, view, var.aval, self.devices)
+
+        define(program.inputs, args)
         env |= {var: _constant(b, value, var.aval) for var, value in program.constants.items()}
 
         def read(atom: Atom) -> View:
@@ -44,7 +51,7 @@ class Translator:
 
         for eqn in program.eqns:
             b.eqn, b.origin = eqn, _origin(eqn, outer.origin)
-            env.update(zip(eqn.outvars, _import(b, [read(a) for a in eqn.invars]), strict=True))
+            define(eqn.outvars, _import(b, [read(atom) for atom in eqn.invars]))
         outer.origin = outer.origin if outer.origin.file else replace(b.origin, scope="")
         return [read(atom) for atom in program.outputs]
 

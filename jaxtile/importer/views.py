@@ -6,6 +6,7 @@ the ops that read it, so the IR has the same form however a program arranged its
 
 from __future__ import annotations
 
+import itertools
 import math
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -146,9 +147,9 @@ def common_factors(factorings: Sequence[Sequence[Any]]) -> list[Any] | None:
     if len(distinct) == 1:
         return list(distinct[0])
     edges = sorted({math.prod(sizes[n:]) for sizes in distinct for n in range(len(sizes) + 1)})
-    if any(outer % inner for inner, outer in zip(edges, edges[1:])):
+    if any(outer % inner for inner, outer in itertools.pairwise(edges)):
         return None
-    return [outer // inner for inner, outer in zip(edges, edges[1:])][::-1]
+    return [outer // inner for inner, outer in itertools.pairwise(edges)][::-1]
 
 
 def refined(b: Builder, view: View, dim: int, finer: Sequence[Any]) -> View:

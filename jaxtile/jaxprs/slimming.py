@@ -96,11 +96,6 @@ def _barrier(eqn: JaxprEqn, seeds: Seeds, how: Inlining) -> Replacement | None:
     )
 
 
-def _constraint(eqn: JaxprEqn, seeds: Seeds, how: Inlining) -> Replacement | None:
-    """A value that will never exist whole has no sharding of its own to constrain."""
-    return (lambda x: [x]) if seeds.is_expanded(eqn.invars[0], factor=64) else None
-
-
 def _while(eqn: JaxprEqn, seeds: Seeds, how: Inlining) -> Replacement | None:
     tests, steps = eqn.params["cond_nconsts"], eqn.params["body_nconsts"]
     known = [seeds[atom] for atom in eqn.invars[tests : tests + steps]]
@@ -138,14 +133,14 @@ def _cond(eqn: JaxprEqn, seeds: Seeds, how: Inlining) -> Replacement | None:
             program = branches[taken].program
             small = picked(large, program.outputs, False)
             results = program.returning([*small, *handed[taken]])(*args)
-            seeds = [[_zeros(var) for var in variables] for variables in handed]
+            seeds = [[_zeros(var) for var in own] for own in handed]
             seeds[taken] = results[len(small) :]
             return results[: len(small)], seeds
 
         small, seeds = lax.switch(index, [lambda n=n: run(n) for n in range(len(branches))])
         cases = []
-        for branch, rebuild, variables, values in zip(branches, rebuilds, handed, seeds):
-            given = dict(zip([*branch.program.inputs, *variables], [*args, *values]))
+        for branch, rebuild, own, values in zip(branches, rebuilds, handed, seeds):
+            given = dict(zip([*branch.program.inputs, *own], [*args, *values]))
             cases.append(rebuild(*(given[var] for var in rebuild.inputs)))
         return merged(large, [lax.select_n(index, *case) for case in zip(*cases)], small)
 
@@ -229,7 +224,6 @@ def _large_terms(body: Region, before: Var, after: Atom, length: int) -> list[At
 
 _RULES = {
     "optimization_barrier": _barrier,
-    "sharding_constraint": _constraint,
     "while": _while,
     "cond": _cond,
     "scan": _scan,

@@ -20,11 +20,21 @@ def rebind(op: Opaque, args: Sequence[Any], run: Run) -> Sequence[Any]:
     if eqn is None:
         return _bind_parsed(op, args)
     args = [varied(arg, varying_axes(var.aval)) for arg, var in zip(args, eqn.invars)]
-    with eqn.ctx.manager:
-        if op.bodies:
-            return _shard_map(op, args, run)
-        results = eqn.primitive.bind(*args, **eqn.primitive.get_bind_params(eqn.params))
-    return results if eqn.primitive.multiple_results else [results]
+
+    def bind(*args: Any) -> list[Any]:
+        with eqn.ctx.manager:
+            if op.bodies:
+                return list(_shard_map(op, args, run))
+            results = eqn.primitive.bind(*args, **eqn.primitive.get_bind_params(eqn.params))
+        return list(results) if eqn.primitive.multiple_results else [results]
+
+    avals = [atom.aval for atom in (*eqn.invars, *eqn.outvars) if hasattr(atom.aval, "sharding")]
+    explicit = {axis for aval in avals for axis in aval.sharding.mesh.explicit_axes}
+    lost = tuple(axis for axis in jax.sharding.get_abstract_mesh().auto_axes if axis in explicit)
+    if not lost:
+        return bind(*args)
+    specs = tuple(atom.aval.sharding.spec for atom in eqn.invars)  # the types that it was made for
+    return jax.sharding.explicit_axes(bind, axes=lost, in_sharding=specs)(*args)
 
 
 def _shard_map(op: Opaque, args: Sequence[Any], run: Run) -> Sequence[Any]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import string
-from collections.abc import Hashable, Iterator
+from collections.abc import Container, Hashable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,9 +15,10 @@ from jaxtile.ir.types import byte_size
 from jaxtile.planner.families import Axis, Family
 from jaxtile.planner.ordering import Ordering
 from jaxtile.planner.passes import Level, Pass, is_possible
+from jaxtile.planner.sharding import loops_to_keep_apart
 from jaxtile.planner.targets import Target
 from jaxtile.planner.tilings import Tiling, find_tilings, untiled_seconds
-from jaxtile.schedule import Nest
+from jaxtile.schedule import KeepApart, Nest, Step
 
 _LEAST_GAIN = 0.1  # of a family's time, to tile it when memory does not ask for that
 _LARGEST_OPTIONAL_FAMILY = 200  # ops
@@ -37,8 +38,8 @@ class Choice:
 class Chooser:
     """Keeps what it has costed, so that choosing again under a tighter limit is cheap."""
 
-    def __init__(self, function: Function, target: Target, shards: int) -> None:
-        self.uses, self.target, self.shards = Uses(function), target, shards
+    def __init__(self, function: Function, target: Target, devices: int) -> None:
+        self.uses, self.target, self.devices = Uses(function), target, devices
         self._data_free = data_free_ops(self.uses)
         self._levels: dict[int, Level] = {}
         self._costed: dict[Hashable, tuple[float, list[Tiling]]] = {}
@@ -56,7 +57,7 @@ class Chooser:
 
     def _level(self, above: int) -> Level:
         if above not in self._levels:
-            self._levels[above] = Level(self.uses, above, self._data_free)
+            self._levels[above] = Level(self.uses, above, self._data_free, self.devices)
         return self._levels[above]
 
     def choose(self, cap: int | None, allowance: float) -> list[Choice]:
@@ -97,7 +98,7 @@ class Chooser:
     def _costs(self, level: Level, family: Family) -> tuple[float, list[Tiling]]:
         key = family.signature, tuple(map(level.repeats, family.sinks))
         if key not in self._costed:
-            tilings = find_tilings(level, family, self.target, self.shards)
+            tilings = find_tilings(level, family, self.target)
             self._costed[key] = untiled_seconds(level, family, self.target), tilings
         return self._costed[key]
 
@@ -116,16 +117,19 @@ class Chooser:
             level, family, tiling, tiling.sizes(position), gain, float(tiling.bytes[position])
         )
 
-    def steps(self, chosen: list[Choice]) -> list[Nest]:
+    def steps(self, chosen: list[Choice]) -> list[Step]:
         """The nests of `chosen`, in program order."""
         ordering = Ordering(self.uses, [sink for choice in chosen for sink in choice.family.sinks])
         groups: list[tuple[Op, ...]] = []
-        steps = {}
+        steps, apart = {}, dict[Op, KeepApart]()
         for choice in chosen:
             for found, skips in _passes(choice, ordering, groups):
                 groups.append(found.sinks)
-                steps[self.uses.position[found.sinks[-1]]] = _step(choice, found, skips)
-        return [step for _, step in sorted(steps.items())]
+                for op, cut in found.cuts(choice.family, choice.sizes).roots.items():
+                    if loops := loops_to_keep_apart(op, cut, choice.level.devices(op)):
+                        apart[op] = KeepApart(op.origin.label, loops)
+                steps[self.uses.position[found.sinks[-1]]] = _step(choice, found, skips, apart)
+        return [*apart.values(), *(step for _, step in sorted(steps.items()))]
 
 
 def _passes(
@@ -143,12 +147,14 @@ def _passes(
                 yield alone, skips
 
 
-def _step(choice: Choice, found: Pass, skips: bool) -> Nest:
+def _step(choice: Choice, found: Pass, skips: bool, apart: Container[Op]) -> Nest:
     letters = dict(zip(found.axes, string.ascii_lowercase))
     return Nest(
         {letter: choice.sizes[axis] for axis, letter in letters.items()},
         {
-            op.origin.label: "".join(letters.get(axis, ".") for axis in choice.family.axes[op])
+            op.origin.label + "/apart" * (op in apart): "".join(
+                letters.get(axis, ".") for axis in choice.family.axes[op]
+            )
             for op in found.sinks
         },
         fuse_above=choice.level.above,

@@ -16,6 +16,7 @@ from jaxtile.ir.control import For, While
 from jaxtile.ir.ops import Op
 from jaxtile.planner.families import Axis, Family, find_families
 from jaxtile.planner.ordering import Ordering
+from jaxtile.planner.sharding import device_loops, devices_around
 
 _WHILE_TRIPS = 10  # a guess, for weighing the inside of a loop against the outside
 
@@ -23,8 +24,10 @@ _WHILE_TRIPS = 10  # a guess, for weighing the inside of a loop against the outs
 class Level:
     """A function, seen with the values above one size as virtual."""
 
-    def __init__(self, uses: Uses, above: int, data_free: set[Op] | None = None) -> None:
-        self.uses, self.above = uses, above
+    def __init__(
+        self, uses: Uses, above: int, data_free: set[Op] | None = None, devices: int = 1
+    ) -> None:
+        self.uses, self.above, self._devices = uses, above, devices
         self.data_free = data_free_ops(uses) if data_free is None else data_free
         self.virtual = virtual_ops(uses, above)
         self.families = find_families(uses, self.virtual, self.data_free, above)
@@ -32,6 +35,9 @@ class Level:
     @cached_property
     def ordering(self) -> Ordering:
         return Ordering(self.uses, [sink for family in self.families for sink in family.sinks])
+
+    def devices(self, op: Op) -> int:
+        return devices_around(self.uses, op, self._devices)
 
     def fuses(self, op: Op, window: Window) -> bool:
         return op in self.virtual or op in self.data_free
@@ -61,9 +67,10 @@ class Pass:
         return Cuts(tuple(sizes[axis] for axis in self.axes), roots)
 
 
-def cuttable_axes(family: Family, op: Op) -> dict[Axis, int]:
+def cuttable_axes(level: Level, family: Family, op: Op) -> dict[Axis, int]:
     """The axes along which `op` can be cut, with their extents."""
-    fixed, extents = geometry.uncuttable_loops(op), geometry.domain_extents(op)
+    fixed = {*geometry.uncuttable_loops(op), *device_loops(op, level.devices(op))}
+    extents = geometry.domain_extents(op)
     return {
         axis: length
         for n, (axis, length) in enumerate(zip(family.axes[op], extents))
@@ -75,7 +82,7 @@ def form_passes(level: Level, family: Family, sizes: dict[Axis, int]) -> list[Pa
     """Each sink joins the first pass that can take it."""
     groups: list[tuple[object, list[Op]]] = []
     for sink in family.sinks:
-        own = {axis: n for axis, n in cuttable_axes(family, sink).items() if axis in sizes}
+        own = {axis: n for axis, n in cuttable_axes(level, family, sink).items() if axis in sizes}
         key = level.uses.block[sink], own
         for other_key, group in groups:
             others = [other for _, other in groups if other is not group]
@@ -84,13 +91,13 @@ def form_passes(level: Level, family: Family, sizes: dict[Axis, int]) -> list[Pa
                 break
         else:
             groups.append((key, [sink]))
-    return [_ordered(family, group, sizes) for _, group in groups]
+    return [_ordered(level, family, group, sizes) for _, group in groups]
 
 
-def _ordered(family: Family, sinks: list[Op], sizes: dict[Axis, int]) -> Pass:
+def _ordered(level: Level, family: Family, sinks: list[Op], sizes: dict[Axis, int]) -> Pass:
     """Loops that reduce go inside, so that their accumulators are small."""
     reduced = [family.axes[op][n] for op in sinks for n in geometry.reduced_loops(op)]
-    axes = [axis for axis in sorted(cuttable_axes(family, sinks[0])) if axis in sizes]
+    axes = [axis for axis in sorted(cuttable_axes(level, family, sinks[0])) if axis in sizes]
     return Pass(tuple(sinks), tuple(sorted(axes, key=reduced.count)))
 
 
@@ -101,12 +108,13 @@ def _can_join(
         return False
     if not level.ordering.depends(sinks[-1], sinks[:-1]):
         return True
-    return is_possible(level, _ordered(family, sinks, sizes).cuts(family, sizes))
+    return is_possible(level, _ordered(level, family, sinks, sizes).cuts(family, sizes))
 
 
 def is_possible(level: Level, cuts: Cuts) -> bool:
     try:
-        pull(level.uses, cuts.domains(cuts.typical_spans()), level.fuses)
+        demand = pull(level.uses, cuts.domains(cuts.typical_spans()), level.fuses)
     except Declined:
         return False
-    return True
+    # A running maximum over several devices would take a collective in every step.
+    return not any(level.devices(op) > 1 for op in demand.rescalings)

@@ -51,11 +51,11 @@ def untiled_seconds(level: Level, family: Family, target: Target) -> float:
     return float(cost.seconds) * sum(shares) / len(shares)
 
 
-def find_tilings(level: Level, family: Family, target: Target, shards: int) -> list[Tiling]:
+def find_tilings(level: Level, family: Family, target: Target) -> list[Tiling]:
     extents: dict[Axis, int] = {}
     for sink in family.sinks:
-        for axis, length in cuttable_axes(family, sink).items():
-            if axis in family.weights and shards % length:  # each device keeps its own shard
+        for axis, length in cuttable_axes(level, family, sink).items():
+            if axis in family.weights:
                 extents[axis] = max(extents.get(axis, 0), length)
     found = []
     for pattern in _patterns(family, extents):

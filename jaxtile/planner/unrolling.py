@@ -9,18 +9,19 @@ from jaxtile.analysis.uses import Uses
 from jaxtile.ir.ops import Function, Op
 from jaxtile.ir.payloads import Contract, Reduce
 from jaxtile.ir.structured import Structured
-from jaxtile.ir.tensor import InsertSlice
+from jaxtile.ir.tensor import ExpandShape, InsertSlice
 from jaxtile.ir.types import byte_size
 from jaxtile.planner.families import Axis, Family, links
 from jaxtile.planner.passes import Level
+from jaxtile.planner.sharding import device_loops
 from jaxtile.planner.targets import Target
 from jaxtile.schedule import Unroll
 
 
-def unroll_steps(function: Function, target: Target) -> list[Unroll]:
+def unroll_steps(function: Function, target: Target, devices: int) -> list[Unroll]:
     if target.worth_tiling is None or not target.longest_unroll:
         return []
-    level = Level(Uses(function), target.worth_tiling)
+    level = Level(Uses(function), target.worth_tiling, devices=devices)
     steps: dict[Op, Unroll] = {}
     for family in level.families:
         for axis in _short_axes(level, family, target.longest_unroll):
@@ -45,13 +46,21 @@ def _short_axes(level: Level, family: Family, longest: int) -> Iterator[Axis]:
         if isinstance(op.payload, Contract) and len(op.reduced_loops) == 1:
             loops += op.reduced_loops
         for n in loops:
-            if n is not None and op.extents[n] in range(2, longest + 1):
+            free = n is not None and n not in device_loops(op, level.devices(op))
+            if n is not None and free and op.extents[n] in range(2, longest + 1):
                 found[family.axes[op][n]] = None
     for axis in found:
         having = [op for op in family.ops if axis in family.axes[op]]
         inner = [op for op in having if _passes_on(level, family, op, axis)]
-        if all(fusion.is_pointwise(op) or isinstance(op, InsertSlice) for op in inner):
+        if all(map(_splits_cleanly, inner)):
             yield axis
+
+
+def _splits_cleanly(op: Op) -> bool:
+    """Each copy of a reshape would read all of its source again."""
+    return isinstance(op, InsertSlice) or (
+        fusion.is_pointwise(op) and not isinstance(op, ExpandShape)
+    )
 
 
 def _passes_on(level: Level, family: Family, op: Op, axis: Axis) -> bool:

@@ -9,11 +9,20 @@ from typing import Any
 from jaxtile.analysis.geometry import Placement, placements
 from jaxtile.analysis.windows import Span, Window, offsets, sizes
 from jaxtile.errors import Declined
-from jaxtile.ir.affine import Index, IndexingMap, Loop, as_index, bound, identity
+from jaxtile.ir.affine import (
+    Index,
+    IndexingMap,
+    Loop,
+    as_index,
+    bound,
+    extent,
+    identity,
+    projection,
+)
 from jaxtile.ir.builder import Builder, static_shape
 from jaxtile.ir.ops import Op, clone
-from jaxtile.ir.payloads import Iota
-from jaxtile.ir.structured import Structured
+from jaxtile.ir.payloads import Gather, Iota
+from jaxtile.ir.structured import PARALLEL, REDUCTION, Structured
 from jaxtile.ir.tensor import (
     CollapseShape,
     Empty,
@@ -50,27 +59,35 @@ def narrow(b: Builder, tile: Value, held: Window, wanted: Window) -> Value:
     """The window `wanted` of a tensor, from a `tile` that holds the window `held`."""
     if all(have[:2] == want[:2] for have, want in zip(held, wanted)):
         return tile
-    starts: list[Index] = []
-    lengths: list[Index] = []
-    margins: list[Index] = []
-    for have, want in zip(held, wanted):
-        start, length, margin = want.offset - have.offset, want.size, 0
-        if want.overhangs and not have.overhangs and not _inside(start, length, have.size):
-            length = bound("min", length, have.size)
-            start, margin = _clamp(start, have.size - length), want.size  # type: ignore[assignment]
-        starts.append(start)
-        lengths.append(length)
-        margins.append(margin)
+    starts: list[Index] = [want.offset - have.offset for have, want in zip(held, wanted)]
+    lengths, shifts = sizes(wanted), {}
+    for axis, (have, want) in enumerate(zip(held, wanted)):
+        if (
+            want.overhangs
+            and not have.overhangs
+            and not _inside(starts[axis], want.size, have.size)
+        ):
+            lengths[axis] = bound("min", want.size, have.size)
+            start = _clamp(starts[axis], have.size - lengths[axis])
+            shifts[axis], starts[axis] = starts[axis] - start, start
     tile = b.extract_slice(tile, starts, lengths)
-    if all(margin == 0 for margin in margins):
-        return tile
-    # The slice was moved to stay in bounds. Pad it, and move back.
-    padded = b.pad(tile, margins, margins, b.constant(_zero(tile), tile.dtype))
-    back = [
-        _clamp(want.offset - have.offset - start + margin, margin + length) if margin != 0 else 0
-        for have, want, start, length, margin in zip(held, wanted, starts, lengths, margins)
-    ]
-    return b.extract_slice(padded, back, sizes(wanted))
+    for axis, shift in shifts.items():  # the slice was moved to stay in bounds, so move it back
+        tile = _shifted(b, tile, axis, shift, wanted[axis].size)
+    return tile
+
+
+def _shifted(b: Builder, tile: Value, axis: int, shift: Index, length: Index) -> Value:
+    """`length` elements along `axis`, from `shift` on. Those that `tile` lacks are undefined."""
+    rank = len(tile.shape)
+    source = [rank if n == axis else n for n in range(rank)]
+    maps = [projection(rank + 1, loops) for loops in (source, [axis], range(rank))]
+    dest = b.empty([length if n == axis else extent(tile, n) for n in range(rank)], tile.dtype)
+    inputs, iterators = [tile, _counting(b, shift, length)], [PARALLEL] * rank + [REDUCTION]
+    return b.generic(Gather((rank,)), inputs, [dest], maps, iterators).result
+
+
+def _counting(b: Builder, start: Index, length: Index) -> Value:
+    return b.generic(Iota(0), [], [b.empty([length], I32)], [identity(1)], starts=[start]).result
 
 
 def _inside(start: Index, length: Index, limit: Index) -> bool:
@@ -190,12 +207,8 @@ def _spread(
 def _mask(b: Builder, place: Placement, span: Span) -> Value:
     """Which elements of `span` come from the source."""
 
-    def distance_from(origin: Index) -> Value:
-        dest = b.empty([span.size], I32)
-        return b.generic(Iota(0), [], [dest], [identity(1)], starts=[span.offset - origin]).result
-
-    zero, along = b.constant(0, I32), distance_from(place.start)
-    tests = [("ge", along), ("lt", distance_from(place.stop))]
+    along, past = (_counting(b, span.offset - at, span.size) for at in (place.start, place.stop))
+    zero, tests = b.constant(0, I32), [("ge", along), ("lt", past)]
     if place.stride > 1:
         tests.append(("eq", b.elementwise("rem", along, b.constant(place.stride, I32))))
     mask, *others = (b.elementwise(name, value, zero, dtype=BOOL) for name, value in tests)

@@ -11,6 +11,7 @@ from jaxtile.errors import Declined
 from jaxtile.ir.ops import Function, Op
 from jaxtile.rewrites.canonicalize import canonicalize
 from jaxtile.rewrites.edit import Edit
+from jaxtile.rewrites.keep_apart import keep_apart
 from jaxtile.rewrites.nest import tile_to_for
 from jaxtile.rewrites.parts import check_cuts
 from jaxtile.rewrites.unroll import unroll
@@ -118,3 +119,27 @@ class Unroll(BatchedStep):
 
     def finish(self, edit: Edit) -> Function:
         return canonicalize(edit.finish())  # joins the copies of a producer that ops share
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class KeepApart(BatchedStep):
+    """Has the reduction `op` keep a result for each index of `loops`, and then combine them.
+
+    The stages are labelled "<op>/apart" and "<op>/combined". Where `loops` run over devices, a
+    nest of the first stage needs no collective.
+    """
+
+    op: str
+    loops: Sequence[int]
+
+    def __post_init__(self) -> None:
+        self._set(op=self._text("op", self.op), loops=self._counts("loops", self.loops))
+
+    @property
+    def selectors(self) -> Sequence[str]:
+        return [self.op]
+
+    def record(self, edit: Edit, select: Selector) -> None:
+        for op in select.ops(self.op):
+            with self.explaining(op):
+                keep_apart(edit, op, tuple(self.loops))

@@ -21,6 +21,7 @@ from jaxtile.jaxprs.program import equations, size_of
 from jaxtile.planner import Plan, Target, plan, replay, target_for
 from jaxtile.schedule import ForGrad
 from jaxtile.schedule.base import byte_count
+from jaxtile.transform.meshes import run_on_mesh
 from jaxtile.transform.options import Options, Role
 
 _SAVED = "jaxtile.saved"
@@ -66,38 +67,40 @@ def derived(jaxpr: core.Jaxpr, options: Options, role: Role) -> Options:
     return replace(options, role=role, aim=max(peak, _SMALLEST_AIM))
 
 
-def plan_call(jaxpr: core.Jaxpr, options: Options, target: Target, shards: int = 1) -> Plan:
+def plan_call(jaxpr: core.Jaxpr, options: Options, target: Target, devices: int = 1) -> Plan:
     jaxpr = without_dead_code(jaxpr)
     name = options.name if options.role == "call" else f"{options.name}_{options.role}"
-    function = import_jaxpr(jaxpr, name, target.platform, shards)
+    function = import_jaxpr(jaxpr, name, target.platform, devices)
     marks = (eqn for eqn in jaxpr.eqns if eqn.primitive.name == "name")
     saved = sum(size_of(eqn.invars[0]) for eqn in marks if eqn.params["name"] == _SAVED)
     budget = budget_of(jaxpr, options, target)
     own = [step for step in options.schedule or () if not isinstance(step, ForGrad)]
     if options.role == "call" and options.schedule is not None and (own or not options.schedule):
-        return replay(function, own, options.memory, saved)
+        return replay(function, own, target, options.memory, saved)
     if options.role in ("forward", "backward") and options.for_grad is not None:
         with contextlib.suppress(ScheduleError):
-            return replay(function, getattr(options.for_grad, options.role), options.memory, saved)
+            return replay(
+                function, getattr(options.for_grad, options.role), target, options.memory, saved
+            )
     if is_symbolic(jaxpr):
-        return replay(function, [])
+        return replay(function, [], target)
     # A nested decorator is inlined, so its budget is kept by planning the whole for it.
     nested = (
         eqn.params["options"].limit for eqn in equations(jaxpr) if eqn.primitive.name == "tiled"
     )
     aim = min(filter(None, (budget, options.aim, *nested)))
-    return replace(plan(function, aim, target, saved, shards), budget=budget)
+    return replace(plan(function, aim, target, saved, devices), budget=budget)
 
 
 def run_tiled(
-    jaxpr: core.Jaxpr, options: Options, target: Target, shards: int, args: Sequence[Any]
+    jaxpr: core.Jaxpr, options: Options, target: Target, devices: int, args: Sequence[Any]
 ) -> list[Any]:
     sizes = [size_of(var) for eqn in equations(jaxpr) for var in eqn.outvars]
     budget = options.limit or budget_of(jaxpr, options, target)
     small = 4 * sum(sizes) <= budget and max(sizes, default=0) <= (target.worth_tiling or budget)
     if options.schedule is None and small and not is_symbolic(jaxpr):
         return run_untiled(jaxpr, *args)
-    found = plan_call(jaxpr, options, target, shards)
+    found = plan_call(jaxpr, options, target, devices)
     if options.memory is not None and not found.schedule and is_symbolic(jaxpr):
         _complain(
             f"{options.name} has symbolic shapes, so no budget can be planned for; it runs untiled."
@@ -110,7 +113,8 @@ def run_tiled(
     kept = (byte_size(result.type) for op in found.function.walk() for result in op.results)
     if not found.schedule and max(sizes, default=0) <= max(budget // 8, max(kept, default=0)):
         return run_untiled(jaxpr, *args)
-    return lowering.run(found.function, args, keeps_loops=target.platform == "cpu")
+    for_cpu = target.platform == "cpu"
+    return run_on_mesh(lambda *xs: lowering.run(found.function, xs, for_cpu), jaxpr, args)
 
 
 def _complain(message: str, options: Options) -> None:

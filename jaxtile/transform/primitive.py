@@ -18,6 +18,7 @@ from jaxtile.compat import dce_equation, open_jaxpr
 from jaxtile.jaxprs.masks import merged, picked
 from jaxtile.planner.targets import target_for_lowering
 from jaxtile.transform.compiling import derived, run_tiled, run_untiled
+from jaxtile.transform.meshes import device_count
 from jaxtile.transform.options import Options
 
 tiled_p = core.Primitive("tiled")
@@ -59,7 +60,7 @@ def _lower(platform: str | None, ctx: Any, *args: Any, jaxpr: core.Jaxpr, option
 
     def tiled(*arrays: Any) -> list[Any]:
         with jax.disable_jit(False):
-            return run_tiled(jaxpr, options, target, 1, arrays)
+            return run_tiled(jaxpr, options, target, device_count(ctx), arrays)
 
     return mlir.lower_fun(tiled, multiple_results=True)(ctx, *args)
 

@@ -18,6 +18,7 @@ from jaxtile.planner import Target
 Flat = Callable[..., Sequence[Any]]
 
 _BUDGET_SHARE = 1 / 3  # that saved values may take
+_VIEWS = {"transpose", "reshape", "squeeze", "broadcast_in_dim"}
 _EXPANSION = 16
 _CHEAP_PRODUCT = 384  # the longest sum for which redoing a product beats storing its result
 
@@ -28,6 +29,7 @@ def choose_saved(
     """Inputs and intermediates of `program` from which `residuals` can be rebuilt."""
     seeds, inputs = Seeds().extend(program.eqns), set(program.inputs)
     costly = {var for eqn in program.eqns if _is_costly(eqn) for var in eqn.outvars}
+    views = {eqn.outvars[0] for eqn in program.eqns if eqn.primitive.name in _VIEWS}
     sizes = {size_of(var) for eqn in program.eqns for var in eqn.outvars}
     saved: list[Var] = []
     previous = np.inf
@@ -38,7 +40,7 @@ def choose_saved(
 
         def is_large(var: Var, cap: int = cap) -> bool:
             size = size_of(var)
-            if size > cap or seeds[var] == 0:
+            if size > cap or seeds[var] == 0 or var in views:
                 return True
             if is_promised and seeds.is_expanded(var, _EXPANSION):
                 return True  # however small it is now, `vmap` may yet multiply it
