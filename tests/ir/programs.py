@@ -79,7 +79,7 @@ def _elementwise_cases(name):
 
 def _convert(target, x):
     with warnings.catch_warnings(action="ignore", category=np.exceptions.ComplexWarning):
-        return lax.convert_element_type(x, target)
+        return lax.convert_element_type(jnp.asarray(x), target)
 
 
 @cache
