@@ -10,6 +10,7 @@ from jaxtile.errors import (
     VerifyError,
 )
 from jaxtile.lowering import lower
+from jaxtile.report import compare, explain, tune
 from jaxtile.transform import make_ir, tile
 
 __all__ = [
@@ -19,9 +20,12 @@ __all__ = [
     "ParseError",
     "ScheduleError",
     "VerifyError",
+    "compare",
+    "explain",
     "ir",
     "lower",
     "make_ir",
     "schedule",
     "tile",
+    "tune",
 ]

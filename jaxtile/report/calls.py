@@ -1,0 +1,57 @@
+"""Finds the calls that a decorated function makes of the primitive, and the schedule they follow."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from jax.extend import core
+
+from jaxtile.analysis.memory import temporary_bytes
+from jaxtile.planner import Plan, Target, target_for
+from jaxtile.report.subject import Subject
+from jaxtile.schedule import ForGrad, Schedule
+from jaxtile.transform.compiling import plan_call
+from jaxtile.transform.options import Options
+from jaxtile.transform.primitive import tiled_p
+
+
+class Call(NamedTuple):
+    jaxpr: core.Jaxpr
+    options: Options
+
+    def plan(self, target: Target) -> Plan:
+        return plan_call(self.jaxpr, self.options, target)
+
+
+def find_calls(subject: Subject, **options: Any) -> list[Call]:
+    """Under `grad`: a forward and a backward call, or for a scalar loss one call that is both."""
+    jaxpr = subject.trace(subject.rewritten(**options))
+    # A function that computes nothing leaves no call behind.
+    return list(_outermost(jaxpr)) or [
+        Call(jaxpr, Options(subject.options.name, schedule=Schedule()))
+    ]
+
+
+def _outermost(jaxpr: core.Jaxpr) -> Iterator[Call]:
+    for eqn in jaxpr.eqns:
+        if eqn.primitive is tiled_p:
+            yield Call(eqn.params["jaxpr"], eqn.params["options"])
+        else:
+            for inner in core.jaxprs_in_params(eqn.params):
+                yield from _outermost(inner)
+
+
+def schedule_of(calls: Sequence[Call], schedules: Sequence[Schedule]) -> Schedule:
+    """What to give `tile(schedule=...)` for each of `calls` to follow its own schedule."""
+    steps = {call.options.role: schedule for call, schedule in zip(calls, schedules)}
+    if "call" in steps:
+        return steps["call"]
+    limit = calls[0].options.limit
+    return Schedule([ForGrad(steps.get("forward", ()), steps.get("backward", ()), limit)])
+
+
+def largest_stored(calls: Sequence[Call]) -> int:
+    """The size of the largest value that is live at a call's peak, once it is tiled."""
+    live = (value for call in calls for value in call.plan(target_for()).memory.live)
+    return max(map(temporary_bytes, live), default=0)

@@ -1,0 +1,99 @@
+"""Compiles programs, checks that they fit, and times them against each other."""
+
+from __future__ import annotations
+
+import math
+import re
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import jax
+
+from jaxtile.jaxprs.program import equations, size_of
+from jaxtile.planner import target_for
+from jaxtile.report.subject import Program, Subject
+
+_USABLE = 0.8  # of the free memory
+_LINUX_LIMITS = (
+    ("/proc/meminfo", r"MemAvailable:\s+(\d+) kB", 1024),
+    ("/sys/fs/cgroup/memory.max", r"(\d+)", 1),
+    ("/sys/fs/cgroup/memory/memory.limit_in_bytes", r"(\d+)", 1),
+)
+
+
+@dataclass(eq=False)
+class Measured:
+    """One compiled program."""
+
+    compile_seconds: float  # tracing and planning too
+    temporary_bytes: int | None  # XLA's count; None if it gives none
+    result_bytes: int
+    executable: Any = field(repr=False)  # None if the compiler ran out of memory
+    times: list[float] = field(default_factory=list)
+
+    @property
+    def seconds(self) -> float | None:
+        """The fastest run, or None if there was none."""
+        return min(self.times, default=None)
+
+    def run(self, inputs: Sequence[Any]) -> Any:
+        start = time.perf_counter()
+        results = jax.block_until_ready(self.executable(*inputs))
+        self.times.append(time.perf_counter() - start)
+        return results
+
+    def fits(self, largest_value: int = 0) -> bool:
+        """XLA's count can leave out what a library call allocates, so `largest_value` counts too."""
+        needed = max(self.temporary_bytes or 0, largest_value) + self.result_bytes
+        return self.executable is not None and needed <= free_bytes()
+
+
+def compile_program(program: Program, subject: Subject) -> Measured:
+    start = time.perf_counter()
+    lowered = jax.jit(program).lower(*subject.inputs)
+    try:
+        executable = lowered.compile()
+    except jax.errors.JaxRuntimeError as error:
+        if "RESOURCE_EXHAUSTED" not in str(error):
+            raise
+        executable = None
+    seconds = time.perf_counter() - start
+    memory = executable and executable.memory_analysis()
+    if memory is None:
+        return Measured(seconds, None, 0, executable)
+    return Measured(seconds, memory.temp_size_in_bytes, memory.output_size_in_bytes, executable)
+
+
+def largest_intermediate(jaxpr: Any) -> int:
+    return max((size_of(var) for eqn in equations(jaxpr) for var in eqn.outvars), default=0)
+
+
+def free_bytes() -> int:
+    """What one more call can safely take on the default device."""
+    device, limits = jax.local_devices()[0], [target_for().memory]
+    if device.platform != "cpu":
+        limits[0] -= (device.memory_stats() or {}).get("bytes_in_use", 0)
+    for name, pattern, unit in _LINUX_LIMITS if device.platform == "cpu" else ():
+        if Path(name).exists() and (match := re.search(pattern, Path(name).read_text())):
+            limits.append(int(match[1]) * unit)
+    return int(min(limits) * _USABLE)
+
+
+def time_in_turns(
+    programs: Sequence[Measured],
+    inputs: Sequence[Any],
+    rounds: int,
+    seconds: float,
+    after_each: Callable[[], None] = lambda: None,
+) -> None:
+    """Adds runs to programs that have had one. Taking turns, they share any change in load."""
+    deadline = time.monotonic() + seconds
+    for _ in range(rounds):
+        if time.monotonic() + math.fsum(min(program.times) for program in programs) > deadline:
+            return
+        for program in programs:
+            program.run(inputs)
+        after_each()

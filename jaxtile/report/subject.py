@@ -1,0 +1,157 @@
+"""A user's function and arguments, as the flat programs that the reports plan, compile and run."""
+
+from __future__ import annotations
+
+import functools
+import inspect
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+from jax.extend import core
+
+from jaxtile.compat import open_jaxpr
+from jaxtile.jaxprs.masks import merged, picked
+from jaxtile.report.untiling import without_tiling
+from jaxtile.transform import statics
+from jaxtile.transform.compiling import without_dead_code
+from jaxtile.transform.decorator import decorated, unwrapped
+from jaxtile.transform.options import Options
+
+# Takes the arguments' leaves, then any cotangents. Returns the results, and a list of gradients.
+Program = Callable[..., tuple[Any, list[Any]]]
+
+
+class Subject:
+    def __init__(
+        self,
+        fun: Callable[..., Any],
+        args: Sequence[Any],
+        kwargs: dict[str, Any],
+        grad: bool = False,
+        argnums: int | Iterable[int] | None = None,
+    ) -> None:
+        if not callable(fun):
+            raise TypeError(f"expected a function, then its arguments; got a {type(fun).__name__}")
+        if not isinstance(grad, bool):
+            raise TypeError(f"grad must be True or False, not {grad!r}; argnums picks arguments")
+        if argnums is not None and not grad:
+            raise ValueError("argnums picks the arguments to differentiate, so it needs grad=True")
+        if isinstance(fun, functools.partial) and hasattr(fun.func, "_jaxtile"):
+            fun, args, kwargs = fun.func, (*fun.args, *args), fun.keywords | kwargs
+        self.tiled, self.grad = unwrapped(fun), grad
+        self._arguments = self.tiled.wrap_arguments(args, kwargs)
+        self.leaves, self._tree = jax.tree.flatten(self._arguments)
+        self._moving = list(self._differentiated(argnums)) if grad else []
+        if grad and not (any(self._moving) and self.cotangents):
+            raise ValueError(
+                f"grad=True needs a floating-point array among the arguments of "
+                f"{self.options.name}, and one among its results"
+            )
+
+    @property
+    def options(self) -> Options:
+        return self.tiled.options
+
+    @property
+    def title(self) -> str:
+        return self.options.name + (" and its gradient" if self.grad else "")
+
+    @property
+    def is_abstract(self) -> bool:
+        return any(isinstance(leaf, jax.ShapeDtypeStruct) for leaf in self.leaves)
+
+    def _differentiated(self, argnums: int | Iterable[int] | None) -> Iterator[bool]:
+        """For each leaf. A Python number is differentiated only if `argnums` asks for it."""
+        count = len(self._arguments[0])
+        asked = [argnums] if isinstance(argnums, int) else list(argnums or ())
+        if not all(isinstance(n, int) and -count <= n < count for n in asked):
+            raise ValueError(f"argnums must be among the {count} positions given; got {argnums!r}")
+        chosen = {jax.tree_util.SequenceKey(n % count) for n in asked}
+        for (_, key, *_), leaf in jax.tree.leaves_with_path(self._arguments):
+            wanted = hasattr(leaf, "dtype") if argnums is None else key in chosen
+            yield wanted and is_inexact(leaf)
+
+    @property
+    def gradient_names(self) -> list[str]:
+        try:
+            parameters = list(inspect.signature(self.tiled.original).parameters.values())
+        except ValueError:  # a builtin
+            parameters = []
+        names = [p.name for p in parameters if p.kind <= p.POSITIONAL_OR_KEYWORD]
+        names += [f"args[{n}]" for n in range(len(names), len(self._arguments[0]))]
+        found = []
+        for (_, key, *rest), _ in picked(self._moving, jax.tree.leaves_with_path(self._arguments)):
+            name = names[key.idx] if isinstance(key, jax.tree_util.SequenceKey) else key.key
+            found.append(f"grad {name}{jax.tree_util.keystr(tuple(rest))}")
+        return found
+
+    @functools.cached_property
+    def cotangents(self) -> list[jax.ShapeDtypeStruct]:
+        if not self.grad:
+            return []
+        results = jax.eval_shape(self._flat(self.tiled.original), *self.leaves)
+        return list(filter(is_inexact, jax.tree.leaves(results)))
+
+    @functools.cached_property
+    def inputs(self) -> list[Any]:
+        """What a program takes. The cotangents are random, and the same each time."""
+        if self.is_abstract:
+            return [*self.leaves, *self.cotangents]
+        random = np.random.default_rng(0)
+
+        def draw(like: jax.ShapeDtypeStruct) -> jax.Array:
+            real, imaginary = (random.standard_normal(like.shape, np.float32) for _ in range(2))
+            is_complex = jnp.issubdtype(like.dtype, jnp.complexfloating)
+            return jnp.asarray(real + 1j * imaginary if is_complex else real, like.dtype)
+
+        # Left on the host, a NumPy array would be copied within each timed call.
+        leaves = (jnp.asarray(x) if isinstance(x, np.ndarray) else x for x in self.leaves)
+        return [*leaves, *map(draw, self.cotangents)]
+
+    def original(self) -> Program:
+        return self._program(without_tiling(self._flat(self.tiled.original)))
+
+    def rewritten(self, **options: Any) -> Program:
+        """The decorated function, with any changes to its options."""
+        variant = replace(self.tiled, options=replace(self.options, **options))
+        return self._program(self._flat(decorated(variant)))
+
+    def trace(self, program: Program) -> core.Jaxpr:
+        """Its constants come first among its inputs."""
+        jaxpr = open_jaxpr(jax.make_jaxpr(program)(*self.leaves, *self.cotangents))[0]
+        inputs = [*jaxpr.constvars, *jaxpr.invars]
+        names = core.DebugInfo("jaxtile", self.options.name, None, None)
+        return without_dead_code(
+            core.Jaxpr([], inputs, jaxpr.outvars, jaxpr.eqns, jaxpr.effects, names)
+        )
+
+    def _flat(self, fun: Callable[..., Any]) -> Callable[..., Any]:
+        def flat(*leaves: Any) -> Any:
+            args, kwargs = statics.unwrap(jax.tree.unflatten(self._tree, leaves))
+            return statics.wrap(fun(*args, **kwargs))
+
+        return flat
+
+    def _program(self, flat: Callable[..., Any]) -> Program:
+        if not self.grad:
+            return lambda *leaves: (flat(*leaves), [])
+
+        def with_gradients(*inputs: Any) -> tuple[Any, list[Any]]:
+            leaves, cotangents = inputs[: len(self.leaves)], list(inputs[len(self.leaves) :])
+
+            def of_moving(*moving: Any) -> tuple[list[Any], Any]:
+                results = flat(*merged(self._moving, moving, picked(self._moving, leaves, False)))
+                return list(filter(is_inexact, jax.tree.leaves(results))), results
+
+            _, pull_back, results = jax.vjp(of_moving, *picked(self._moving, leaves), has_aux=True)
+            return results, list(pull_back(cotangents))
+
+        return with_gradients
+
+
+def is_inexact(leaf: Any) -> bool:
+    return jnp.issubdtype(getattr(leaf, "dtype", type(leaf)), jnp.inexact)
