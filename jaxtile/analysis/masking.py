@@ -51,15 +51,18 @@ def find_masking(uses: Uses, cuts: Cuts, fuses: Fuses) -> Masking | None:
     if not any(_payload(piece.op) == Iota(0) for piece in demand.pieces):
         return None
     grid = dict(zip((next(leaves(span.offset)) for span in spans), np.indices(trips, sparse=True)))
-    best: Masking | None = None
-    with np.errstate(all="ignore"):
-        for limit in _DATA_BOUNDS:
+
+    def under(limit: float) -> Masking:
+        with np.errstate(all="ignore"):
             floors = {op: _least_maximum(uses, op, fuses, limit) for op in _maxima(demand)}
             bounds = _Bounds(uses, demand, grid, limit, floors)
-            live = ~np.broadcast_to(bounds.changes_nothing(), trips)
-            if not live.all() and (best is None or live.sum() < best.live.sum()):
-                best = Masking(live, limit, bounds.assumed)
-    return best
+            return Masking(~np.broadcast_to(bounds.changes_nothing(), trips), limit, bounds.assumed)
+
+    tightest = under(_DATA_BOUNDS[-1])
+    if tightest.live.all():
+        return None
+    looser = map(under, _DATA_BOUNDS[:-1])
+    return next((found for found in looser if (found.live == tightest.live).all()), tightest)
 
 
 def _payload(op: Op) -> object:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
 from jaxtile.analysis import fusion
@@ -54,33 +54,38 @@ def temporary_bytes(value: Value) -> int:
 
 
 def estimate_memory(function: Function, on_cpu: bool = True) -> Memory:
-    uses = Uses(function)
-    return _Estimator(uses, data_free_ops(uses), on_cpu).measure(function.body)
+    return stored_memory(Uses(function), frozenset(), on_cpu)
+
+
+def stored_memory(uses: Uses, virtual: Collection[Op], on_cpu: bool) -> Memory:
+    """What a function would need, beside its tiles, if the ops `virtual` were tiled away."""
+    return _Estimator(uses, data_free_ops(uses), virtual, on_cpu).measure(uses.function.body)
 
 
 @dataclass(frozen=True)
 class _Estimator:
     uses: Uses
     data_free: set[Op]
+    virtual: Collection[Op]
     on_cpu: bool
     measured: dict[Block, Memory] = field(default_factory=dict)
 
     def measure(self, block: Block) -> Memory:
         if block not in self.measured:
-            orders = [block.ops, _breadth_first(block)] if self.on_cpu else [block.ops]
+            orders = dict.fromkeys([block.ops, _breadth_first(block) if self.on_cpu else block.ops])
             found = (_BlockMemory(self, block, ops).measure() for ops in orders)
             self.measured[block] = max(found, key=lambda memory: memory.peak)
         return self.measured[block]
 
 
-def _breadth_first(block: Block) -> list[Op]:
+def _breadth_first(block: Block) -> tuple[Op, ...]:
     """XLA's CPU backend starts each op as soon as it can, whatever that keeps alive."""
     depths: dict[Op | Value, int] = {}
     for op in block.ops:
         is_a_step = not fusion.is_pointwise(op) and any(result.shape for result in op.results)
         depths[op] = max((depths.get(value, 0) for value in op.reads), default=0)
         depths.update(dict.fromkeys(op.results, depths[op] + is_a_step))
-    return sorted(block.ops, key=depths.__getitem__)
+    return tuple(sorted(block.ops, key=depths.__getitem__))
 
 
 @dataclass(eq=False, slots=True)
@@ -102,6 +107,8 @@ class _BlockMemory:
         self.buffers = {arg: _Buffer(arg, 0, 0, self.last_read[arg]) for arg in carried}
 
     def _is_fused(self, op: Op) -> bool:
+        if op in self.estimator.virtual:
+            return True
         users = self.uses.users[op.results[0]]
         if op.results[0] in self.uses.yielded or (op.regions and not fusion.is_pointwise(op)):
             return False
@@ -113,9 +120,10 @@ class _BlockMemory:
         last: defaultdict[Value, int] = defaultdict(int)
         last.update(dict.fromkeys(self.block.yields, len(self.ops)))
         for time, op in reversed(list(enumerate(self.ops))):
-            delayed = op in self.fused or isinstance(op, fusion.Reshape)
+            if op in self.fused or isinstance(op, fusion.Reshape):
+                time = max(last[result] for result in op.results)
             for value in op.reads:
-                last[value] = max(last[value], last[op.results[0]] if delayed else time)
+                last[value] = max(last[value], time)
         return last
 
     def measure(self) -> Memory:
@@ -149,7 +157,9 @@ class _BlockMemory:
             if op.source in self.buffers:
                 self.buffers[op.result] = self.buffers[op.source]
             return 0, Memory()
-        scratch = sum(temporary_bytes(op.operands[n]) for n in fusion.copied_inputs(op))
+        is_sink = any(self.uses.producer.get(v) in self.estimator.virtual for v in op.operands)
+        copied = () if is_sink else fusion.copied_inputs(op)
+        scratch = sum(temporary_bytes(op.operands[n]) for n in copied)
         overwritten = self._overwritten(op)
         for n, result in enumerate(op.results):
             buffer = self.buffers.get(overwritten[n]) if overwritten else None
@@ -168,7 +178,7 @@ class _BlockMemory:
         return scratch, max(nested, key=lambda memory: memory.peak, default=Memory())
 
     def _bit_copy(self, value: Value) -> int:
-        """On a CPU, a loop reads and writes an array of 16-bit floats through a copy of its bits."""
+        """On a CPU, a loop reads and writes 16-bit floats through a copy of their bits."""
         narrow = value.dtype.kind == "float" and value.dtype.bits == 16
         return byte_size(value.type) if narrow and self.estimator.on_cpu else 0
 

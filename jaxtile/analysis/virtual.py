@@ -14,10 +14,14 @@ from jaxtile.ir.types import byte_size
 
 def virtual_ops(uses: Uses, above: int) -> set[Op]:
     """The ops with a result of more than `above` bytes, which no user needs whole."""
+    data_free, large = data_free_ops(uses), set[Op]()
+    for op in uses.ops:  # a mask made from large values is as well rebuilt as they are
+        from_large = op in data_free and any(uses.producer.get(v) in large for v in op.operands)
+        if from_large or any(byte_size(result.type) > above for result in op.results):
+            large.add(op)
     virtual: set[Op] = set()
     for op in reversed(uses.ops):
-        large = any(byte_size(result.type) > above for result in op.results)
-        if large and is_tileable(op) and needs_whole(uses, op, virtual) is None:
+        if op in large and is_tileable(op) and needs_whole(uses, op, virtual) is None:
             virtual.add(op)
     return virtual
 

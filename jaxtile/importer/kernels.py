@@ -21,7 +21,7 @@ _MATRIX_RANKS = dict.fromkeys(
 def _kernel(
     b: Site, args: Sequence[View], batch: Sequence[int], params: dict[str, Any]
 ) -> list[View]:
-    """The dims `batch`, of every operand and result, are batch dims. Each other gets its own loop."""
+    """Operands and results share the dims `batch`. Every other dim gets a loop of its own."""
 
     def labels(owner: Any, rank: int) -> list[Any]:
         return [n if n in batch else (owner, n) for n in range(rank)]

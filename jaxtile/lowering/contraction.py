@@ -10,6 +10,7 @@ from jax import Array, lax
 
 from jaxtile.ir.affine import Loop
 from jaxtile.lowering.call import Call
+from jaxtile.lowering.faults import fault
 
 Labelled = tuple[Array, list[int]]  # an array, and the loop of each of its axes
 
@@ -44,7 +45,11 @@ def sliding_axes(call: Call, position: int) -> list[Sliding] | None:
 
 def contract(call: Call, precision: Any) -> Labelled:
     if isinstance(precision, tuple):
+        if len(precision) != 2 or not set(precision) <= set(lax.Precision.__members__):
+            raise fault(call.op, f"has the precision {precision}, which JAX does not know")
         precision = tuple(lax.Precision[name] for name in precision)
+    elif not isinstance(precision, lax.DotAlgorithm | lax.DotAlgorithmPreset | None):
+        raise fault(call.op, "has a precision that text cannot hold; import it from JAX instead")
     image, kernel = call.op.input_maps
     if not image.is_projection and kernel.is_projection:
         convolved = _convolve(call, precision)

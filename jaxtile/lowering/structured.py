@@ -11,11 +11,13 @@ import numpy as np
 from jax import Array, lax
 
 from jaxtile.ir import payloads
+from jaxtile.ir.ops import Origin
 from jaxtile.ir.payloads import Elementwise, Kernel, identity_of
 from jaxtile.lowering.arrays import jax_dtype, loop_indices, primitive_named, varied_alike
 from jaxtile.lowering.call import Call
 from jaxtile.lowering.contraction import contract, sliding_axes
 from jaxtile.lowering.indexing import gather, scatter
+from jaxtile.lowering.parameters import concrete_params
 from jaxtile.lowering.selection import arg_reduce, top_k
 from jaxtile.lowering.threefry import random_bits
 
@@ -76,6 +78,8 @@ def _real_if_needed(array: Array, dtype: Any) -> Array:
 def _bind(payload: Elementwise | Kernel, args: Sequence[Array]) -> list[Array]:
     primitive = payload.primitive or primitive_named(payload.name)
     params = dict(payload.params)
+    if payload.primitive is None:
+        params = dict(concrete_params(payload.name, payload.params, Origin()))
     if payload.name == "mul":
         return [lax.mul(*args)]  # its parameters differ between versions of JAX
     if payload.primitive is None and not params and hasattr(lax, payload.name):

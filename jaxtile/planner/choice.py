@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from jaxtile.analysis.memory import stored_memory
 from jaxtile.analysis.uses import Uses
 from jaxtile.analysis.virtual import data_free_ops
 from jaxtile.ir.ops import Function, Op
@@ -21,6 +22,7 @@ from jaxtile.planner.tilings import Tiling, find_tilings, untiled_seconds
 from jaxtile.schedule import KeepApart, Nest, Step
 
 _LEAST_GAIN = 0.1  # of a family's time, to tile it when memory does not ask for that
+_WORTH_LESS_MEMORY = 0.01  # of its time, to store fewer of its values
 _LARGEST_OPTIONAL_FAMILY = 200  # ops
 _SMALLEST_VIRTUAL = 256  # bytes
 
@@ -60,6 +62,11 @@ class Chooser:
             self._levels[above] = Level(self.uses, above, self._data_free, self.devices)
         return self._levels[above]
 
+    def stored_bytes(self, cap: int) -> int:
+        """The temporaries that are left, beside the tiles, with values above `cap` virtual."""
+        on_cpu = self.target.platform == "cpu"
+        return stored_memory(self.uses, self._level(cap).virtual, on_cpu).peak
+
     def choose(self, cap: int | None, allowance: float) -> list[Choice]:
         """Values above `cap` are made virtual, and smaller ones too where that is faster."""
         chosen: list[Choice] = []
@@ -90,7 +97,8 @@ class Chooser:
         if new is None or new.bytes > allowance:
             return chosen
         old_gain = sum(choice.gain for choice in inside)
-        margin = _LEAST_GAIN * (self._costs(level, family)[0] - old_gain) * (0.3 if inside else 1)
+        share = -_WORTH_LESS_MEMORY if inside else _LEAST_GAIN
+        margin = share * (self._costs(level, family)[0] - old_gain)
         if new.gain <= old_gain + margin and all(choice.bytes <= allowance for choice in inside):
             return chosen
         return [choice for choice in chosen if choice not in inside] + [new]

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cached_property
 
-from jaxtile.analysis.memory import Memory, estimate_memory, temporary_bytes
-from jaxtile.analysis.uses import Uses
+from jaxtile.analysis.memory import Memory, estimate_memory
 from jaxtile.ir.ops import Function
 from jaxtile.planner.choice import Chooser
-from jaxtile.planner.overrun import explain_overrun, obstacle
+from jaxtile.planner.overrun import explain_overrun
 from jaxtile.planner.targets import Target
 from jaxtile.planner.unrolling import unroll_steps
 from jaxtile.rewrites.canonicalize import canonicalize
@@ -18,6 +18,8 @@ from jaxtile.rewrites.hoist import hoist_invariants
 from jaxtile.schedule import FoldAdds, Schedule, Step, apply, labelled
 
 _TRIES_FOR_EACH_CAP = 4
+_ROOM = 0.93  # the share of what is free that tiles are first given
+_WORTHWHILE = 1.5
 
 
 @dataclass(frozen=True)
@@ -95,60 +97,72 @@ class _Attempt:
 
 @dataclass
 class _Search:
+    """Arithmetic picks out what may fit. Only that is rewritten, and has its memory measured."""
+
     budget: int
     target: Target
     devices: int
-    tried: list[_Attempt] = field(default_factory=list)
 
     def best(self, function: Function, fits: bool) -> _Attempt:
-        """The first attempt that fits, or else the first that comes near the least memory."""
-        for attempt in self._all_attempts(_Attempt([], function, self.target), fits):
-            if attempt.memory.peak <= self.budget:
-                return attempt
-            self.tried.append(attempt)
-        return self._leanest()
+        plain = _Attempt([], function, self.target)
+        if unrolls := unroll_steps(function, self.target, self.devices):
+            unrolled = self._tile(plain.then(unrolls), fits)
+            if self._fits(unrolled):
+                return unrolled
+        best = self._tile(plain, fits)
+        if not self._fits(best) and best.memory.peak - _tile_bytes(best) < self.budget:
+            deeper = self._tile(best, False)  # no one nest was enough, so tile inside it
+            return deeper if self._fits(deeper) else best
+        return best
 
-    def _leanest(self) -> _Attempt:
-        least = min(attempt.memory.peak for attempt in self.tried)
-        return next(attempt for attempt in self.tried if attempt.memory.peak <= 1.1 * least)
+    def _fits(self, attempt: _Attempt) -> bool:
+        return attempt.memory.peak <= self.budget
 
-    def _all_attempts(self, start: _Attempt, fits: bool) -> Iterator[_Attempt]:
-        if unrolls := unroll_steps(start.function, self.target, self.devices):
-            yield from self._attempts(start.then(unrolls), fits)
-        yield from self._attempts(start, fits)
-        yield start
-        leanest = self._leanest()
-        if leanest is not start and not _is_hopeless(leanest, self.budget):
-            yield from self._attempts(leanest, False)  # this tiles what is inside its loops
-
-    def _attempts(self, start: _Attempt, fits: bool) -> Iterator[_Attempt]:
-        """Ever more values are made virtual. For each such cap, tiles shrink while that helps."""
+    def _tile(self, start: _Attempt, fits: bool) -> _Attempt:
+        """Makes ever more values virtual, until the rest fit. Failing that, does what helps."""
         chooser = Chooser(start.function, self.target, self.devices)
-        caps = [cap for cap in chooser.thresholds if cap <= self.budget]
-        seen, peaks = set(), []
-        for cap in [None, *caps] if fits else caps:
-            allowance = self.budget * 0.9
-            for _ in range(_TRIES_FOR_EACH_CAP):
-                chosen = chooser.choose(cap, allowance)
-                steps = tuple(chooser.steps(chosen))
-                if steps in seen:
-                    break
-                seen.add(steps)
-                yield (attempt := start.then(steps))
-                peaks.append(attempt.memory.peak)
-                if _is_hopeless(attempt, self.budget) or peaks[-1] > 8 * min(peaks):
-                    return
-                ours = (m for m in attempt.memory.path if "/" in m.op.origin.label)
-                tiles = next((moment.inside for moment in ours), 0)
-                left = self.budget - (attempt.memory.peak - tiles)
-                if not chosen or left < self.budget / 8:
-                    break
-                allowance = min(allowance, max(c.bytes for c in chosen)) * left / tiles * 0.95
+        if fits and self._fits(found := self._shrink(start, chooser, None, self.budget)):
+            return found
+        stored = {}
+        for cap in (cap for cap in chooser.thresholds if cap <= self.budget):
+            stored[cap] = chooser.stored_bytes(cap)
+            room = self.budget * _ROOM - stored[cap]
+            if room <= 0 or any(choice.bytes > 2 * room for choice in chooser.choose(cap, room)):
+                continue
+            if self._fits(found := self._shrink(start, chooser, cap, room)):
+                return found
+        return self._leanest(start, chooser, stored)
+
+    def _shrink(self, start: _Attempt, chooser: Chooser, cap: int | None, room: float) -> _Attempt:
+        """Shrinks the tiles by what the measured memory is over, for as long as that can help."""
+        attempt, previous = start, None
+        for _ in range(_TRIES_FOR_EACH_CAP):
+            chosen = chooser.choose(cap, room)
+            if (steps := chooser.steps(chosen)) == previous:
+                break
+            attempt, previous = start.then(steps), steps
+            tiles = _tile_bytes(attempt)
+            left = self.budget - (attempt.memory.peak - tiles)
+            if self._fits(attempt) or not chosen or left <= 0:
+                break
+            room = min(room, max(choice.bytes for choice in chosen)) * left / tiles * _ROOM
+        return attempt
+
+    def _leanest(self, start: _Attempt, chooser: Chooser, stored: dict[int, int]) -> _Attempt:
+        """The budget is out of reach, so only a large saving is worth smaller tiles."""
+        least, best = math.inf, None
+        for cap, size in stored.items():
+            if size * _WORTHWHILE < least:
+                total = size + max((choice.bytes for choice in chooser.choose(cap, 0)), default=0)
+                if total * _WORTHWHILE < least:
+                    least, best = total, cap
+        if best is None:
+            return start
+        room = max(self.budget * _ROOM, least * 1.3) - stored[best]
+        return start.then(chooser.steps(chooser.choose(best, room)))
 
 
-def _is_hopeless(attempt: _Attempt, budget: int) -> bool:
-    """Whether most of the peak is values that some op needs whole, and they alone are too much."""
-    uses = Uses(attempt.finished)
-    large = [value for value in attempt.memory.live if temporary_bytes(value) > budget]
-    whole = sum(temporary_bytes(value) for value in large if obstacle(uses, value))
-    return 2 * whole > attempt.memory.peak
+def _tile_bytes(attempt: _Attempt) -> int:
+    """How much of the peak is inside a nest."""
+    nests = (moment for moment in attempt.memory.path if "/" in moment.op.origin.label)
+    return next((moment.inside for moment in nests if moment.op.regions), 0)

@@ -27,6 +27,7 @@ from jaxtile.planner.targets import Target
 
 _MOST_AXES = 5
 _MASK_GRID = 32  # tiles along each axis, when finding how much of the work a mask hides
+_SMALL_TILE = 64  # up to which any divisor is better than a ragged aligned size
 _RAGGED = 1.02  # a peeled last tile costs a little time, and more time to compile
 
 Pattern = dict[Axis, bool]  # the axes to cut: True where the size is free, False where it is 1
@@ -97,7 +98,7 @@ def _ladder(extent: int, target: Target) -> list[int]:
         trips = range(-(-extent // size), int(extent / size * 1.4) + 1)
         near = (extent // n for n in itertools.islice(trips, 1000) if extent % n == 0)
         balanced = -(-extent // -(-extent // size) // unit) * unit
-        sizes.add(next((n for n in near if n % unit == 0 or size <= target.alignment), balanced))
+        sizes.add(next((n for n in near if n % (unit // 2) == 0 or size <= _SMALL_TILE), balanced))
     if target.worth_tiling is None:  # the largest that fits is wanted, so try more of those
         sizes |= {-(-extent // n // target.alignment) * target.alignment for n in (3, 6, 12)}
     return sorted(size for size in sizes if size < extent)

@@ -1,4 +1,4 @@
-"""Takes a reduction in two stages, with the results for one of its loops kept apart in the first."""
+"""Takes a reduction in two stages, the first of which keeps some loops' results apart."""
 
 from __future__ import annotations
 
