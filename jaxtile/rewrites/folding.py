@@ -6,10 +6,11 @@ import operator
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+from jaxtile.errors import Declined
 from jaxtile.ir.affine import as_index, bound, evaluate
 from jaxtile.ir.builder import Builder, static_shape, subview_type
-from jaxtile.ir.control import Forall
-from jaxtile.ir.destinations import result_sizes
+from jaxtile.ir.control import For, Forall
+from jaxtile.ir.destinations import result_sizes, tied_output
 from jaxtile.ir.ops import Size
 from jaxtile.ir.scalar import Affine, Scalar
 from jaxtile.ir.structured import Structured
@@ -116,7 +117,26 @@ def fold_dim(r: Rewriter, b: Builder, op: Dim) -> Results:
     if (length := op.source.shape[axis]) is not None:
         return [b.index(length)]
     producer = r.producer.get(op.source)
+    if isinstance(producer, For) and not _keeps_shape(r, producer, op.source):
+        raise Declined("the loop may change the shape of the value that it carries")
     return None if producer is None else [b.index(result_sizes(producer, op.source)[axis])]
+
+
+def _keeps_shape(r: Rewriter, loop: For, result: Value) -> bool:
+    """Whether each step yields its carried value, updated in place."""
+    position = loop.results.index(result)
+    value = loop.body.yields[position]
+    while value is not loop.carried[position]:
+        match op := r.producer.get(value):
+            case Cast(source):
+                value = source
+            case For() if _keeps_shape(r, op, value):
+                value = tied_output(op, value)
+            case Structured() | InsertSlice() | Forall():
+                value = tied_output(op, value)
+            case _:
+                return False
+    return True
 
 
 def fold_affine(r: Rewriter, b: Builder, op: Affine) -> Results:

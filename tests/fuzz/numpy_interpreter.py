@@ -148,6 +148,8 @@ def apply_payload(payload, elements, count, values, point):
         case payloads.ArgReduce("max", strides):
             position = np.dot(point, strides)
             return [ins[0], position] if (ins[0], -position) > (outs[0], -outs[1]) else outs
+        case payloads.Gather(loops):
+            return ins[:1] if ins[1:] == [point[loop] for loop in loops] else outs
         case payloads.Body(block):
             captured = {value: values[value] for value in block.captures}
             return run(block, elements, captured | {"point": point})

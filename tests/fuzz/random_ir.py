@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from jaxtile import schedule
+from jaxtile import ScheduleError, ir, schedule
 from jaxtile.analysis.geometry import domain_extents, is_tileable, reduced_loops
 from jaxtile.ir import Builder, Function, TensorType, Value
 from jaxtile.ir.affine import IndexingMap, extent, identity, loop, projection
@@ -12,6 +12,10 @@ from jaxtile.ir.scalar import LoopIndex
 from jaxtile.ir.structured import PARALLEL, REDUCTION, WINDOW
 from jaxtile.ir.tensor import Empty
 from jaxtile.ir.types import F32, I32, INDEX, is_static
+from jaxtile.rewrites.canonicalize import canonicalize
+from jaxtile.rewrites.hoist import hoist_invariants
+
+LARGEST_REWRITTEN = 250  # ops; each further step can multiply them
 
 
 class Program:
@@ -26,6 +30,7 @@ class Program:
             x = made[-1] if random.random() < 0.8 else random.choice(made)
             kinds = [self.elementwise, self.contraction, self.body, self.reduction, self.scan]
             kinds += [self.window, self.pad, self.slice, self.insert, self.iota, self.argmax]
+            kinds += [self.repetition]
             kinds += [self.reversal, self.reshape, self.modulo] if is_static(x.type) else []
             result, shape = random.choice(kinds if x.shape else kinds[:1])(x, self.shapes[x])
             self.shapes[result] = list(shape)
@@ -132,6 +137,15 @@ class Program:
         (result,), shape = self.reduce(body, x, shape, kept, self.starts(x, shape, kept))
         return result, shape
 
+    def repetition(self, x, shape):
+        """A loop of the program's own, whose body reads `x` from outside."""
+
+        def step(b, _, carried):
+            return [b.elementwise("sub", b.elementwise("max", x, carried[0]), carried[0])]
+
+        start, bounds = self.start(self.sizes(x), shape), (0, self.random.randint(0, 3), 1)
+        return self.b.loop(bounds, [start], step)[0], shape
+
     def iota(self, x, shape):
         dest, (axis,) = self.b.empty(self.sizes(x), self.dtype), self.axes(x, 1)
         ramp = self.b.generic(Iota(axis), [], [dest], [identity(len(shape))]).result
@@ -235,3 +249,29 @@ def random_step(random, function):
     for producer, user in random.choices(pairs, k=4) if pairs else ():
         steps.append(schedule.FuseIntoLoop(producer.origin.label, user.origin.label))
     return random.choice(steps)
+
+
+def rewritten(random, function, counts, note):
+    """`function` after a few random steps. `note` is told of each."""
+    for _ in range(random.randint(1, 4)):
+        function = schedule.labelled(function)
+        step, before = random_step(random, function), str(function)
+        note(f"{before}\n{step}")
+        counts["steps"] += 1
+        try:
+            function = step.apply(function)
+        except ScheduleError:
+            assert str(function) == before
+        ir.verify(function)
+        counts["applied"] += str(function) != before
+        if random.random() < 0.3:
+            function = canonicalize(function)
+            ir.verify(function)
+            assert str(canonicalize(function)) == str(function)
+        if random.random() < 0.2:
+            function = hoist_invariants(function)
+            ir.verify(function)
+        if sum(1 for _ in function.walk()) > LARGEST_REWRITTEN:
+            break
+    note(str(function))
+    return function

@@ -8,55 +8,22 @@ import numpy as np
 from hypothesis import given, note
 from hypothesis import strategies as st
 
-from jaxtile import ScheduleError, ir
+from jaxtile import ir
 from jaxtile.lowering import lower
-from jaxtile.rewrites.canonicalize import canonicalize
-from jaxtile.rewrites.hoist import hoist_invariants
-from jaxtile.schedule import labelled
 from tests.fuzz.numpy_interpreter import interpret
-from tests.fuzz.random_ir import Program, random_step
-
-LARGEST_REWRITTEN = 250  # ops; each further step can multiply them
+from tests.fuzz.random_ir import Program, rewritten
 
 
-def rewritten(random, function, counts):
-    for _ in range(random.randint(1, 4)):
-        function = labelled(function)
-        step, before = random_step(random, function), str(function)
-        note(f"{before}\n{step}")
-        counts["steps"] += 1
-        try:
-            function = step.apply(function)
-        except ScheduleError:
-            assert str(function) == before
-        ir.verify(function)
-        counts["applied"] += str(function) != before
-        if random.random() < 0.3:
-            function = canonicalize(function)
-            ir.verify(function)
-            assert str(canonicalize(function)) == str(function)
-        if random.random() < 0.2:
-            function = hoist_invariants(function)
-            ir.verify(function)
-        if sum(1 for _ in function.walk()) > LARGEST_REWRITTEN:
-            break
-    note(str(function))
-    return function
-
-
-def check(seed, counts, lowers=True):
+def check(seed, counts):
     random = Random(seed)
     program = Program(random)
     ir.verify(program.function)
     expected = interpret(program.function, *program.args)
-    function = rewritten(random, program.function, counts)
+    function = rewritten(random, program.function, counts, note)
     parsed = ir.parse(str(function))["main"]
     assert str(parsed) == str(function)
-    outcomes = [interpret(function, *program.args)]
-    if lowers:
-        lowered = jax.jit(lower(random.choice([function, parsed])))
-        outcomes.append(jax.tree.leaves(lowered(*program.args)))
-    for results in outcomes:
+    lowered = jax.jit(lower(random.choice([function, parsed])))
+    for results in (interpret(function, *program.args), jax.tree.leaves(lowered(*program.args))):
         for result, wanted in zip(results, expected, strict=True):
             np.testing.assert_array_equal(result, wanted, strict=True)
 

@@ -77,6 +77,16 @@ def test_dim_folds_to_a_constant_or_to_where_the_extent_came_from():
     assert [op.value for op in result.body.ops] == [11]
 
 
+@pytest.mark.parametrize("grows", [False, True])
+def test_dim_sees_through_a_loop_only_if_it_keeps_the_shape(grows):
+    def step(b, _, carried):
+        one = b.constant(1.0, F32)
+        return [b.pad(carried[0], [1], [0], one) if grows else b.fill(one, carried[0])]
+
+    function = build(lambda b, x: b.index(extent(*b.loop((0, 2, 1), [x], step), 0)), tensor(None))
+    assert bool(ops(canonical(function, runs=not grows), "scf.for")) == grows
+
+
 def test_an_insert_of_everything_is_its_source():
     result = canonical(build(lambda b, x, y: b.insert_slice(x, y, [0], [4]), tensor(4), tensor(4)))
     assert result.body.yields == result.body.args[:1]

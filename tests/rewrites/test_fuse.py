@@ -78,7 +78,10 @@ def test_of_several_results_the_one_in_use_gives_the_destination():
 
     function = build(body, *[tensor(4, 4)] * 3)
     result = checked(function, Tile(MATMUL, [2]), FuseIntoLoop("generic", "scf.for"))
-    assert ops(result, "scf.for")[0].inits == result.body.args[2:]
+    (loop,), (pair,) = ops(result, "scf.for"), ops(result, "linalg.generic")
+    sources = {op.result: op.source for op in ops(result, "tensor.extract_slice")}
+    assert loop.inits == result.body.args[2:]
+    assert [sources[output] for output in pair.outputs] == [result.body.args[1], *loop.carried]
     assert outside(result) == []
 
 
@@ -99,11 +102,11 @@ def test_a_fill_stays_out_of_a_nest_whose_outer_loop_reduces(sizes, order):
         FuseIntoLoop(FILL, "scf.for").apply(result)
 
 
-def updating(bounds, size, write_shift=0):
+def updating(bounds, size, place=lambda at: at):
     def body(b):
         def step(b, at, carried):
             tile = b.elementwise("neg", b.extract_slice(carried[0], [at], [size]))
-            return [b.insert_slice(tile, carried[0], [expr(at) + write_shift], [size])]
+            return [b.insert_slice(tile, carried[0], [place(expr(at))], [size])]
 
         return b.loop(bounds, [b.full([8], 3.0, F32)], step)
 
@@ -121,7 +124,7 @@ def test_tiles_that_cover_the_tensor_once_fuse():
         updating((2, 8, 2), 2),
         updating((0, 8, 2), 1),
         updating((0, 7, 1), 2),
-        updating((0, 6, 2), 2, write_shift=2),
+        updating((0, 8, 2), 2, lambda at: 6 - at),
     ],
     ids=["stops early", "starts late", "has gaps", "overlaps", "writes elsewhere"],
 )

@@ -68,6 +68,10 @@ def test_a_tiled_reduction_contracts_into_the_carried_value():
 def test_unknown_extents(step):
     result = checked(matmul_function(None, None, None), step)
     assert ops(result, "affine.min")
+    for m, k in [(0, 3), (3, 0)]:
+        assert_same(
+            matmul_function(None, None, None), result, np.ones((m, k), "f"), np.ones((k, 2), "f")
+        )
 
 
 @pytest.mark.parametrize(

@@ -43,7 +43,7 @@ def test_a_scheduled_function_under_grad_and_vmap(steps):
     assert "stablehlo.while" in compiled(scheduled, *arguments())
     for transform, args in [
         (lambda f: f, arguments()),
-        (lambda f: jax.grad(lambda *args: f(*args).sum(), argnums=1), arguments()),
+        (lambda f: jax.grad(lambda *xs: f(*xs).sum(), argnums=1), arguments()),
         (lambda f: jax.vmap(f, (0, None, None)), arguments(3)),
     ]:
         np.testing.assert_array_equal(transform(scheduled)(*args), transform(energy)(*args))
