@@ -15,7 +15,9 @@ import numpy as np
 from jaxtile.jaxprs.program import equations
 from jaxtile.report.subject import Subject, is_inexact
 from jaxtile.report.wording import format_type
+from jaxtile.transform.statics import Static
 
+_FILL = 1e3  # how many times larger than any element that differs
 _NOISE_MARGIN = 8
 _NUDGES = (2, -3, 5)  # in units of the last place
 
@@ -51,6 +53,8 @@ def check_output(
     found = Output(path, format_type(str(expected.dtype), expected.shape))
     if (expected.dtype, expected.shape) != (actual.dtype, actual.shape):
         return replace(found, problem=f"it became {format_type(str(actual.dtype), actual.shape)}")
+    if jax.typeof(expected).weak_type != jax.typeof(actual).weak_type:
+        return replace(found, problem="only one of the two is weakly typed")
     if not expected.size:
         return found
     want, got = _numbers(expected), _numbers(actual)
@@ -80,7 +84,7 @@ def _check_floats(
     want, got = np.where(finite, want, 0), np.where(finite, got, 0)
     sizes, errors = np.abs(want), np.abs(got - want)
     if atol is None:
-        atol = max(rtol * _typical(sizes), least)
+        atol = max(rtol * _typical(sizes, errors), least)
     allowed = atol + rtol * sizes
     with np.errstate(all="ignore"):
         at = _position(np.nan_to_num(errors / allowed))
@@ -91,12 +95,12 @@ def _check_floats(
     return replace(found, error=float(errors[at]), allowed=float(allowed[at]), position=position)
 
 
-def _typical(sizes: np.ndarray) -> float:
-    """The mean size, without the huge fill values of a mask, which would excuse any error."""
-    present = sizes[sizes > 0]
-    if not present.size:
+def _typical(sizes: np.ndarray, errors: np.ndarray) -> float:
+    """The root mean square, without the huge fill of a mask, which would excuse any error."""
+    if not (largest := sizes.max(where=errors > 0, initial=0) or sizes.max()):
         return 0.0
-    return float(present[present / 1e4 <= np.quantile(present, 0.25)].mean())
+    relative = sizes[sizes / _FILL <= largest] / largest
+    return float(largest * np.sqrt(np.mean(relative**2)))
 
 
 def _numbers(array: Any) -> np.ndarray:
@@ -134,7 +138,7 @@ class Judge:
         self.paths += subject.gradient_names
 
     def check(self, actual: Any) -> list[Output]:
-        want, got = jax.tree.structure(self.expected[0]), jax.tree.structure(actual[0])
+        want, got = _structure(self.expected[0]), _structure(actual[0])
         if want != got:
             return [Output("out", "pytree", problem=f"its structure changed from {want} to {got}")]
         pairs = zip(self.paths, jax.tree.leaves(self.expected), jax.tree.leaves(actual))
@@ -173,6 +177,11 @@ class Judge:
                     changes = np.abs(_numbers(got[finite]) - _numbers(want[finite]))
                     noise[n] = max(noise[n], _NOISE_MARGIN * float(np.median(changes)))
         return noise
+
+
+def _structure(results: Any) -> Any:
+    """A static leaf, such as a closure, may be made anew by each trace."""
+    return jax.tree.structure(results, is_leaf=lambda node: isinstance(node, Static))
 
 
 def _nudged(array: Any, units: int) -> Any:

@@ -1,4 +1,4 @@
-"""Finds the calls that a decorated function makes of the primitive, and the schedule they follow."""
+"""Finds the calls of the primitive that a decorated function makes, and their schedule."""
 
 from __future__ import annotations
 
@@ -19,24 +19,24 @@ from jaxtile.transform.primitive import tiled_p
 class Call(NamedTuple):
     jaxpr: core.Jaxpr
     options: Options
+    devices: int
 
     def plan(self, target: Target) -> Plan:
-        return plan_call(self.jaxpr, self.options, target)
+        return plan_call(self.jaxpr, self.options, target, self.devices)
 
 
 def find_calls(subject: Subject, **options: Any) -> list[Call]:
     """Under `grad`: a forward and a backward call, or for a scalar loss one call that is both."""
     jaxpr = subject.trace(subject.rewritten(**options))
     # A function that computes nothing leaves no call behind.
-    return list(_outermost(jaxpr)) or [
-        Call(jaxpr, Options(subject.options.name, schedule=Schedule()))
-    ]
+    found = list(_outermost(jaxpr)) or [(jaxpr, Options(subject.options.name, schedule=Schedule()))]
+    return [Call(body, own, subject.devices) for body, own in found]
 
 
-def _outermost(jaxpr: core.Jaxpr) -> Iterator[Call]:
+def _outermost(jaxpr: core.Jaxpr) -> Iterator[tuple[core.Jaxpr, Options]]:
     for eqn in jaxpr.eqns:
         if eqn.primitive is tiled_p:
-            yield Call(eqn.params["jaxpr"], eqn.params["options"])
+            yield eqn.params["jaxpr"], eqn.params["options"]
         else:
             for inner in core.jaxprs_in_params(eqn.params):
                 yield from _outermost(inner)

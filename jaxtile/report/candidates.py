@@ -11,6 +11,7 @@ from jaxtile.report.subject import Subject
 from jaxtile.schedule import Nest, Schedule
 
 _MOST_TILES_SHOWN = 2
+_LEAST_BUDGET = 4096
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,7 @@ def _variations(subject: Subject) -> Iterator[Candidate]:
         return _candidate(name, calls, [call.plan(target) for call in calls])
 
     def within(fraction: int) -> Candidate:
-        budget = max(max(plan.peak_bytes for plan in plans) // fraction, 1)
+        budget = max(max(plan.peak_bytes for plan in plans) // fraction, _LEAST_BUDGET)
         smaller = find_calls(subject, schedule=None, memory=budget)
         return assuming(f"1/{fraction} of the memory", target, smaller)
 
@@ -49,7 +50,7 @@ def _variations(subject: Subject) -> Iterator[Candidate]:
     if subject.options.schedule is not None:
         yield assuming("your schedule", target, find_calls(subject))
     yield _candidate("the planner's choice", calls, plans)
-    untiled = [replay(plan.before, [], plan.budget, plan.saved) for plan in plans]
+    untiled = [replay(plan.before, [], target, plan.budget, plan.saved) for plan in plans]
     if all(plan.peak_bytes <= (plan.budget or 0) for plan in untiled):
         yield _candidate("untiled", calls, untiled)
     yield within(2)

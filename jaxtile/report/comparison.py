@@ -31,6 +31,7 @@ class Comparison(Report):
     platform: str
     original: Measured
     tiled: Measured
+    largest_intermediate: int  # of the original as written, in bytes
     outputs: list[Output]  # the results, then the gradients
     not_compared: str | None = None  # why there are no outputs
 
@@ -62,6 +63,13 @@ class Comparison(Report):
             self._measure("time", "seconds", format_seconds, "faster", "slower"),
             self._measure("compile time", "compile_seconds", format_seconds, "shorter", "longer"),
         ]
+        counted_bytes = self.original.temporary_bytes or 0
+        if counted_bytes < min(self.tiled.temporary_bytes or 0, self.largest_intermediate):
+            yield Words(
+                f"The original has a value of {format_size(self.largest_intermediate)} that is not "
+                "in XLA's count: it is fused away, or a library allocates it.",
+                "quiet",
+            )
         if self.not_compared:
             yield Heading("Outputs")
             yield Words(self.not_compared, "warning")
@@ -144,7 +152,8 @@ def compare(
         measuring.time_in_turns([original, tiled], subject.inputs, _ROUNDS, _TIMING_SECONDS)
     else:
         why_not = _run_what_fits(subject, original, tiled, largest)
-    return Comparison(subject.title, jax.default_backend(), original, tiled, outputs, why_not)
+    platform = jax.default_backend()
+    return Comparison(subject.title, platform, original, tiled, largest, outputs, why_not)
 
 
 def _run_what_fits(subject: Subject, original: Measured, tiled: Measured, largest: int) -> str:

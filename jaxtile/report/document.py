@@ -47,6 +47,16 @@ class Measure:
     texts: tuple[str, str]
     remark: Words
 
+    @property
+    def sides(self) -> list[tuple[str, Tone, float, str]]:
+        """For each bar: its name, its tone, its share of the longer one, and its text."""
+        amounts = np.nan_to_num(self.amounts)
+        before, after = amounts / (amounts.max() or 1)
+        return [
+            ("original", "before", before, self.texts[0]),
+            ("tiled", "after", after, self.texts[1]),
+        ]
+
 
 @dataclass(frozen=True)
 class Code:

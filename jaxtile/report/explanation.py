@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from jaxtile.analysis.memory import Memory, estimate_memory
+from jaxtile.analysis.memory import Memory
 from jaxtile.importer import import_jaxpr
 from jaxtile.ir.ops import Function
-from jaxtile.planner import Plan, Target, target_for
+from jaxtile.planner import Plan, Target, replay, target_for
 from jaxtile.report.calls import Call, find_calls, schedule_of
 from jaxtile.report.document import Block, Report
 from jaxtile.report.flops import count_flops
@@ -106,14 +106,14 @@ def explain(
     untiled = explained[0].before
     if grad or len(calls) > 1:  # the calls already rebuild what the original would have saved
         jaxpr = subject.trace(subject.original())
-        untiled = import_jaxpr(jaxpr, subject.options.name, target.platform)
+        untiled = import_jaxpr(jaxpr, subject.options.name, target.platform, subject.devices)
     return Explanation(
         subject.title,
         target.platform,
         subject.options.memory,
         schedule_of(calls, [call.plan.schedule for call in explained]),
         explained,
-        estimate_memory(untiled),
+        replay(untiled, [], target).memory,
         count_flops(untiled, {}),
     )
 

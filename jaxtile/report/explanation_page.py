@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from jaxtile.analysis.memory import Memory
 from jaxtile.ir.ops import Op
 from jaxtile.ir.types import Value
 from jaxtile.report.document import (
@@ -29,7 +30,7 @@ from jaxtile.report.intermediates import Intermediate
 from jaxtile.report.nests import Loop, LoopNest
 from jaxtile.report.places import kind_of, short_place, source_line, tally, with_short_places
 from jaxtile.report.wording import change, counted, format_flops, format_type, pasteable
-from jaxtile.schedule import FuseIntoLoop, Split, Unroll
+from jaxtile.schedule import FuseIntoLoop, KeepApart, Split, Unroll
 from jaxtile.units import format_size
 
 if TYPE_CHECKING:
@@ -44,8 +45,11 @@ _NEGLIGIBLE = 1 / 32  # of the largest value, or of the peak
 def page(found: Explanation) -> Iterator[Block]:
     yield Title(found.title, _verdict(found))
     yield _measures(found)
-    profiles = [(_call_name(found, call), _profile(call)) for call in found.calls]
-    yield MemoryProfile([m.total for m in found.untiled_memory.moments], profiles, found.budget)
+    profiles = [
+        (_call_name(found, call), _profile(call.plan.memory, call.plan.saved))
+        for call in found.calls
+    ]
+    yield MemoryProfile(_profile(found.untiled_memory), profiles, found.budget)
     for call in found.calls:
         if overrun := call.plan.overrun:
             yield Heading("Over the budget", _call_name(found, call))
@@ -75,8 +79,10 @@ def _call_name(found: Explanation, call: ExplainedCall) -> str:
     return "" if call.role == "call" else call.role
 
 
-def _profile(call: ExplainedCall) -> list[int]:
-    return [moment.total + call.plan.saved for moment in call.plan.memory.moments]
+def _profile(memory: Memory, saved: int = 0) -> list[int]:
+    """Scaled to reach the peak, which includes a margin."""
+    most = max((moment.total for moment in memory.moments), default=0) or 1
+    return [moment.total * memory.peak // most + saved for moment in memory.moments]
 
 
 def _verdict(found: Explanation) -> Words:
@@ -185,6 +191,8 @@ def _other_steps(call: ExplainedCall) -> Iterator[Words]:
     for step in steps:
         if isinstance(step, Split):
             yield Words(f"Loop {step.loop} of {step.op} is split in two at {step.point}.")
+        elif isinstance(step, KeepApart):
+            yield Words(f"{step.op} keeps partial results apart, and combines them afterwards.")
         elif isinstance(step, FuseIntoLoop):
             yield Words(f"{step.producer} is computed inside the loop of {step.loop}.")
 
@@ -233,5 +241,6 @@ def _grid(nest: LoopNest) -> TileGrid | None:
         trips = [*(loop.trips for loop in nest.loops[-2:]), 1][:2]
         return TileGrid(np.broadcast_to(True, trips))
     live = np.atleast_2d(nest.live)
-    rows = max(range(live.ndim - 1), key=lambda axis: np.diff(live, axis=axis).sum() + axis / 99)
-    return TileGrid(live.any(tuple(axis for axis in range(live.ndim - 1) if axis != rows)))
+    rows = max(reversed(range(live.ndim - 1)), key=lambda axis: np.diff(live, axis=axis).sum())
+    others = tuple(axis for axis in range(live.ndim - 1) if axis != rows)
+    return TileGrid(np.logical_or.reduce(live, others))

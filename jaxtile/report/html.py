@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import base64
 import importlib.util
-import math
 from collections.abc import Iterable, Sequence
 from html import escape
 from importlib import resources
@@ -90,11 +89,9 @@ def _table(table: Table) -> _Markup:
 
 
 def _measure(measure: Measure) -> _Markup:
-    amounts = [0 if math.isnan(amount) else amount for amount in measure.amounts]
     parts = [_tag("div", _aside(measure.name), " ", _words(measure.remark), class_="jt-name")]
-    sides = ("original", "before"), ("tiled", "after")
-    for (side, tone), amount, text in zip(sides, amounts, measure.texts):
-        width = f"width: {max(amount / max(amounts), 0.015) if amount else 0:.1%}"
+    for side, tone, share, text in measure.sides:
+        width = f"width: {share and max(share, 0.015):.1%}"
         bar = _tag("div", _tag("div", class_=f"jt-bar jt-{tone}", style=width))
         parts.append(_tag("div", _aside(side), bar, _tag("span", text), class_="jt-side"))
     return _tag("div", *parts)

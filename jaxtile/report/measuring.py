@@ -46,7 +46,7 @@ class Measured:
         return results
 
     def fits(self, largest_value: int = 0) -> bool:
-        """XLA's count can leave out what a library call allocates, so `largest_value` counts too."""
+        """XLA's count can miss what a library call allocates, so `largest_value` counts too."""
         needed = max(self.temporary_bytes or 0, largest_value) + self.result_bytes
         return self.executable is not None and needed <= free_bytes()
 
@@ -61,7 +61,7 @@ def compile_program(program: Program, subject: Subject) -> Measured:
             raise
         executable = None
     seconds = time.perf_counter() - start
-    memory = executable and executable.memory_analysis()
+    memory = None if executable is None else executable.memory_analysis()
     if memory is None:
         return Measured(seconds, None, 0, executable)
     return Measured(seconds, memory.temp_size_in_bytes, memory.output_size_in_bytes, executable)

@@ -120,7 +120,6 @@ class _Replay:
         masking = find_masking(self.uses, cuts, fuses) if skips else None
         live = None if masking is None else _tiles_that_run(masking.live)
         steps = math.prod((loop.extent or math.nan) / loop.size for loop in loops)
-        steps *= 1 if live is None else _share_of_area(live, loops)
         pieces = [
             piece
             for piece in demand.pieces
@@ -134,6 +133,7 @@ class _Replay:
         roots = list(cuts.roots)
         flops = sum(tile_flops(piece.op, piece.domain) for piece in demand.pieces)
         flops *= steps * repeats(self.uses, roots[0])
+        flops *= 1 if live is None else _share_of_area(live, loops)
         return LoopNest(step, loops, roots, fused, recomputed, list(demand.rescalings), live, flops)
 
 

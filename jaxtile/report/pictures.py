@@ -43,9 +43,7 @@ def _panel(
     axes.stairs(np.divide(sizes, scale), color=colour, linewidth=1.3)
     if budget is not None and shows_budget:
         axes.axhline(budget / scale, color=_BUDGET, linewidth=1, linestyle=(0, (4, 3)))
-        axes.text(
-            len(sizes), budget / scale, "budget", color=_BUDGET, size=8, ha="right", va="bottom"
-        )
+        axes.text(0, budget / scale, " budget", color=_BUDGET, size=8, va="bottom")
     ends = np.cumsum([len(profile) for _, profile in calls])
     for end in ends[:-1]:
         axes.axvline(end, color=_INK, linewidth=0.6)

@@ -41,7 +41,8 @@ class Subject:
         if argnums is not None and not grad:
             raise ValueError("argnums picks the arguments to differentiate, so it needs grad=True")
         if isinstance(fun, functools.partial) and hasattr(fun.func, "_jaxtile"):
-            fun, args, kwargs = fun.func, (*fun.args, *args), fun.keywords | kwargs
+            bound: Any = fun
+            fun, args, kwargs = bound.func, (*bound.args, *args), bound.keywords | kwargs
         self.tiled, self.grad = unwrapped(fun), grad
         self._arguments = self.tiled.wrap_arguments(args, kwargs)
         self.leaves, self._tree = jax.tree.flatten(self._arguments)
@@ -63,6 +64,12 @@ class Subject:
     @property
     def is_abstract(self) -> bool:
         return any(isinstance(leaf, jax.ShapeDtypeStruct) for leaf in self.leaves)
+
+    @property
+    def devices(self) -> int:
+        """How many the arguments are spread over."""
+        shardings = (getattr(leaf, "sharding", None) for leaf in self.leaves)
+        return max((sharding.num_devices for sharding in shardings if sharding), default=1)
 
     def _differentiated(self, argnums: int | Iterable[int] | None) -> Iterator[bool]:
         """For each leaf. A Python number is differentiated only if `argnums` asks for it."""
@@ -148,10 +155,16 @@ class Subject:
                 return list(filter(is_inexact, jax.tree.leaves(results))), results
 
             _, pull_back, results = jax.vjp(of_moving, *picked(self._moving, leaves), has_aux=True)
-            return results, list(pull_back(cotangents))
+            return results, list(pull_back(list(map(_sharded_like, cotangents, self.cotangents))))
 
         return with_gradients
 
 
 def is_inexact(leaf: Any) -> bool:
     return jnp.issubdtype(getattr(leaf, "dtype", type(leaf)), jnp.inexact)
+
+
+def _sharded_like(array: jax.Array, like: jax.ShapeDtypeStruct) -> jax.Array:
+    """On explicit mesh axes, a cotangent's type includes its result's sharding."""
+    sharding = jax.typeof(like).sharding
+    return jax.sharding.reshard(array, sharding) if sharding.mesh.explicit_axes else array

@@ -119,11 +119,10 @@ def _measures(measures: Sequence[Measure]) -> rich.table.Table:
     for justify in ("left", "left", "right", "left", "left"):
         drawn.add_column(justify=justify)
     for measure in measures:
-        amounts = np.nan_to_num(measure.amounts)
-        sides = (measure.name, "original", "before", ""), ("", "tiled", "after", measure.remark)
-        for (name, side, tone, remark), amount, text in zip(sides, amounts, measure.texts):
-            length = max(round(_BAR_WIDTH * amount / max(*amounts, 1e-30)), 1)
-            bar = ProgressBar(1, 1, length, finished_style=_STYLES[tone]) if amount else ""
+        ends: list[tuple[str, Cell]] = [(measure.name, ""), ("", measure.remark)]
+        for (name, remark), (side, tone, share, text) in zip(ends, measure.sides):
+            length = max(round(_BAR_WIDTH * share), 1)
+            bar = ProgressBar(1, 1, length, finished_style=_STYLES[tone]) if share else ""
             drawn.add_row(Text(name), Text(side, "dim"), Text(text), bar, _text(remark))
     return drawn
 

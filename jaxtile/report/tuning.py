@@ -24,7 +24,7 @@ from jaxtile.report.wording import change, format_seconds, pasteable
 from jaxtile.schedule import Schedule
 from jaxtile.units import format_size
 
-_COMPILING_SHARE = 0.7  # of the time limit; the rest is kept for timing
+_TIMING_SHARE = 0.2  # of the time limit; compiling may take the rest
 _ROUNDS = 15
 
 
@@ -130,13 +130,14 @@ def try_schedules(
         show("running the original")
         contest = _Contest(subject)
         for candidate in find_candidates(subject):
-            if contest.trials and time.monotonic() - start > _COMPILING_SHARE * limit:
+            spent, count = time.monotonic() - start, len(contest.trials)
+            if count and spent + spent / (count + 1) > (1 - _TIMING_SHARE) * limit:
                 contest.notes.append("Time ran out before every candidate was tried.")
                 break
             show(f"trying {candidate.name}")
             contest.enter(candidate)
         passed = [trial.measured for trial in contest.trials if not trial.rejected]
-        left = start + limit - time.monotonic()
+        left = max(start + limit - time.monotonic(), _TIMING_SHARE * limit / 2)
         measuring.time_in_turns(passed, subject.inputs, _ROUNDS, left, lambda: show("timing"))
     return Tuning(subject.title, jax.default_backend(), contest.trials, contest.notes)
 

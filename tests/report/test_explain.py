@@ -1,0 +1,162 @@
+import functools
+import inspect
+import re
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+import pytest
+
+import jaxtile
+from jaxtile import explain, tile
+from jaxtile.report.wording import pasteable
+from jaxtile.schedule import Forall, Fuse, Nest, Split, Tile, TileReduction
+from tests.report.programs import LOSS, QKV, XY, attention, factor, loss, row_sums, shape
+
+ROW_SUMS_FLOPS = 1000 * 600 * (2 * 8 + 2)
+
+
+def kinds(ops):
+    return [op.origin.kind for op in ops]
+
+
+@pytest.mark.parametrize(
+    ("fun", "args", "grad", "roles"),
+    [
+        (attention, QKV, False, ["call"]),
+        (attention, QKV, True, ["forward", "backward"]),
+        (loss, LOSS, True, ["forward"]),
+    ],
+)
+def test_the_printed_schedule_gives_the_same_ir(fun, args, grad, roles):
+    planned = explain(tile(fun, memory="2MiB"), *args, grad=grad)
+    assert [call.role for call in planned.calls] == roles
+    assert planned.nests and planned.peak_bytes <= 2**21 < planned.untiled_bytes
+    names = dict(vars(jaxtile.schedule))
+    exec(pasteable(planned.schedule), names)
+    assert names["schedule"] == planned.schedule
+    pasted = explain(tile(fun, schedule=names["schedule"]), *args, grad=grad)
+    assert [str(call.after) for call in pasted.calls] == [str(call.after) for call in planned.calls]
+    assert str(planned.after) != str(planned.before)
+
+
+def test_the_peak_is_at_least_xlas_count():
+    tiled = tile(row_sums, memory="256KiB")
+    counted = jax.jit(tiled).lower(*XY).compile().memory_analysis().temp_size_in_bytes
+    assert 0 < counted <= explain(tiled, *XY).peak_bytes <= 256 * 1024
+
+
+def test_it_names_the_largest_value_and_its_line():
+    largest = explain(tile(attention, memory="2MiB"), *QKV).calls[0].intermediates[0]
+    assert largest.bytes == 2048 * 2048 * 4
+    assert largest.origin.line == inspect.getsourcelines(attention)[1] + 1
+    assert largest.why_whole is None and np.prod(largest.tile.shape) * 4 < 2**21
+
+
+def test_a_causal_nest_is_online_and_skips_its_upper_triangle():
+    (step, *_) = explain(tile(attention, memory="2MiB"), *QKV).schedule
+    square = Nest(dict.fromkeys(step.sizes, 256), step.ops, step.fuse_above, skip=True)
+    found = explain(tile(attention, schedule=[square]), *QKV)
+    (nest,) = found.nests
+    assert nest.loops == [(2048, 256, False), (2048, 256, True)]
+    assert sorted(kinds(nest.online)) == ["dot_general", "reduce_sum"]
+    np.testing.assert_array_equal(nest.live, np.tri(8, dtype=bool))
+    assert "28 of 64 tiles" in found.text()
+    assert found.flops / found.untiled_flops == pytest.approx(36 / 64, abs=0.02)
+
+
+@pytest.mark.parametrize(
+    ("step", "loops"),
+    [
+        (Fuse("reduce_sum", [128, 200]), [(1000, 128, False), (600, 200, True)]),
+        (Tile("reduce_sum", [128, 200], [1, 0], True), [(600, 200, True), (1000, 128, False)]),
+        (Forall("reduce_sum", threads=[3], fuse=True), [(1000, 334, False)]),
+        (TileReduction("reduce_sum", [0, 100], fuse=True), [(600, 100, True)]),
+    ],
+    ids=str,
+)
+def test_steps_written_by_hand(step, loops):
+    found = explain(tile(row_sums, schedule=[step]), *XY)
+    (nest,) = found.nests
+    assert nest.loops == loops
+    assert kinds(nest.fused) == ["dot_general", "tanh"] and not nest.recomputed
+    assert found.untiled_flops == ROW_SUMS_FLOPS
+    assert found.flops == pytest.approx(ROW_SUMS_FLOPS, rel=0.02)
+
+
+def test_what_a_schedule_does_not_fuse_is_left_whole():
+    found = explain(tile(row_sums, schedule=[Split("tanh", 0, 9), Tile("reduce_sum", [100])]), *XY)
+    assert not found.nests[0].fused
+    assert "does not fuse it" in found.text() and "split in two at 9" in found.text()
+
+
+def test_recomputation_is_counted():
+    def both_ways(x, y):
+        scores = x @ y.T
+        return scores.sum(0), scores.max(1)
+
+    schedule = [Fuse("reduce_sum", [100]), Fuse("reduce_max", [100])]
+    found = explain(tile(both_ways, schedule=schedule), *XY)
+    assert [list(nest.recomputed.values()) for nest in found.nests] == [[], [2]]
+    assert found.flops - found.untiled_flops == 2 * 1000 * 600 * 8
+
+
+def test_a_users_loop_multiplies_the_flops():
+    def repeated(x, y):
+        return jax.lax.map(lambda x: row_sums(x, y), x)
+
+    found = explain(repeated, shape(5, 1000, 8), XY[1])
+    assert found.untiled_flops == pytest.approx(5 * ROW_SUMS_FLOPS, rel=0.01)
+
+
+def test_an_overrun_is_reported_and_not_raised():
+    text = explain(tile(factor, memory="1MiB", strict=True), shape(1024, 8)).text()
+    assert "does not fit 1.0 MiB" in text
+    assert re.search(r"cholesky at programs.py:\d+\s+needs\s+it\s+whole", text)
+
+
+def test_an_absent_platform():
+    args = (shape(4096, 16),) * 3
+    assert explain(attention, *args, platform="cpu").nests
+    on_gpu = explain(attention, *args, platform="cuda")
+    assert on_gpu.schedule == [] and "left as it is on cuda" in on_gpu.text()
+
+
+def test_methods_partials_and_static_arguments_keep_their_options():
+    class Model:
+        @tile(memory="256KiB", static_argnames="axis")
+        def apply(self, x, y, activation, axis):
+            return activation(x @ y.T).sum(axis)
+
+    direct = explain(Model().apply, *XY, jnp.tanh, axis=0)
+    bound = explain(functools.partial(Model().apply, axis=0), *XY, jnp.tanh)
+    assert direct.budget == bound.budget == 256 * 1024
+    assert direct.nests and direct.schedule == bound.schedule
+
+
+def test_argnums_leaves_out_the_other_gradients():
+    both, one = (explain(row_sums, *XY, grad=True, argnums=n) for n in (None, 1))
+    assert [value.shape for value in one.after.body.yields] == [(600, 8)]
+    assert one.untiled_flops < both.untiled_flops
+
+
+@pytest.mark.parametrize("fun", [lambda x: x, lambda x: None, lambda x: x.sum()])
+def test_a_function_with_nothing_to_tile(fun):
+    found = explain(fun, shape(0, 3))
+    assert found.schedule == [] and "left as it is" in found.text() and found.html()
+
+
+@pytest.mark.parametrize(
+    ("call", "error", "message"),
+    [
+        (lambda: explain(*XY), TypeError, "expected a function"),
+        (lambda: explain(row_sums, *XY, platform="fpga"), ValueError, "platform must be"),
+        (lambda: explain(row_sums, *XY, grad=1), TypeError, "argnums picks"),
+        (lambda: explain(row_sums, *XY, argnums=0), ValueError, "needs grad=True"),
+        (lambda: explain(row_sums, *XY, grad=True, argnums=2), ValueError, "among the 2"),
+        (lambda: explain(jnp.argmax, XY[0], grad=True), ValueError, "floating-point array"),
+    ],
+)
+def test_bad_input(call, error, message):
+    with pytest.raises(error, match=message):
+        call()
