@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import jax
+import jax.numpy as jnp
 
 from jaxtile.lowering import slices
 
@@ -51,6 +52,8 @@ def subview(
 def read(buffer: Any) -> Any:
     if not isinstance(buffer, View):
         return buffer[...]
+    if 0 in buffer.sizes:  # JAX refuses an empty slice that starts at the end
+        return jnp.zeros(buffer.shape, buffer.ref.dtype)
     corner = [0] * len(buffer.sizes)
     part = slices.extract(buffer.ref[buffer.hull], corner, buffer.sizes, buffer.strides)
     return part.reshape(buffer.shape)

@@ -230,6 +230,17 @@ def test_buffers_are_tiled_through_subviews(step, rows):
     np.testing.assert_array_equal(out[...], x @ w + 1)
 
 
+def test_a_split_past_the_end_of_a_buffer_leaves_an_empty_view():
+    def body(b, x, total):
+        named.build(b, "linalg.dot", [x, x], total)
+        return []
+
+    function = Split("dot", 0, 4).apply(build(body, BufferType((None,), F32), BufferType((), F32)))
+    total = jax.new_ref(jnp.float32(1))
+    lower(function)(jax.new_ref(jnp.full(3, 2.0)), total)
+    assert len(ops(function, "linalg.dot")) == 2 and total[...] == 13
+
+
 def test_a_buffer_op_that_overwrites_its_own_input_is_not_tiled():
     def body(b, x):
         named.build(b, "linalg.copy", [b.extract_slice(x, [0], [7])], b.extract_slice(x, [1], [7]))
