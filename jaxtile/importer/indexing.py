@@ -38,7 +38,9 @@ class _Access:
         shape: Sequence[int],
         clamps: bool,
     ) -> None:
-        self.indexed = list(indexed)
+        # Batching leaves NumPy integers here, which compare with a tuple elementwise.
+        self.indexed = indexed = [int(n) for n in indexed]
+        batching = {int(n): int(dim) for n, dim in batching.items()}
         self.operand_labels = [
             ("index", batching[n]) if n in batching else n for n in range(operand.rank)
         ]
