@@ -1,0 +1,81 @@
+"""One test case as plain data. Its `repr` is Python that makes it again."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+from jax import lax
+
+MODES = ("call", "grad", "jvp", "vmap")
+GRAIN = 0.25  # floats are multiples of this, so that their sums and products are exact
+
+
+class Argument(NamedTuple):
+    shape: tuple[int, ...]
+    dtype: str
+    low: float = -1
+    high: float = 1
+    special: str = ""  # "nan", "inf" or "-inf" in one place, or "rough" for no grain
+
+    def sample(self, rng, batch=()):
+        shape, dtype = (*batch, *self.shape), jnp.dtype(self.dtype)
+        if not jnp.issubdtype(dtype, jnp.inexact):
+            return rng.integers(self.low, self.high + 1, shape).astype(dtype)
+        if self.special == "rough":
+            return rng.uniform(self.low, self.high, shape).astype(dtype)
+        steps = rng.integers(self.low / GRAIN, self.high / GRAIN + 1, (2, *shape)) * GRAIN
+        array = np.array(steps[0] + 1j * steps[1] if dtype.kind == "c" else steps[0], dtype)
+        if self.special and array.size:
+            array.flat[rng.integers(array.size)] = float(self.special)
+        return array
+
+
+@jax.custom_jvp
+def snap(x):
+    """Rounds, with the derivative of the identity."""
+    return jnp.round(x)
+
+
+snap.defjvp(lambda primals, tangents: (snap(*primals), *tangents))
+
+
+@jax.custom_vjp
+def reversed_gradient(x):
+    return x
+
+
+reversed_gradient.defvjp(lambda x: (x, x), lambda x, cotangent: (-cotangent * jnp.cos(x),))
+
+NAMES = {
+    "jax": jax,
+    "jnp": jnp,
+    "lax": lax,
+    "snap": snap,
+    "reversed_gradient": reversed_gradient,
+}
+
+
+@dataclass(frozen=True, repr=False)
+class Case:
+    source: str  # defines `program`
+    arguments: tuple[Argument, ...]
+    memory: int
+    mode: str = "call"
+    exact: tuple[int, ...] = ()  # the float results that no order of summation can change
+    x64: bool = False
+    seed: int = 0
+
+    def function(self):
+        names = dict(NAMES)
+        exec(self.source, names)
+        return names["program"]
+
+    def __repr__(self):
+        arguments = "".join(f"        {argument},\n" for argument in self.arguments)
+        return (
+            f'Case(\n    """\n{self.source.strip()}\n""",\n    (\n{arguments}    ),\n'
+            f"    memory={self.memory}, mode={self.mode!r}, exact={self.exact}, "
+            f"x64={self.x64}, seed={self.seed},\n)"
+        )

@@ -1,0 +1,175 @@
+"""Runs a case with and without the decorator, and compares results and memory."""
+
+import math
+import re
+import warnings
+from dataclasses import dataclass, replace
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+
+import jaxtile
+
+FLOOR = 4096  # bytes beyond the budget: XLA's loop counters, tuples and alignment
+BATCH = 2
+# These programs run for microseconds, so only the time to compile them matters.
+QUICK_COMPILE = {
+    "xla_backend_optimization_level": 0,
+    "xla_llvm_disable_expensive_passes": True,
+    "xla_cpu_parallel_codegen_split_count": 1,
+}
+# Three times quicker again, but XLA then fuses a little differently than it does for users.
+_OLDER_EMITTERS = {"xla_cpu_use_fusion_emitters": False} if jax.__version_info__ < (0, 11) else {}
+HURRIED_COMPILE = QUICK_COMPILE | _OLDER_EMITTERS
+# Of the largest element of a result, by the narrowest float in the program.
+TOLERANCES = {"bfloat16": 2**-6, "float16": 2**-9, "float32": 2**-16, "complex64": 2**-16}
+FLOAT64_TOLERANCE = 2**-44
+
+
+class WrongResult(AssertionError):
+    pass
+
+
+class OverBudget(AssertionError):
+    pass
+
+
+@dataclass(frozen=True)
+class Outcome:
+    tiled: bool
+    warned: bool
+
+
+def check(case, compiler_options=QUICK_COMPILE):
+    with jax.enable_x64(case.x64):
+        function = case.function()
+        inputs = _inputs(case, function)
+        original = jax.jit(_transformed(case, function)).lower(*inputs)
+        with warnings.catch_warnings(record=True) as caught:
+            warnings.simplefilter("always", jaxtile.BudgetWarning)
+            decorated = jaxtile.tile(function, memory=case.memory)
+            tiled = jax.jit(_transformed(case, decorated)).lower(*inputs)
+        warned = any(w.category is jaxtile.BudgetWarning for w in caught)
+        compiled, text = tiled.compile(compiler_options), tiled.as_text()
+        expected = original.compile(HURRIED_COMPILE)(*inputs)
+        _check_results(case, inputs, compiled(*inputs), expected)
+    if not warned:
+        _check_budget(case.memory, compiled, text, jax.tree.leaves((inputs, expected)))
+    return Outcome(_loops(text) > _loops(original.as_text()), warned)
+
+
+def _is_inexact(x):
+    return jnp.issubdtype(x.dtype, jnp.inexact)
+
+
+def _batch_axes(case):
+    return [0 if n == 0 or (case.seed >> n) % 2 else None for n in range(len(case.arguments))]
+
+
+def _inputs(case, function):
+    """The arguments, and tangents for them or cotangents for the results."""
+    rng = np.random.default_rng(case.seed)
+    axes = _batch_axes(case) if case.mode == "vmap" else [None] * len(case.arguments)
+    args = [
+        a.sample(rng, () if axis is None else (BATCH,)) for a, axis in zip(case.arguments, axes)
+    ]
+    if case.mode not in ("grad", "jvp"):
+        return args, []
+    like = args if case.mode == "jvp" else jax.tree.leaves(jax.eval_shape(function, *args))
+    return args, [
+        (rng.integers(-4, 5, x.shape) / 4).astype(x.dtype) for x in like if _is_inexact(x)
+    ]
+
+
+def _transformed(case, function):
+    def run(args, directions):
+        if case.mode == "call":
+            return function(*args)
+        if case.mode == "vmap":
+            return jax.vmap(function, _batch_axes(case))(*args)
+
+        def of_floats(*floats):
+            rest = iter(floats)
+            results = jax.tree.leaves(
+                function(*(next(rest) if _is_inexact(x) else x for x in args))
+            )
+            return list(filter(_is_inexact, results)), results
+
+        floats = list(filter(_is_inexact, args))
+        if case.mode == "jvp":
+            _, tangents, results = jax.jvp(of_floats, floats, directions, has_aux=True)
+            return results, tangents
+        _, pull_back, results = jax.vjp(of_floats, *floats, has_aux=True)
+        return results, pull_back(directions)
+
+    return run
+
+
+def _check_results(case, inputs, actual, expected):
+    if jax.tree.map(jax.typeof, actual) != jax.tree.map(jax.typeof, expected):
+        raise WrongResult(f"types differ: {jax.tree.map(jax.typeof, (actual, expected))}")
+    names = re.findall(r"\w+", repr(case))
+    tolerance = max(TOLERANCES.get(name, FLOAT64_TOLERANCE) for name in names)
+    for n, (got, wanted) in enumerate(zip(jax.tree.leaves(actual), jax.tree.leaves(expected))):
+        exact = n in case.exact or not _is_inexact(wanted)
+        got, wanted = (np.asarray(x, "complex128") if _is_inexact(x) else x for x in (got, wanted))
+        allowed = 0 if exact else tolerance * max(1, _largest(wanted))
+        if _error(got, wanted) <= allowed:
+            continue
+        if not exact:  # where terms cancel, the original's own error shows how much to expect
+            truth = np.asarray(jax.tree.leaves(_in_float64(case, inputs))[n], "complex128")
+            own = _largest(np.nan_to_num(wanted - truth, nan=0, posinf=0, neginf=0))
+            if _error(got, wanted) <= allowed + 8 * own:
+                continue
+        raise WrongResult(
+            f"result {n} is off by {_error(got, wanted):.3g}; {allowed:.3g} is allowed"
+        )
+
+
+def _largest(x):
+    return np.abs(x[np.isfinite(x)]).max(initial=0)
+
+
+def _error(got, wanted):
+    """Infinite unless NaNs and infinities are in the same places."""
+    got, wanted = np.asarray(got), np.asarray(wanted)
+    if got.dtype.kind != "c":
+        return 0 if np.array_equal(got, wanted) else math.inf
+    finite = np.isfinite(wanted) & np.isfinite(got)
+    if not np.array_equal(got[~finite].real, wanted[~finite].real, equal_nan=True):
+        return math.inf
+    return _largest(got[finite] - wanted[finite])
+
+
+def _in_float64(case, inputs):
+    def widened(x):
+        return x.astype(np.result_type(x.dtype, np.float64)) if _is_inexact(x) else x
+
+    source = re.sub(r"b?float(16|32)", "float64", case.source).replace("complex64", "complex128")
+    wide, inputs = replace(case, source=source), jax.tree.map(widened, inputs)
+    with jax.enable_x64(True):
+        lowered = jax.jit(_transformed(wide, wide.function())).lower(*inputs)
+        return lowered.compile(HURRIED_COMPILE)(*inputs)
+
+
+def _loops(text):
+    return text.count("stablehlo.while")
+
+
+def largest_value(text):
+    """In bytes, among the tensors of a StableHLO module."""
+    sizes = [0]
+    for shape, is_complex, bits in set(re.findall(r"tensor<((?:\d+x)+)(complex<)?\D+(\d+)", text)):
+        elements = math.prod(map(int, shape.split("x")[:-1]))
+        sizes.append(elements * max(int(bits) // 8, 1) * (2 if is_complex else 1))
+    return max(sizes)
+
+
+def _check_budget(budget, compiled, text, arguments_and_results):
+    temporaries = compiled.memory_analysis().temp_size_in_bytes
+    if temporaries > budget + FLOOR:
+        raise OverBudget(f"XLA counts {temporaries} bytes of temporaries for a budget of {budget}")
+    given = max((x.nbytes for x in arguments_and_results), default=0)
+    if largest_value(text) > max(budget + FLOOR, given):
+        raise OverBudget(f"a value has {largest_value(text)} bytes, for a budget of {budget}")
