@@ -1,0 +1,36 @@
+"""How the examples report on a function: XLA's count of its temporaries, and its time."""
+
+import argparse
+import time
+from collections.abc import Callable
+from typing import Any
+
+import jax
+
+
+class Timed:
+    """`jax.jit(fun)`, compiled at the first call, with a total of the time that calls take."""
+
+    def __init__(self, fun: Callable, **jit_options: Any):
+        self.jitted = jax.jit(fun, **jit_options)
+        self.compiled: jax.stages.Compiled | None = None
+        self.seconds = 0.0
+
+    def __call__(self, *args: Any) -> Any:
+        if self.compiled is None:
+            self.compiled = self.jitted.lower(*args).compile()
+        start = time.perf_counter()
+        results = jax.block_until_ready(self.compiled(*args))
+        self.seconds += time.perf_counter() - start
+        return results
+
+    def __str__(self) -> str:
+        temporaries = self.compiled.memory_analysis().temp_size_in_bytes / 2**20
+        return f"{temporaries:.2f} MiB of temporaries, {self.seconds:.2f} s"
+
+
+def add_arguments(parser: argparse.ArgumentParser, memory: str) -> None:
+    parser.add_argument("--memory", default=memory, help=f"the budget (default: {memory})")
+    parser.add_argument(
+        "--compare", action="store_true", help="also run the function without the decorator"
+    )
