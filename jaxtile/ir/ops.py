@@ -62,6 +62,7 @@ class Op:
     results: tuple[Value, ...] = ()
     origin: Origin = Origin()
     attributes: Params = ()  # kept and printed; they mean nothing to most ops
+    _operands: tuple[Value, ...] | None = field(default=None, init=False, repr=False)
 
     # The fields that hold a Value, or a tuple of Values and ints, in operand order.
     OPERANDS: ClassVar[tuple[str, ...]] = ()
@@ -79,6 +80,8 @@ class Op:
 
     @property
     def operands(self) -> tuple[Value, ...]:
+        if self._operands is not None:
+            return self._operands
         found: list[Value] = []
         for name in self.OPERANDS:
             held = getattr(self, name)
@@ -86,7 +89,8 @@ class Op:
                 found += [item for item in held if isinstance(item, Value)]
             elif isinstance(held, Value):
                 found.append(held)
-        return tuple(found)
+        object.__setattr__(self, "_operands", operands := tuple(found))
+        return operands
 
     @property
     def regions(self) -> tuple[Block, ...]:
@@ -95,7 +99,9 @@ class Op:
     @property
     def reads(self) -> tuple[Value, ...]:
         """Its operands, and the outside values that its regions use."""
-        return self.operands + tuple(value for r in self.regions for value in r.captures)
+        if not (regions := self.regions):
+            return self.operands
+        return self.operands + tuple(value for r in regions for value in r.captures)
 
     @property
     def has_effects(self) -> bool:

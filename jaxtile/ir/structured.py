@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Self
 
@@ -33,6 +33,7 @@ class Structured(Op):
     payload: Payload
     starts: tuple[Size, ...] = ()  # in a tile, what the payload adds to each loop's index
     op_name: str = "linalg.generic"
+    _extents: tuple[Index, ...] | None = field(default=None, init=False, repr=False)
 
     OPERANDS = ("inputs", "outputs", "starts")
 
@@ -51,12 +52,16 @@ class Structured(Op):
     @property
     def extents(self) -> tuple[Index, ...]:
         """Each loop's extent, from an operand axis that it alone indexes; static where any is."""
+        if self._extents is not None:
+            return self._extents
         found: dict[int | None, Index] = {}
         for operand, indexing in zip(self.inputs + self.outputs, self.maps):
             for axis, position in enumerate(indexing.plain):
                 if position not in found or operand.shape[axis] is not None:
                     found[position] = extent(operand, axis)
-        return tuple(found[position] for position in range(len(self.iterators)))
+        extents = tuple(found[position] for position in range(len(self.iterators)))
+        object.__setattr__(self, "_extents", extents)
+        return extents
 
     def loops_of(self, *types: IteratorType) -> tuple[int, ...]:
         return tuple(n for n, iterator in enumerate(self.iterators) if iterator in types)

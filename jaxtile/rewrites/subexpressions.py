@@ -111,7 +111,8 @@ class Subexpressions:
 
 @cache
 def _meaningful_fields(kind: Any) -> tuple[str, ...]:
-    return tuple(field.name for field in fields(kind) if field.name not in ("results", "origin"))
+    given = (field.name for field in fields(kind) if field.init)
+    return tuple(name for name in given if name not in ("results", "origin"))
 
 
 def _is_large_destination(op: Op) -> bool:
