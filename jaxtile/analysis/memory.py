@@ -171,6 +171,7 @@ class _BlockMemory:
             self.buffers[result] = buffer
         if isinstance(op, Opaque) and not op.regions and op.name != "jax.optimization_barrier":
             scratch += sum(map(temporary_bytes, op.results))
+            scratch += dict(op.attributes).get("jaxtile.scratch", 0)
         regions = () if isinstance(op, Structured) else op.regions
         if _is_loop(op) and self.block is self.uses.function.body:
             scratch += sum(self._bit_copy(v) for v in set(op.reads) if v not in self.buffers)

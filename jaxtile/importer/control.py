@@ -17,7 +17,7 @@ from jaxtile.ir.builder import Builder
 from jaxtile.ir.control import Switch, While
 from jaxtile.ir.ops import Block
 from jaxtile.ir.types import I32, INDEX, Value
-from jaxtile.jaxprs.program import flatten
+from jaxtile.jaxprs.program import array_type, flatten
 
 _SCAN_PARAMETERS = {
     "jaxpr",
@@ -79,7 +79,7 @@ def _while(
     b: Site, *args: View, cond_nconsts: int, cond_jaxpr: Any, body_nconsts: int, body_jaxpr: Any
 ) -> list[View]:
     _check_arrays(b)
-    if open_jaxpr(cond_jaxpr)[0].outvars[0].aval.shape:
+    if array_type(open_jaxpr(cond_jaxpr)[0].outvars[0]).shape:  # a batched predicate
         raise Unsupported
     inits = _tensors(b, args[cond_nconsts + body_nconsts :])
 

@@ -95,7 +95,7 @@ def _empty(b: Site, *, dtype: Any, shape: Any) -> View:
 @rule("random_bits", any_type=True)
 def _random_bits(b: Site, key: View, *, bit_width: int, shape: Any, num_streams: int = 1) -> View:
     with b.eqn.ctx.manager:
-        counts_elements = jax.config.jax_threefry_partitionable
+        counts_elements = jax.threefry_partitionable.value
         (unwrap,) = trace(lambda key: [jax.random.key_data(key)], [b.eqn.invars[0].aval]).eqns
     if key.dtype.name != "key<fry>" or not counts_elements or num_streams != 1:
         raise Unsupported
@@ -114,9 +114,6 @@ def _random_bits(b: Site, key: View, *, bit_width: int, shape: Any, num_streams:
     grid = views.view_of(b, b.empty([n for n in b.shape[key.rank :] if n != 1], b.dtype))
     operands.append((views.reshaped(b, grid, b.shape[key.rank :]), labels[key.rank :]))
     loops = Space(b, operands, labels, keep_order=True)
-    strides = (
-        math.prod(b.shape[n + 1 :]) if n in labels[key.rank :] else 0 for n, _ in loops.loops
-    )  # type: ignore[operator]
-    return loops.emit(
-        RandomBits(tuple(strides)), [loops.dest(labels, b.dtype)], [labels], inputs=2
-    )[0]
+    strides: dict[Any, int] = {n: math.prod(b.shape[n + 1 :]) for n in labels[key.rank :]}
+    payload = RandomBits(tuple(strides.get(label, 0) for label, _ in loops.loops))
+    return loops.emit(payload, [loops.dest(labels, b.dtype)], [labels], inputs=2)[0]

@@ -10,11 +10,12 @@ from jax.lax import GatherScatterMode
 
 from jaxtile.importer import space, views
 from jaxtile.importer.registry import Site, Unsupported, rule
-from jaxtile.importer.shapes import index_within, sliced
+from jaxtile.importer.shapes import index_within, padded, sliced
 from jaxtile.importer.space import Labels, Space
 from jaxtile.importer.views import View
 from jaxtile.ir.payloads import Combiner, Gather, Scatter, identity_of
 from jaxtile.ir.types import BOOL
+from jaxtile.jaxprs.program import array_type
 
 Operand = tuple[View, Labels]
 
@@ -52,7 +53,7 @@ class _Access:
         inner = [("window", n) if n in indexed else n for n in windows]
         sources = iter(outer), iter(inner)
         self.labels: list[Hashable] = [next(sources[n in window_dims]) for n in range(len(shape))]
-        if not indexed or not all(operand.dims[n] for n in indexed):
+        if not indexed:
             raise Unsupported
         self.indices: list[Operand] = []
         for position, dim in enumerate(indexed):
@@ -62,6 +63,12 @@ class _Access:
         self.order = list(
             dict.fromkeys([*self.labels, *self.operand_labels, *(("window", n) for n in indexed)])
         )
+
+
+def _lengthened(b: Site, operand: View, indexed: Sequence[int], number: Any) -> View:
+    """An indexed axis needs a loop, so one of length 1 gets a second element, `number`."""
+    config = [(0, int(n in indexed and size == 1), 0) for n, size in enumerate(operand.shape)]
+    return padded(b, operand, views.constant(b, number, operand.dtype), config)
 
 
 def _places(b: Site, start: View, length: int, extent: int, clamps: bool) -> View:
@@ -107,13 +114,14 @@ def _gather(
         clamps=not fills,
     )
     cuts = {n: (0, size, 1) for n, size in access.lengths.items() if n not in access.indexed}
-    operand = views.flat(b, sliced(b, operand, dict(cuts)), access.indexed)
+    fill = np.asarray(fill_value if fills else 0).astype(array_type(b.eqn.outvars[0]).dtype).item()
+    operand = _lengthened(b, sliced(b, operand, dict(cuts)), access.indexed, fill)
+    operand = views.flat(b, operand, access.indexed)
     loops = Space(
         b, [(operand, access.operand_labels), *access.indices], access.order, keep_order=True
     )
-    start = np.asarray(fill_value).astype(b.eqn.outvars[0].aval.dtype).item() if fills else None
     payload = Gather(tuple(map(loops.loop_of, access.indexed)))
-    dest = loops.dest(access.labels, b.dtype, start)
+    dest = loops.dest(access.labels, b.dtype, fill if fills else None)
     return loops.emit(payload, [dest], [access.labels], access.indexed)[0]
 
 
@@ -170,10 +178,12 @@ def _scatter(
 
 def _combined(b: Site, combiner: Combiner, operand: View, updates: View, access: _Access) -> View:
     reduced = [label for label in access.labels if label not in access.operand_labels]
+    operand = _lengthened(b, operand, access.indexed, identity_of(combiner, operand.dtype))
     operand = views.flat(b, views.realized(b, operand, range(operand.rank)), access.indexed)
     updates = views.realized(b, updates, [access.labels.index(label) for label in reduced])
     operands = [(updates, access.labels), *access.indices, (operand, access.operand_labels)]
     loops = Space(b, operands, access.order, keep_order=True)
     payload = Scatter(combiner, tuple(map(loops.loop_of, access.indexed)))
     dest = loops.views[-1].value, loops.keys[-1]
-    return loops.emit(payload, [dest], [access.operand_labels], reduced, inputs=-1)[0]
+    (result,) = loops.emit(payload, [dest], [access.operand_labels], reduced, inputs=-1)
+    return sliced(b, result, {n: (0, b.shape[n], 1) for n in access.indexed})

@@ -16,6 +16,11 @@ from jaxtile.ir.types import I32
 _MATRIX_RANKS = dict.fromkeys(
     ["cholesky", "triangular_solve", "lu", "qr", "svd", "eigh", "geqrf", "householder_product"], 2
 ) | {"lu_pivots_to_permutation": 1}
+_MATRIX_PARAMETERS = {
+    *("left_side", "lower", "transpose_a", "conjugate_a", "unit_diagonal", "permutation_size"),
+    *("pivoting", "full_matrices", "use_magma", "compute_uv", "subset_by_index", "algorithm"),
+    "sort_eigenvalues",
+}
 
 
 def _kernel(
@@ -27,13 +32,7 @@ def _kernel(
         return [n if n in batch else (owner, n) for n in range(rank)]
 
     shapes = [shape_of(var.aval) for var in b.eqn.outvars]
-    everything = [*(arg.shape for arg in args), *shapes]
-    if any(size == 1 and n not in batch for shape in everything for n, size in enumerate(shape)):
-        raise Unsupported
-    operands = [
-        (views.flat(b, arg, [n for n in range(arg.rank) if n not in batch]), labels(k, arg.rank))
-        for k, arg in enumerate(args)
-    ]
+    operands = [(_with_core_axes(b, arg, batch), labels(k, arg.rank)) for k, arg in enumerate(args)]
     results = [labels(len(args) + k, len(shape)) for k, shape in enumerate(shapes)]
     for own, shape in zip(results, shapes):  # a tensor that is never read gives an axis its loop
         for label, size in zip(own, shape):
@@ -44,7 +43,22 @@ def _kernel(
     count = sum(label in batch for label, _ in loops.loops)
     payload = Kernel(b.eqn.primitive.name, count, tuple(params.items()), b.eqn.primitive)
     dests = [loops.dest(own, dtype) for own, dtype in zip(results, b.dtypes)]
-    return loops.emit(payload, dests, results, inputs=len(args))
+    made = loops.emit(payload, dests, results, inputs=len(args))
+    return [views.without_unit_factors(b, view) for view in made]
+
+
+def _with_core_axes(b: Site, x: View, batch: Sequence[int]) -> View:
+    """With one axis of the tensor for each dim not in `batch`, even a dim of length 1."""
+    core = [n for n in range(x.rank) if n not in batch]
+    x = views.flat(b, x, core)
+    units = [n for n in core if not x.dims[n]]
+    if not units:
+        return x
+    rank = len(x.value.shape)
+    stored = tuple((Factor(size, axis),) for axis, size in enumerate(x.value.shape))
+    longer = views.reshaped(b, View(x.value, stored), [*x.value.shape, *[1] * len(units)])
+    added = {n: (Factor(1, rank + k),) for k, n in enumerate(units)}
+    return View(views.tensor_of(b, longer), tuple(added.get(n, d) for n, d in enumerate(x.dims)))
 
 
 @rule("sort")
@@ -65,4 +79,6 @@ def _fft(b: Site, x: View, *, fft_type: Any, fft_lengths: Sequence[int]) -> list
 
 @rule(*_MATRIX_RANKS)
 def _linear_algebra(b: Site, *args: View, **params: Any) -> list[View]:
+    if not _MATRIX_PARAMETERS.issuperset(params):
+        raise Unsupported
     return _kernel(b, args, range(args[0].rank - _MATRIX_RANKS[b.eqn.primitive.name]), params)

@@ -107,7 +107,7 @@ def _top_k(b: Site, x: View, *, k: int, axis: int, is_stable: bool = True) -> li
     labels = ["rank" if n == axis else n for n in range(x.rank)]
     dests = [loops.dest(labels, x.dtype, identity_of("max", x.dtype)), loops.dest(labels, I32, -1)]
     results = loops.emit(TopK(), dests, [labels, labels], [axis], inputs=1)
-    return [r if k > 1 else views.view_of(b, views.tensor_of(b, r)) for r in results]
+    return [views.without_unit_factors(b, result) for result in results]
 
 
 def precision_of(precision: Any) -> Any:

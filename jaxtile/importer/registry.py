@@ -14,6 +14,7 @@ from jax.extend.core import JaxprEqn
 from jaxtile.importer.views import View
 from jaxtile.ir.builder import Builder
 from jaxtile.ir.types import DTYPES, F32, DType, TensorType, Type
+from jaxtile.jaxprs.program import array_type
 
 if TYPE_CHECKING:
     from jaxtile.importer.translate import Translator
@@ -34,7 +35,7 @@ class Site(Builder):
 
     @property
     def dtypes(self) -> list[DType]:
-        return [dtype_of(var.aval.dtype) for var in self.eqn.outvars]
+        return [dtype_of(array_type(var).dtype) for var in self.eqn.outvars]
 
     @property
     def dtype(self) -> DType:
@@ -51,6 +52,14 @@ class Rule:
     parameters: frozenset[str] | None  # those that it understands; None if it checks them itself
     symbolic: bool  # whether it takes symbolic extents
     any_type: bool  # whether it takes PRNG keys and the like
+    empty: bool  # whether it takes axes of length 0
+
+    def takes(self, types: Sequence[Type]) -> bool:
+        return (
+            (self.empty or not any(0 in type.shape for type in types))
+            and (self.symbolic or not any(None in type.shape for type in types))
+            and (self.any_type or not any(type.dtype.kind == "opaque" for type in types))
+        )
 
     def __call__(self, b: Site, args: Sequence[View]) -> Sequence[View]:
         params = {key: value for key, value in b.eqn.params.items() if key not in _IGNORED}
@@ -63,7 +72,9 @@ class Rule:
 RULES: dict[str, Rule] = {}
 
 
-def rule(*names: str, symbolic: bool = False, any_type: bool = False) -> Callable[[Any], Any]:
+def rule(
+    *names: str, symbolic: bool = False, any_type: bool = False, empty: bool = False
+) -> Callable[[Any], Any]:
     """Registers a function of a `Site`, views of the operands, and the parameters by keyword.
 
     An equation with a parameter that the function does not name passes through whole.
@@ -72,7 +83,7 @@ def rule(*names: str, symbolic: bool = False, any_type: bool = False) -> Callabl
     def register(function: Any) -> Any:
         spec = inspect.getfullargspec(function)
         parameters = None if spec.varkw else frozenset(spec.kwonlyargs)
-        RULES.update(dict.fromkeys(names, Rule(function, parameters, symbolic, any_type)))
+        RULES.update(dict.fromkeys(names, Rule(function, parameters, symbolic, any_type, empty)))
         return function
 
     return register

@@ -64,6 +64,9 @@ def _shape(value: Value) -> list[int]:
 def sliced(b: Builder, x: View, ranges: dict[int, Range]) -> View:
     """`x` with the dims in `ranges` cut."""
     ranges = {n: cut for n, cut in ranges.items() if cut[1] != x.shape[n]}
+    shape = [ranges[n][1] if n in ranges else size for n, size in enumerate(x.shape)]
+    if 0 in shape:
+        return views.view_of(b, b.empty(shape, x.dtype))
     stored = [n for n in ranges if any(factor.axis is not None for factor in x.dims[n])]
     x = views.flat(b, x, stored)
     cuts: list[Range] = [(0, size, 1) for size in _shape(x.value)]
@@ -82,13 +85,13 @@ def sliced(b: Builder, x: View, ranges: dict[int, Range]) -> View:
     return View(value, tuple(views.renumbered(dim, new_axis) for dim in dims))
 
 
-@rule("slice")
+@rule("slice", empty=True)
 def _slice(b: Site, x: View, *, start_indices: Any, limit_indices: Any, strides: Any) -> View:
     cuts = zip(start_indices, b.shape, strides or [1] * x.rank)
     return sliced(b, x, {n: (int(at), size, int(step)) for n, (at, size, step) in enumerate(cuts)})
 
 
-@rule("split")
+@rule("split", empty=True)
 def _split(b: Site, x: View, *, sizes: Sequence[int], axis: int) -> list[View]:
     starts = itertools.accumulate(map(int, sizes), initial=0)
     return [sliced(b, x, {axis: (start, int(size), 1)}) for start, size in zip(starts, sizes)]
@@ -132,10 +135,10 @@ def _dynamic_update_slice(b: Site, x: View, update: View, *indices: View) -> Vie
     return views.view_of(b, b.insert_slice(source, dest, starts, update.shape))
 
 
-@rule("concatenate")
+@rule("concatenate", empty=True)
 def _concatenate(b: Site, *parts: View, dimension: int) -> View:
     joined, starts = b.empty(b.shape, b.dtype), [0] * len(b.shape)
-    for part in parts:
+    for part in (part for part in parts if 0 not in part.shape):
         joined = b.insert_slice(views.tensor_of(b, part), joined, starts, part.shape)
         starts[dimension] += part.shape[dimension]
     return views.view_of(b, joined)

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import contextlib
+import heapq
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from jax.extend.core import JaxprEqn, Literal, Var
+from jax.extend.core import JaxprEqn, Literal, Var, jaxprs_in_params
 
 from jaxtile.importer import views
 from jaxtile.importer.registry import RULES, Site, Unsupported, shape_of, type_of
@@ -15,8 +17,17 @@ from jaxtile.importer.sharding import split_by_device
 from jaxtile.importer.views import View
 from jaxtile.ir.builder import Builder
 from jaxtile.ir.ops import Block, Opaque, Origin
+from jaxtile.ir.payloads import Params
 from jaxtile.ir.types import Value
-from jaxtile.jaxprs.program import Atom, Inlining, Program, flatten, has_side_effects
+from jaxtile.jaxprs.program import (
+    Atom,
+    Inlining,
+    Program,
+    equations,
+    flatten,
+    has_side_effects,
+    size_of,
+)
 from jaxtile.jaxprs.source import user_frame
 
 
@@ -75,17 +86,17 @@ def _constant(b: Builder, value: Any, aval: Any) -> View:
 def _import(b: Site, args: Sequence[View]) -> Sequence[View]:
     rule = RULES.get(b.eqn.primitive.name)
     types = [type_of(atom.aval) for atom in (*b.eqn.invars, *b.eqn.outvars)]
-    if (
-        rule is not None
-        and not any(0 in type.shape for type in types)
-        and (rule.symbolic or not any(None in type.shape for type in types))
-        and (rule.any_type or not any(type.dtype.kind == "opaque" for type in types))
-    ):
-        try:
+    if rule is not None and rule.takes(types):
+        with contextlib.suppress(Unsupported):  # whatever it had built is dead code
             return rule(b, args)
-        except Unsupported:
-            pass  # whatever it had built is dead code
     return pass_through(b, args)
+
+
+def _hidden_memory(eqn: JaxprEqn) -> Params:
+    """For the memory estimate: the largest few values of the jaxprs inside an equation."""
+    inner = (e for jaxpr in jaxprs_in_params(eqn.params) for e in equations(jaxpr))
+    size = sum(heapq.nlargest(4, (size_of(var) for e in inner for var in e.outvars)))
+    return (("jaxtile.scratch", size),) if size else ()
 
 
 def pass_through(b: Site, args: Sequence[View], bodies: Sequence[Block] = ()) -> list[View]:
@@ -97,6 +108,7 @@ def pass_through(b: Site, args: Sequence[View], bodies: Sequence[Block] = ()) ->
         tuple(bodies),
         has_side_effects(eqn),
         eqn,
+        attributes=() if bodies else _hidden_memory(eqn),
     )
     results = b.add(op, *(type_of(var.aval) for var in eqn.outvars)).results
     return [views.view_of(b, value, shape_of(var.aval)) for value, var in zip(results, eqn.outvars)]

@@ -79,6 +79,16 @@ def view_of(b: Builder, tensor: Value, shape: Sequence[Any] | None = None) -> Vi
     return View(value, tuple(() if n == 1 else (Factor(n, next(axes)),) for n in shape), tensor)
 
 
+def without_unit_factors(b: Builder, view: View) -> View:
+    """A proper view, from one whose tensor has axes of length 1."""
+    shape = view.value.shape
+    if 1 not in shape:
+        return view
+    new_axis = {axis: n for n, axis in enumerate(a for a, size in enumerate(shape) if size != 1)}
+    dims = (renumbered(tuple(f for f in dim if f.size != 1), new_axis) for dim in view.dims)
+    return View(b.collapse(view.value, _unit_groups(shape)), tuple(dims))
+
+
 def tensor_of(b: Builder, view: View) -> Value:
     """A tensor of the array's own shape."""
     if view.exact is not None:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 import jax.numpy as jnp
 from jax.extend.core import JaxprEqn, Var
 
-from jaxtile.jaxprs.program import Atom, Program, size_of, variables
+from jaxtile.jaxprs.program import Atom, Program, array_type, size_of, variables
 
 _NEVER_REPEATED = {
     "scan",
@@ -84,7 +84,7 @@ def _decisions(program: Program, is_large: Callable[[Var], bool]) -> set[Var]:
         if name in _SELECTIONS and args and is_large(args[0]):
             picked.update(eqn.outvars)
         elif name in _COMPARISONS and not picked.isdisjoint(args) and any(map(is_large, args)):
-            if jnp.issubdtype(args[0].aval.dtype, jnp.floating):
+            if jnp.issubdtype(array_type(args[0]).dtype, jnp.floating):
                 masks.update(eqn.outvars)
                 found.update(picked.intersection(args))
         elif not masks.isdisjoint(args) and name in (*_RESHAPES, "reduce_sum"):

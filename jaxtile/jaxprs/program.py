@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
 import jax
 from jax.extend import source_info_util
@@ -18,6 +18,7 @@ Atom = Var | Literal
 
 _CALLS = {"jit", "closed_call", "call", "core_call", "eval_jaxpr"}
 _CALLS_WITH_RULES = {"custom_jvp_call", "custom_vjp_call", "remat2", "tiled"}
+_DEFINED_IN_JAX = {"linear_solve"}  # Lineax's, which lowers by tracing its implementation
 _PLATFORMS = {"cpu", "cuda", "rocm", "tpu"}
 
 
@@ -67,6 +68,11 @@ def variables(atoms: Iterable[Atom]) -> list[Var]:
     return [atom for atom in atoms if not isinstance(atom, Literal)]
 
 
+def array_type(atom: Atom) -> jax.core.ShapedArray:
+    """For an atom that is known to be an array, and not a token or a reference."""
+    return cast(jax.core.ShapedArray, atom.aval)
+
+
 def has_side_effects(eqn: Any) -> bool:
     """JAX also counts the use of a named axis as an effect, though dead code may have one."""
     return any(type(effect).__name__ != "NamedAxisEffect" for effect in eqn.effects)
@@ -89,6 +95,16 @@ def bind(eqn: JaxprEqn, args: Sequence[Any]) -> Sequence[Any]:
     with source_info_util.user_context(info.traceback, name_stack=scope), eqn.ctx.manager:
         results = eqn.primitive.bind(*args, **eqn.primitive.get_bind_params(eqn.params))
     return results if eqn.primitive.multiple_results else [results]
+
+
+def barrier(args: Sequence[Any]) -> list[Any]:
+    """Under `shard_map`, one barrier would make all its operands vary along the same axes."""
+    kinds = [getattr(jax.typeof(arg), "manual_axis_type", None) for arg in args]
+    passed = {
+        kind: iter(jax.lax.optimization_barrier([a for a, k in zip(args, kinds) if k == kind]))
+        for kind in dict.fromkeys(kinds)
+    }
+    return [next(passed[kind]) for kind in kinds]
 
 
 def trace(fun: Callable[..., Sequence[Any]], avals: Sequence[Any]) -> Any:
@@ -150,16 +166,17 @@ class Splicer:
             return args
         if name in _CALLS_WITH_RULES and not self.how.keeps_rules:
             if name == "remat2" and params["differentiated"] and params["prevent_cse"] and args:
-                barrier = trace(
-                    lambda *xs: jax.lax.optimization_barrier(xs), [a.aval for a in args]
-                )
-                args = self.splice(barrier, args, info)
+                guard = trace(lambda *xs: barrier(xs), [arg.aval for arg in args])
+                args = self.splice(guard, args, info)
             return self.splice(params.get("jaxpr") or params["call_jaxpr"], args, info)
         if name == "custom_linear_solve" and not self.how.keeps_rules:
             lengths = params["const_lengths"]
             start = lengths.matvec + lengths.vecmat
             operands = args[start : start + lengths.solve] + args[sum(lengths) :]
             return self.splice(params["jaxprs"].solve, operands, info)
+        if name in _DEFINED_IN_JAX and not self.how.keeps_rules:
+            body = trace(lambda *xs: eqn.primitive.impl(*xs, **params), [a.aval for a in args])
+            return self.splice(body, args, info)
         outputs = [Var(var.aval) for var in eqn.outvars]
         self.eqns.append(eqn.replace(invars=args, outvars=outputs, source_info=info))
         return outputs

@@ -11,7 +11,7 @@ from jax.sharding import PartitionSpec
 
 from jaxtile.jaxprs.frontier import Seeds
 from jaxtile.jaxprs.masks import merged, picked
-from jaxtile.jaxprs.program import Atom, Inlining, flatten
+from jaxtile.jaxprs.program import Atom, Inlining, array_type, flatten
 from jaxtile.jaxprs.slimming import Replacement, slim_region
 
 
@@ -51,7 +51,7 @@ def slim_shard_map(
 def _stacked_spec(eqn: JaxprEqn, var: Var) -> PartitionSpec:
     """For a value that gets a new first axis, with an entry for each device that it differs on."""
     axes = eqn.params["newly_manual_axes"]
-    varying = var.aval.manual_axis_type.varying if eqn.params["check_vma"] else axes
+    varying = array_type(var).manual_axis_type.varying if eqn.params["check_vma"] else axes
     names = tuple(
         name for name in eqn.params["mesh"].axis_names if name in axes and name in varying
     )
@@ -74,8 +74,9 @@ def _maker(
 ) -> JaxprEqn | None:
     """The `shard_map` that makes a large operand, if its shards stay where they were made."""
     atom = eqn.invars[position]
-    maker = makers.get(atom) if isinstance(atom, Var) else None
-    if maker is None or maker.primitive is not eqn.primitive or not seeds.is_expanded(atom, 2):
+    if not isinstance(atom, Var) or (maker := makers.get(atom)) is None:
+        return None
+    if maker.primitive is not eqn.primitive or not seeds.is_expanded(atom, 2):
         return None
     same = all(maker.params[key] == eqn.params[key] for key in ("mesh", "newly_manual_axes"))
     made_as = maker.params["out_specs"][maker.outvars.index(atom)]

@@ -24,6 +24,8 @@ from jaxtile.jaxprs.program import (
     Inlining,
     Program,
     Splicer,
+    array_type,
+    barrier,
     flatten,
     size_of,
     trace,
@@ -91,9 +93,7 @@ def _barrier(eqn: JaxprEqn, seeds: Seeds, how: Inlining) -> Replacement | None:
     large = [seeds.is_expanded(atom) for atom in eqn.invars]
     if not any(large):
         return None
-    return lambda *args: merged(
-        large, picked(large, args), lax.optimization_barrier(picked(large, args, False))
-    )
+    return lambda *args: merged(large, picked(large, args), barrier(picked(large, args, False)))
 
 
 def _while(eqn: JaxprEqn, seeds: Seeds, how: Inlining) -> Replacement | None:
@@ -103,7 +103,9 @@ def _while(eqn: JaxprEqn, seeds: Seeds, how: Inlining) -> Replacement | None:
     if not body.changed:
         return None
     test = flatten(eqn.params["cond_jaxpr"], how)
-    if test.outputs[0].aval.shape:  # a batched predicate, which `lax.while_loop` does not take
+    if array_type(
+        test.outputs[0]
+    ).shape:  # a batched predicate, which `lax.while_loop` does not take
         return None
     return lambda *args: lax.while_loop(
         lambda carry: test(*args[:tests], *carry)[0],
@@ -148,8 +150,8 @@ def _cond(eqn: JaxprEqn, seeds: Seeds, how: Inlining) -> Replacement | None:
 
 
 def _zeros(var: Var) -> Any:
-    zeros = jnp.zeros(var.aval.shape, var.aval.dtype)
-    varying = tuple(var.aval.manual_axis_type.varying)
+    aval = array_type(var)
+    zeros, varying = jnp.zeros(aval.shape, aval.dtype), tuple(aval.manual_axis_type.varying)
     return lax.pcast(zeros, varying, to="varying") if varying else zeros
 
 
@@ -218,8 +220,8 @@ def _large_terms(body: Region, before: Var, after: Atom, length: int) -> list[At
         terms, total = terms + others, users[0].outvars[0]
     handed = variables(body.cut(terms).inputs)
     stacked = length * sum(size_of(var) for var in handed if var not in body.program.inputs)
-    fits = stacked < size_of(before) and all(t.aval.shape == before.aval.shape for t in terms)
-    return terms if fits else []
+    same_shape = all(array_type(term).shape == array_type(before).shape for term in terms)
+    return terms if same_shape and stacked < size_of(before) else []
 
 
 _RULES = {

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import inspect
 import sysconfig
 from functools import lru_cache
 from pathlib import Path
@@ -17,6 +18,14 @@ _LIBRARIES = tuple({sysconfig.get_path(name) for name in ("stdlib", "purelib", "
 def _distance(file: str) -> int:
     """0 for the user's own code, 1 for a library's, 2 for JAX's and jaxtile's."""
     return 2 if file.startswith(_INTERNAL) else int(file.startswith(_LIBRARIES))
+
+
+def user_stack_level() -> int:
+    """The `stacklevel` at which a warning from the caller points at the user's own code."""
+    frame, level = inspect.currentframe(), 0
+    while frame is not None and _distance(frame.f_code.co_filename):
+        frame, level = frame.f_back, level + 1
+    return 1 if frame is None else level
 
 
 def user_frame(traceback: Any) -> tuple[str, int] | None:

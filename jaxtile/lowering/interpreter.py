@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Mapping, MutableMapping, Sequence
+from dataclasses import dataclass
 from functools import partial, reduce
 from typing import Any
 
@@ -17,7 +18,7 @@ import numpy as np
 from jaxtile.ir import control, scalar, tensor
 from jaxtile.ir.affine import evaluate
 from jaxtile.ir.ops import Block, Function, Op, Opaque, Size
-from jaxtile.ir.payloads import Body, Copy, Kernel
+from jaxtile.ir.payloads import Body, Contract, Copy, Elementwise, Kernel
 from jaxtile.ir.structured import Structured
 from jaxtile.ir.types import INDEX, BufferType, Value
 from jaxtile.lowering import buffers, faults, forall, loops, opaque, slices
@@ -31,27 +32,30 @@ from jaxtile.lowering.structured import apply_payload
 Pins = Mapping[Value, Any]
 
 
-def run(function: Function, args: Sequence[Any], for_cpu: bool = False) -> list[Any]:
-    """`for_cpu` works around XLA's CPU backend, in ways that cannot be differentiated."""
-    return Scope({}, for_cpu=for_cpu).run(function.body, args)
+@dataclass(frozen=True)
+class Tuning:
+    """Ways to get better code from XLA. What they add cannot be differentiated."""
+
+    for_cpu: bool = False
+    sharded: bool = False
+
+
+def run(function: Function, args: Sequence[Any], tuning: Tuning | None = None) -> list[Any]:
+    return Scope({}, {}, tuning or Tuning()).run(function.body, args)
 
 
 class Scope:
     """What each value of the IR stands for, in a block and those around it."""
 
-    def __init__(
-        self,
-        values: MutableMapping[Value, Any],
-        pins: Pins | None = None,
-        for_cpu: bool = False,
-    ) -> None:
-        self.values, self.for_cpu = values, for_cpu
-        self.pins = pins or {}  # sizes that a loop has worked out for the steps being traced
+    def __init__(self, values: MutableMapping[Value, Any], pins: Pins, tuning: Tuning) -> None:
+        self.values, self.tuning = values, tuning
+        self.captured = set(values) if tuning.sharded else set()
+        self.pins = pins  # sizes that a loop has worked out for the steps being traced
 
     def run(self, block: Block, args: Sequence[Any], pins: Pins | None = None) -> list[Any]:
         """The arrays that `block` yields for `args`."""
         values = {value: self.values[value] for value in block.captures}
-        inner = Scope(values, {**self.pins, **pins} if pins else self.pins, self.for_cpu)
+        inner = Scope(values, {**self.pins, **pins} if pins else self.pins, self.tuning)
         values.update(zip(block.args, args, strict=True))
         for op in block.ops:
             values.update(zip(op.results, inner.apply(op), strict=True))
@@ -148,7 +152,7 @@ class Scope:
         return _reshaped(self._moved(extract, offsets, source), [sizes[n] for n in kept])
 
     def _moved(self, move: Callable[..., Any], offsets: Sequence[Any], *arrays: Any) -> Any:
-        as_bits = self.for_cpu and slices.is_traced(*offsets)
+        as_bits = self.tuning.for_cpu and slices.is_traced(*offsets)
         return on_bits(move, *arrays) if as_bits else move(*arrays)
 
     def _operand(self, value: Value) -> Any:
@@ -177,7 +181,22 @@ class Scope:
             return apply_body(op, [built(operand) for operand in operands], starts, self.array)
         if isinstance(op.payload, Copy) and _is_number(operands[0]) and op.maps[1].is_projection:
             return [Splat(operands[0].item(), operands[1].shape, operands[1].dtype)]
+        if self.tuning.sharded and isinstance(op.payload, Contract | Elementwise):
+            for value in self.captured.intersection(op.inputs):  # once, so it is gathered once
+                self.values[value] = _yielding(self.values[value])
+                self.captured.remove(value)
+            operands = [self._operand(value) for value in op.inputs + op.outputs]
         return apply_payload(Call(op, operands, starts))
+
+
+def _yielding(invariant: Any) -> Any:
+    """The same array, but a tile's sharding wins over its own, which crosses a broadcast last.
+
+    If both are sharded, XLA would otherwise keep this one in place and gather every tile.
+    """
+    if not isinstance(invariant, jax.Array) or not invariant.shape:
+        return invariant
+    return jax.lax.broadcast(invariant, (2,))[0]
 
 
 def _is_number(operand: Any) -> bool:

@@ -55,7 +55,7 @@ def run_steps(scope: Scope, op: For, run: Run, inits: list[Any]) -> list[Any]:
     inits = _settled(scope, op, _as_arrays(op, inits), partial(body, np.int32(0)))
     count = np.int32(run.count) if isinstance(run.count, int) else as_int32(run.count)
     unroll = dict(op.attributes).get("jax.unroll") if isinstance(run.count, int) else None
-    if not scope.for_cpu:
+    if not scope.tuning.for_cpu:
         return lax.fori_loop(np.int32(0), count, body, inits, unroll=unroll)
     if _is(run.count, 1) and unroll is None:
         # XLA would inline this loop, and run ragged tiles side by side with all their buffers live.

@@ -28,6 +28,7 @@ from jaxtile.planner.targets import Target
 _MOST_AXES = 5
 _MASK_GRID = 32  # tiles along each axis, when finding how much of the work a mask hides
 _SMALL_TILE = 64  # up to which any divisor is better than a ragged aligned size
+_MAY_GATHER = 4  # if both cut axes are sharded, one side is gathered in every step
 _RAGGED = 1.02  # a peeled last tile costs a little time, and more time to compile
 
 Pattern = dict[Axis, bool]  # the axes to cut: True where the size is free, False where it is 1
@@ -92,13 +93,14 @@ def _patterns(family: Family, extents: dict[Axis, int]) -> Iterator[Pattern]:
 def _ladder(extent: int, target: Target) -> list[int]:
     """Sizes about a factor of two apart, each a divisor of `extent` where one is near."""
     sizes = {1}
+    divides_by = target.alignment // (1 if target.worth_tiling is None else 2)
     for power in range(1, (extent - 1).bit_length()):
         size = 2**power
         unit = min(size, target.alignment)
         trips = range(-(-extent // size), int(extent / size * 1.4) + 1)
         near = (extent // n for n in itertools.islice(trips, 1000) if extent % n == 0)
         balanced = -(-extent // -(-extent // size) // unit) * unit
-        sizes.add(next((n for n in near if n % (unit // 2) == 0 or size <= _SMALL_TILE), balanced))
+        sizes.add(next((n for n in near if n % divides_by == 0 or size <= _SMALL_TILE), balanced))
     if target.worth_tiling is None:  # the largest that fits is wanted, so try more of those
         sizes |= {-(-extent // n // target.alignment) * target.alignment for n in (3, 6, 12)}
     return sorted(size for size in sizes if size < extent)
@@ -123,6 +125,8 @@ def _costed(level: Level, family: Family, target: Target, ladders: dict[Axis, li
             n / size * np.where(n % size, _RAGGED, 1) for n, size in zip(lengths, sizes)
         )
         share = _live_share(level, cuts, found, ladders, sizes) if target.skips_tiles else None
+        if level.devices(found.sinks[0]) > 1 and sum(len(ladders[a]) > 1 for a in found.axes) > 1:
+            steps = steps * _MAY_GATHER
         seconds += (
             step.seconds * steps * (1 if share is None else share) * level.repeats(found.sinks[0])
         )

@@ -18,6 +18,8 @@ from jaxtile.errors import BudgetError, BudgetWarning, ScheduleError
 from jaxtile.importer import import_jaxpr
 from jaxtile.ir.types import byte_size
 from jaxtile.jaxprs.program import equations, size_of
+from jaxtile.jaxprs.source import user_stack_level
+from jaxtile.lowering.interpreter import Tuning
 from jaxtile.planner import Plan, Target, plan, replay, target_for
 from jaxtile.schedule import ForGrad
 from jaxtile.schedule.base import byte_count
@@ -60,7 +62,8 @@ def derived(jaxpr: core.Jaxpr, options: Options, role: Role) -> Options:
         follows = options.role == "call" or (options.role, role) == ("forward", "backward")
         return replace(options, role=role if follows else "derived")
     if (for_grad := options.for_grad) is not None and role != "derived":
-        return replace(options, role=role, aim=for_grad.memory and byte_count(for_grad.memory))
+        aim = byte_count(for_grad.memory) if for_grad.memory else None
+        return replace(options, role=role, aim=aim)
     if all(isinstance(step, ForGrad) for step in options.schedule):
         return replace(options, role=role)
     peak = plan_call(jaxpr, options, target_for()).peak_bytes
@@ -113,11 +116,11 @@ def run_tiled(
     kept = (byte_size(result.type) for op in found.function.walk() for result in op.results)
     if not found.schedule and max(sizes, default=0) <= max(budget // 8, max(kept, default=0)):
         return run_untiled(jaxpr, *args)
-    for_cpu = target.platform == "cpu"
-    return run_on_mesh(lambda *xs: lowering.run(found.function, xs, for_cpu), jaxpr, args)
+    tuning = Tuning(for_cpu=target.platform == "cpu", sharded=devices > 1)
+    return run_on_mesh(lambda *xs: lowering.run(found.function, xs, tuning), jaxpr, args)
 
 
 def _complain(message: str, options: Options) -> None:
     if options.strict:
         raise BudgetError(message)
-    warnings.warn(message, BudgetWarning, stacklevel=2)
+    warnings.warn(message, BudgetWarning, stacklevel=user_stack_level())

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 import inspect
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeVar, cast, overload
 
@@ -39,10 +39,10 @@ class Tiled:
         def wrapped(arg: Any, *keys: int | str) -> Any:
             if self.static.isdisjoint(keys):
                 return statics.wrap(arg)
-            if not isinstance(arg, Hashable):
+            if not statics.is_hashable(arg):
                 raise TypeError(
-                    f"static argument {keys[0]!r} of {self.options.name} must be hashable, and a "
-                    f"{type(arg).__name__} is not. Pass a tuple, or do not mark it static."
+                    f"static argument {keys[0]!r} of {self.options.name} must be hashable, and this "
+                    f"{type(arg).__name__} is not. Use tuples, or do not mark it static."
                 )
             return Static(arg)
 
@@ -51,16 +51,16 @@ class Tiled:
 
     def trace(self, arguments: Any) -> tuple[Any, list[Any], Any]:
         """The jaxpr for wrapped arguments, their leaves, and the structure of the results."""
-        leaves, tree = jax.tree.flatten(arguments)
 
+        # JAX's tracing errors then name the user's function and its arguments.
         @functools.wraps(self.original, assigned=("__name__",), updated=())
-        def flat(*arrays: Any) -> Any:
-            args, kwargs = statics.unwrap(jax.tree.unflatten(tree, arrays))
+        def of_wrapped(*args: Any, **kwargs: Any) -> Any:
+            args, kwargs = statics.unwrap((args, kwargs))
             return statics.wrap(self.original(*args, **kwargs))
 
-        del flat.__wrapped__
-        jaxpr, shapes = jax.make_jaxpr(flat, return_shape=True)(*leaves)
-        return jaxpr, leaves, jax.tree.structure(shapes)
+        args, kwargs = arguments
+        jaxpr, shapes = jax.make_jaxpr(of_wrapped, return_shape=True)(*args, **kwargs)
+        return jaxpr, jax.tree.leaves(arguments), jax.tree.structure(shapes)
 
 
 class _HasStatics(NamedTuple):
@@ -130,7 +130,10 @@ def _static_keys(
     """An argument that is static by position is static by name too, and the other way round."""
     keys: set[int | str] = {numbers} if isinstance(numbers, int) else set(numbers)
     keys |= {names} if isinstance(names, str) else set(names)
-    parameters = inspect.signature(fun).parameters.values() if keys else ()
+    parameters = list(inspect.signature(fun).parameters.values()) if keys else []
+    count = sum(parameter.kind <= parameter.POSITIONAL_OR_KEYWORD for parameter in parameters)
+    if all(parameter.kind is not parameter.VAR_POSITIONAL for parameter in parameters):
+        keys = {key + count if isinstance(key, int) and -count <= key < 0 else key for key in keys}
     known: set[int | str] = set()
     for n, parameter in enumerate(parameters):
         if parameter.kind is parameter.VAR_POSITIONAL:
@@ -138,15 +141,11 @@ def _static_keys(
         elif parameter.kind is parameter.VAR_KEYWORD:
             known |= {key for key in keys if isinstance(key, str)}
         else:
-            own = (
-                {parameter.name}
-                if parameter.kind is parameter.KEYWORD_ONLY
-                else {parameter.name, n}
-            )
+            own: set[int | str] = {parameter.name, n} if n < count else {parameter.name}
             known |= own
             keys |= own if own & keys else set()
-    if unknown := [key for key in keys - known if isinstance(key, str) or key >= 0]:
-        raise ValueError(f"{_name_of(fun)} has no argument {unknown[0]!r} to make static")
+    if unknown := keys - known:
+        raise ValueError(f"{_name_of(fun)} has no argument {unknown.pop()!r} to make static")
     return frozenset(keys)
 
 
@@ -169,7 +168,7 @@ def decorated(tiled: Tiled) -> Callable[..., Any]:
 
     @functools.wraps(tiled.original, updated=())
     def wrapper(*args: Any, **kwargs: Any) -> Any:
-        if jax.config.jax_disable_jit:
+        if jax.config.jax_disable_jit:  # type: ignore[attr-defined]
             return tiled.original(*args, **kwargs)
         if tiled.static or kwargs or not array_types.issuperset(map(type, args)):
             leaves = jax.tree.leaves((args, kwargs))

@@ -14,6 +14,8 @@ from jaxtile.compat import open_jaxpr
 from jaxtile.jaxprs.masks import merged, picked
 from jaxtile.jaxprs.program import (
     Inlining,
+    array_type,
+    barrier,
     equations,
     flatten,
     has_side_effects,
@@ -34,7 +36,7 @@ class _Differentiated:
 
     def __init__(self, jaxpr: core.Jaxpr, moving: list[bool], options: Options) -> None:
         self.jaxpr, self.moving = jaxpr, moving
-        self.inexact = [jnp.issubdtype(var.aval.dtype, jnp.inexact) for var in jaxpr.outvars]
+        self.inexact = [jnp.issubdtype(array_type(v).dtype, jnp.inexact) for v in jaxpr.outvars]
         self.avals = [var.aval for var in jaxpr.invars]
         self.options = derived(jaxpr, options, "forward")
         self.target = target_for()
@@ -70,7 +72,10 @@ def _by_gradient(f: _Differentiated, primals: Sequence[Any], tangents: Sequence[
     will_transpose = all(isinstance(tangent, partial_eval.JaxprTracer) for tangent in tangents)
     fits = 2 * sum(map(size_of, picked(f.moving, f.jaxpr.invars))) <= f.budget
     is_real_scalar = not loss.aval.shape and jnp.issubdtype(loss.aval.dtype, jnp.floating)
-    if others or not (will_transpose and fits and is_real_scalar and _scales_linearly(f.jaxpr)):
+    # Under `shard_map`, each device may have a cotangent of its own, and collectives mix them.
+    if others or jax.sharding.get_abstract_mesh().manual_axes:
+        return None
+    if not (will_transpose and fits and is_real_scalar and _scales_linearly(f.jaxpr)):
         return None
 
     def both(*args: Any) -> list[Any]:
@@ -177,7 +182,7 @@ def _transpose(cotangents: Sequence[Any], *args: Any, jaxpr: core.Jaxpr, options
         return jax.linear_transpose(function, *avals)(list(operands[len(known) :]))
 
     # Without the barrier, XLA merges what is rebuilt here with the forward call's own copy.
-    operands = jax.lax.optimization_barrier([*known, *picked(nonzero, cotangents)])
+    operands = barrier([*known, *picked(nonzero, cotangents)])
     gradients = call(transposed, derived(jaxpr, options, "backward"), operands)
     return merged(linear, gradients, [None] * len(args))
 

@@ -9,6 +9,8 @@ from typing import Any
 import jax
 from jax.extend import core
 
+from jaxtile.jaxprs.program import array_type
+
 
 def device_count(ctx: Any) -> int:
     """The devices that one value of the program being lowered may be spread over."""
@@ -25,6 +27,6 @@ def run_on_mesh(run: Callable[..., list[Any]], jaxpr: core.Jaxpr, args: Sequence
     mesh = next((aval.sharding.mesh for aval in arrays if aval.sharding.mesh.explicit_axes), None)
     if mesh is None:
         return run(*args)
-    specs = [var.aval.sharding.spec for var in jaxpr.outvars]
+    specs = [array_type(var).sharding.spec for var in jaxpr.outvars]
     with jax.sharding.use_abstract_mesh(mesh):
         return jax.sharding.auto_axes(run, axes=mesh.explicit_axes, out_sharding=specs)(*args)
