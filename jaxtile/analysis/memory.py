@@ -6,6 +6,7 @@ import math
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from jaxtile.analysis import fusion
 from jaxtile.analysis.uses import Uses
@@ -15,7 +16,7 @@ from jaxtile.ir.ops import Block, Function, Op, Opaque
 from jaxtile.ir.payloads import Scatter
 from jaxtile.ir.scalar import Constant
 from jaxtile.ir.structured import Structured
-from jaxtile.ir.tensor import InsertSlice
+from jaxtile.ir.tensor import Empty, InsertSlice
 from jaxtile.ir.types import TensorType, Value, byte_size
 
 _ALIGNMENT = 64
@@ -69,6 +70,12 @@ class _Estimator:
     virtual: Collection[Op]
     on_cpu: bool
     measured: dict[Block, Memory] = field(default_factory=dict)
+
+    @cached_property
+    def largest_given(self) -> int:
+        """The bytes of the largest argument or result."""
+        body = self.uses.function.body
+        return max((byte_size(value.type) for value in body.args + body.yields), default=0)
 
     def measure(self, block: Block) -> Memory:
         if block not in self.measured:
@@ -141,13 +148,21 @@ class _BlockMemory:
         moments, held = [], 0
         for op, change, (scratch, nested) in zip(ops, changes, inner):
             held += change
-            moments.append(Moment(op, held, scratch + nested.peak))
+            inside = max(scratch + nested.peak, self._fused_bytes(op) - held)
+            moments.append(Moment(op, held, inside))
         if not moments:
             return Memory()
         time = max(range(len(ops)), key=lambda time: moments[time].total)
         live = [b.value for b in buffers if b.first <= time <= b.last and b.size]
         nested = inner[time][1]
         return Memory(moments, [moments[time], *nested.path], live + nested.live)
+
+    def _fused_bytes(self, op: Op) -> int:
+        """Fusion is XLA's choice, so a value that relies on it should still fit by itself."""
+        if op not in self.fused or op in self.estimator.virtual or isinstance(op, Empty):
+            return 0
+        size = byte_size(op.results[0].type)
+        return size if size > self.estimator.largest_given else 0
 
     def _place(self, op: Op, time: int) -> tuple[int, Memory]:
         """Gives `op`'s results their buffers. Returns its scratch, and its regions' peak."""

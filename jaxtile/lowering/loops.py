@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import zlib
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -13,8 +14,8 @@ from jax import lax
 
 from jaxtile.ir.control import For, Switch, While
 from jaxtile.ir.ops import Block, Op
-from jaxtile.ir.types import INDEX, BufferType, is_static
-from jaxtile.lowering.arrays import varied, varying_axes
+from jaxtile.ir.types import INDEX, BufferType, byte_size, is_static
+from jaxtile.lowering.arrays import Splat, built, varied, varying_axes
 from jaxtile.lowering.faults import fault
 from jaxtile.lowering.narrow_floats import from_bits, to_bits
 from jaxtile.lowering.peeling import Run, find_runs
@@ -25,18 +26,37 @@ if TYPE_CHECKING:
 
 Step = Callable[[list[Any]], list[Any]]
 
+_LARGEST_SHARED_FILL = 1024  # bytes
+
 
 def run_for(scope: Scope, op: For) -> Sequence[Any]:
     lower, upper, step = scope.sizes([op.lower, op.upper, op.step])
     if isinstance(step, int) and step < 1:
         raise fault(op, f"needs a positive step, not {step}")
     trips = (upper - lower + step - 1) // step
-    carried = [scope.array(init) for init in op.inits]
+    carried = [_initial(scope, op, n) for n in range(len(op.inits))]
     if isinstance(trips, int) and trips <= 0:
         return carried
     for run in find_runs(scope, op, trips):
         carried = run_steps(scope, op, run, carried)
     return carried
+
+
+def _initial(scope: Scope, op: For, position: int) -> Any:
+    """XLA would make one fill for all the loops that start from its like, and keep it beside them.
+
+    So the number is chosen by a test that always holds, and that differs from fill to fill.
+    """
+    init = op.inits[position]
+    fill = scope.values[init]
+    is_large = is_static(init.type) and byte_size(init.type) > _LARGEST_SHARED_FILL
+    is_fill = isinstance(fill, Splat) and init.dtype.kind != "opaque"
+    if not (scope.tuning.for_cpu and is_fill and is_large):
+        return scope.array(init)
+    tag = np.int32(zlib.crc32(f"{op.origin.label} {position}".encode()) >> 1)
+    number = built(Splat(fill.number, (), fill.dtype))
+    other = jnp.full((), not fill.number, fill.dtype)
+    return lax.broadcast(lax.select(lax.optimization_barrier(tag) >= 0, number, other), fill.shape)
 
 
 def run_steps(scope: Scope, op: For, run: Run, inits: list[Any]) -> list[Any]:

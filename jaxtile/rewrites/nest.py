@@ -8,7 +8,7 @@ from functools import partial
 
 from jaxtile.analysis import geometry
 from jaxtile.analysis.cuts import Cuts
-from jaxtile.analysis.demand import Demand, Fuses, pull
+from jaxtile.analysis.demand import Demand, Fuses, cut_reductions, pull
 from jaxtile.analysis.rescaling import is_sum
 from jaxtile.analysis.windows import Span, Window, sizes, volume, whole
 from jaxtile.errors import Declined
@@ -16,6 +16,7 @@ from jaxtile.ir.affine import Index, Trip, bound, expr
 from jaxtile.ir.builder import Builder
 from jaxtile.ir.destinations import get_or_create_destinations
 from jaxtile.ir.ops import Op
+from jaxtile.ir.structured import Structured
 from jaxtile.ir.types import Value
 from jaxtile.rewrites import online
 from jaxtile.rewrites.edit import Edit
@@ -116,7 +117,8 @@ class _Nest:
     def _loop(self, b: Builder, depth: int, spans: list[Span], dests: Tiles) -> Tiles:
         """Emits level `depth` and those inside it. A ragged last tile gets a loop of its own."""
         if depth == len(self.levels):
-            return emit_step(b, self._demand(spans), dests)
+            demand = self._demand(spans)
+            return emit_step(b, demand, {**dests, **self._fresh_starts(b, demand)})
         level = self.levels[depth]
         start, length, size = spans[level.cut].offset, spans[level.cut].size, level.size
 
@@ -143,6 +145,24 @@ class _Nest:
                 bounds = (first, last) if live is None else live.bounds(b, spans, first, last)
                 dests = loop(*bounds, partial(Span, size=count))
         return dests
+
+    def _fresh_starts(self, b: Builder, demand: Demand) -> Tiles:
+        """Fills, in place of carried tiles, for the reductions that a step completes and uses.
+
+        XLA would read the carried tile again for each use, and copy the whole value to allow it.
+        """
+        used = {value for piece in demand.pieces for value, _ in piece.inputs}
+        fills: Tiles = {}
+        for op, piece in demand.roots.items():
+            if not isinstance(op, Structured) or used.isdisjoint(op.results):
+                continue
+            starts = [self.uses.splat(output) for output in op.outputs]
+            if None not in starts and not cut_reductions(op, piece.domain):
+                fills[op] = [
+                    b.full(sizes(geometry.result_window(op, r, piece.domain)), start, r.dtype)
+                    for r, start in zip(op.results, starts)
+                ]
+        return fills
 
     def _step(
         self, b: Builder, depth: int, outer: list[Span], inner: list[Span], dests: Tiles

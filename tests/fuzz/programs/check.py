@@ -22,6 +22,7 @@ QUICK_COMPILE = {
 # Three times quicker again, but XLA then fuses a little differently than it does for users.
 _OLDER_EMITTERS = {"xla_cpu_use_fusion_emitters": False} if jax.__version_info__ < (0, 11) else {}
 HURRIED_COMPILE = QUICK_COMPILE | _OLDER_EMITTERS
+WITHOUT_YNNPACK = {"xla_cpu_experimental_ynn_fusion_type": ""}
 # Of the largest element of a result, by the narrowest float in the program.
 TOLERANCES = {"bfloat16": 2**-6, "float16": 2**-9, "float32": 2**-16, "complex64": 2**-16}
 FLOAT64_TOLERANCE = 2**-44
@@ -53,7 +54,13 @@ def check(case, compiler_options=QUICK_COMPILE):
         warned = any(w.category is jaxtile.BudgetWarning for w in caught)
         compiled, text = tiled.compile(compiler_options), tiled.as_text()
         expected = original.compile(HURRIED_COMPILE)(*inputs)
-        _check_results(case, inputs, compiled(*inputs), expected)
+        try:
+            _check_results(case, inputs, compiled(*inputs), expected)
+        except WrongResult:  # with or without tiling, a maximum from that library may drop a NaN
+            if not re.search("max|min|logsumexp", case.source):
+                raise
+            both = [x.compile(compiler_options | WITHOUT_YNNPACK) for x in (tiled, original)]
+            _check_results(case, inputs, *(run(*inputs) for run in both))
     if not warned:
         _check_budget(case.memory, compiled, text, jax.tree.leaves((inputs, expected)))
     return Outcome(_loops(text) > _loops(original.as_text()), warned)
@@ -158,7 +165,11 @@ def _loops(text):
 
 
 def largest_value(text):
-    """In bytes, among the tensors of a StableHLO module."""
+    """In bytes, in a StableHLO module. An operand that is only broadcast is not a value."""
+    lines = (
+        line for line in text.splitlines() if not re.search("broadcast_in_dim|iota|func", line)
+    )
+    text = " ".join("".join(line.rpartition("tensor<")[1:]) for line in lines)
     sizes = [0]
     for shape, is_complex, bits in set(re.findall(r"tensor<((?:\d+x)+)(complex<)?\D+(\d+)", text)):
         elements = math.prod(map(int, shape.split("x")[:-1]))
