@@ -15,7 +15,7 @@ from jaxtile.report.calls import find_calls, largest_stored
 from jaxtile.report.document import Block, Cell, Heading, Measure, Report, Table, Title, Words
 from jaxtile.report.measuring import Measured, compile_program
 from jaxtile.report.subject import Subject
-from jaxtile.report.wording import change, counted, format_seconds
+from jaxtile.report.wording import change, format_seconds
 from jaxtile.units import format_size
 
 _ROUNDS = 7
@@ -49,14 +49,11 @@ class Comparison(Report):
             raise AssertionError(self.text())
 
     def blocks(self) -> Iterator[Block]:
-        failed = [output for output in self.outputs if not output.ok]
         verdict = Words(f"results match on {self.platform}", "good")
         if self.not_compared:
             verdict = Words("results not compared", "warning")
-        elif failed:
-            verdict = Words(
-                f"{len(failed)} of {counted(len(self.outputs), 'output')} differ", "bad"
-            )
+        elif not self.ok:
+            verdict = Words(f"results differ on {self.platform}", "bad")
         yield Title(self.title, verdict)
         yield [
             self._measure("XLA temporaries", "temporary_bytes", format_size, "less", "more"),
@@ -99,8 +96,9 @@ def _output_table(outputs: list[Output]) -> Iterator[Block]:
         ]
         for output in shown
     ]
-    is_cut = len(shown) < len(outputs)
-    yield Heading("Outputs", f"the worst {len(shown)} of {len(outputs)}" if is_cut else "")
+    failed = sum(not output.ok for output in outputs)
+    summary = f"the worst {len(shown)} of {len(outputs)}; {failed} failed"
+    yield Heading("Outputs", summary if len(shown) < len(outputs) else "")
     yield Table(["output", "type", "worst error", "allowed", "at", ""], rows, numeric=[2, 3])
     for output in shown:
         if output.problem:

@@ -38,6 +38,7 @@ if TYPE_CHECKING:
 
 _MOST_VALUES = 5
 _MOST_NESTS = 8
+_LARGEST_FULL_GRID = 32  # tiles along a side; a finer one is only a blur
 _LONGEST_OPEN_SCHEDULE = 40  # lines
 _NEGLIGIBLE = 1 / 32  # of the largest value, or of the peak
 
@@ -177,7 +178,7 @@ def _loops(call: ExplainedCall, name: str) -> Iterator[Block]:
     if len(alike) > _MOST_NESTS:
         aside += f"; the {_MOST_NESTS} kinds with the most work are shown"
     if call.plan.saved and call.role == "forward":
-        aside += f"; {format_size(call.plan.saved)} is saved for the gradient"
+        aside += f"; {format_size(call.plan.saved)} is held for the gradient"
     yield Heading("Loops" + (name and f": {name}"), aside)
     yield from others
     busiest = sorted(alike.values(), key=lambda nests: -sum(nest.flops for nest in nests))
@@ -198,7 +199,7 @@ def _other_steps(call: ExplainedCall) -> Iterator[Words]:
 
 
 def _card(nests: Sequence[LoopNest]) -> Card:
-    nest = nests[0]
+    nest = nests[-1]  # it knows of all the recomputation before it
     facts: list[list[Cell]] = [
         ["" if n else "loops", _loop(loop)] for n, loop in enumerate(nest.loops)
     ]
@@ -239,7 +240,7 @@ def _grid(nest: LoopNest) -> TileGrid | None:
         return None
     if nest.live is None:
         trips = [*(loop.trips for loop in nest.loops[-2:]), 1][:2]
-        return TileGrid(np.broadcast_to(True, trips))
+        return TileGrid(np.ones(trips, bool)) if max(trips) <= _LARGEST_FULL_GRID else None
     live = np.atleast_2d(nest.live)
     rows = max(reversed(range(live.ndim - 1)), key=lambda axis: np.diff(live, axis=axis).sum())
     others = tuple(axis for axis in range(live.ndim - 1) if axis != rows)

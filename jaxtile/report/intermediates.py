@@ -13,7 +13,6 @@ from jaxtile.ir.ops import Op, Origin
 from jaxtile.ir.types import TensorType, Type, Value, byte_size
 from jaxtile.planner import Plan
 from jaxtile.planner.overrun import obstacle
-from jaxtile.report.flops import computes
 from jaxtile.report.nests import LoopNest
 from jaxtile.report.places import kind_of, own_label, short_place
 
@@ -35,15 +34,21 @@ class Intermediate:
 def find_intermediates(plan: Plan, nests: Sequence[LoopNest], by_hand: bool) -> list[Intermediate]:
     """Largest first. `by_hand` says that the schedule is the user's."""
     uses = Uses(plan.before)
-    stored = {op.origin.label for nest in nests for op in nest.roots}
+    roots = {op.origin.label for nest in nests for op in nest.roots}
     tiles: defaultdict[str, list[Value]] = defaultdict(list)
-    for op in filter(computes, plan.function.walk()):
+    for op in plan.function.walk():
         tiles[own_label(op)] += op.results
-    stored |= {op.origin.label.partition("/")[0] for op in plan.function.walk()}
+    # A label starts with that of the op that a step replaced, whose result may still be assembled.
+    kept = {
+        (op.origin.label.partition("/")[0], result.type)
+        for op in plan.function.walk()
+        for result in op.results
+    }
     groups: defaultdict[tuple[Type, str, bool], list[tuple[Op, Value]]] = defaultdict(list)
     for op, value in _temporaries(uses):
-        is_whole = op.origin.label in stored or not op.origin.label
-        is_whole |= any(tile.type == value.type for tile in tiles[op.origin.label])
+        label = op.origin.label
+        is_whole = not label or label in roots or (label, value.type) in kept
+        is_whole |= any(tile.type == value.type for tile in tiles[label])
         groups[value.type, op.origin.place, is_whole].append((op, value))
     found = []
     for (_, _, is_whole), members in groups.items():

@@ -38,11 +38,11 @@ _STYLES: dict[Tone, str] = {
     "good": "green",
     "bad": "red",
     "warning": "yellow",
-    "before": "magenta",
+    "before": "yellow",
     "after": "cyan",
 }
 _BAR_WIDTH = 20
-_LARGEST_GRID = 16  # tiles along each side
+_LARGEST_GRID = 12  # tiles along each side
 
 
 def to_renderable(blocks: Iterable[Block]) -> RenderableType:

@@ -7,6 +7,7 @@ from jax.sharding import AxisType, NamedSharding, PartitionSpec
 from jaxtile import compare, lowering, tile
 from jaxtile.jaxprs.program import equations
 from jaxtile.report import Comparison, measuring
+from jaxtile.report.agreement import Output
 from jaxtile.report.subject import Subject
 from jaxtile.schedule import Tile
 from tests.report.programs import XY, normal, row_sums, shape
@@ -38,6 +39,15 @@ def test_a_wrong_gradient_is_found_and_placed(monkeypatch):
     assert not found.ok and not found
     with pytest.raises(AssertionError, match="grad y: 1 of 2,400 elements"):
         found.assert_ok()
+
+
+def test_a_failure_among_many_outputs_is_shown():
+    measured = measuring.Measured(0.0, 0, 0, print)
+    outputs = [
+        Output(f"out[{n}]", "f32[]", problem="wrong" if n == 30 else None) for n in range(40)
+    ]
+    text = Comparison("f", "cpu", measured, measured, 0, outputs).text()
+    assert "results differ" in text and "of 40; 1 failed" in text and "out[30]: wrong" in text
 
 
 def test_a_sum_that_cancels_is_judged_by_the_originals_own_noise():

@@ -90,6 +90,15 @@ def test_what_a_schedule_does_not_fuse_is_left_whole():
     assert "does not fuse it" in found.text() and "split in two at 9" in found.text()
 
 
+def test_a_value_that_is_unrolled_and_then_fused_is_not_whole():
+    def density(x):
+        return jnp.exp(-((x[:, None] - x[None]) ** 2).sum(-1)).sum(1)
+
+    found = explain(tile(density, memory="16MiB"), shape(20_000, 3), platform="cpu")
+    assert "unrolled" in found.text()
+    assert not [v for v in found.calls[0].intermediates if v.why_whole and v.bytes > 2**24]
+
+
 def test_recomputation_is_counted():
     def both_ways(x, y):
         scores = x @ y.T
