@@ -1,0 +1,150 @@
+"""The benchmarks' contenders do the same job, and their commands run, at tiny sizes."""
+
+import json
+import math
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+import pytest
+
+from benchmarks import machine
+from benchmarks.__main__ import main
+from benchmarks.contenders import BARE, BUDGET, HAND, JIT, KEOPS, MAP, MATMUL, Contender, contenders
+from benchmarks.measure import Figures, measure, relative_error
+from benchmarks.speed import print_results
+from benchmarks.variants import VARIANTS
+from benchmarks.workloads import WORKLOADS
+
+
+@pytest.fixture
+def command(tmp_path, capsys):
+    """Runs a command, and returns its output and its JSON."""
+
+    def command(*arguments):
+        main([*map(str, arguments), "--json", str(tmp_path / "figures.json")])
+        return capsys.readouterr().out, json.loads((tmp_path / "figures.json").read_text())
+
+    return command
+
+
+def measured(name, scale, *wanted):
+    return measure(contenders(name, WORKLOADS[name](scale), wanted), repeats=1)
+
+
+@pytest.mark.parametrize("name", WORKLOADS)
+def test_loops_by_hand_and_by_map_agree_with_the_workload(name):
+    scale = 1 / 4 if "attention" in name else 1 / 16  # the smallest with two of their tiles
+    with jax.default_matmul_precision("highest"):
+        table = measured(name, scale, JIT, MAP, HAND)
+    assert HAND in table
+    for who in table.keys() - {JIT}:
+        assert table[who].error < 1e-4, who
+
+
+@pytest.mark.parametrize("name", ["kernel_matvec", "nbody", "knn", "kmeans", "sinkhorn"])
+def test_pykeops_agrees_with_the_workload(name):
+    pytest.importorskip("pykeops")
+    with jax.default_matmul_precision("highest"):
+        assert measured(name, 1 / 32, JIT, KEOPS)[KEOPS].error < 1e-4
+
+
+@pytest.mark.parametrize("name", WORKLOADS | VARIANTS)
+def test_workloads_keep_their_dtype(name):
+    work = (WORKLOADS | VARIANTS)[name](1 / 64, "bfloat16")
+    results = jax.tree.leaves(jax.eval_shape(work.job(work.fun), *work.args))
+    assert {result.dtype.name for result in results} - {"int32"} == {"bfloat16"}
+
+
+def test_relative_error_sees_values_nans_dtypes_and_indices():
+    want = np.array([1.0, 4.0])
+    assert relative_error(want + 1, want) == 0.25
+    assert relative_error(np.array([np.nan, 4.0]), want) == math.inf
+    assert relative_error(want.astype("f"), want) == math.inf
+    assert relative_error(np.array([0, 2]), np.array([0, 1])) == 0.05
+
+
+def test_a_baseline_that_would_not_fit_is_only_compiled(monkeypatch):
+    monkeypatch.setattr(machine, "memory_limit", lambda: 2**20)
+    table = measured("nbody", 1 / 8, JIT, HAND, BUDGET)
+    assert table[JIT].temporary_bytes > 2**20
+    assert table[JIT].seconds is None
+    assert "the limit is 1.0 MiB" in table[JIT].not_run
+
+
+def failing(message):
+    def fail():
+        raise jax.errors.JaxRuntimeError(message)
+
+    return Contender(fail, (), is_jax=False)
+
+
+def test_running_out_of_memory_is_survived_and_the_next_contender_is_the_reference():
+    x = jnp.ones(3)
+    first, second = Contender(jnp.negative, (x,)), Contender(jnp.negative, (2 * x,))
+    table = measure({JIT: failing("RESOURCE_EXHAUSTED: 1 TiB"), BARE: first, BUDGET: second}, 1)
+    assert table[JIT] == Figures(not_run="ran out of memory")
+    assert table[BUDGET].error == 1
+
+
+def test_other_failures_are_not_hidden():
+    with pytest.raises(jax.errors.JaxRuntimeError, match="INTERNAL"):
+        measure({JIT: failing("INTERNAL: a bug")}, 1)
+
+
+def test_the_mean_is_geometric_and_leaves_out_what_did_not_run(capsys):
+    results = {
+        "a": {JIT: Figures(2.0), BARE: Figures(1.0)},
+        "b": {JIT: Figures(8.0), BARE: Figures(1.0)},
+        "c": {JIT: Figures(not_run="too large"), BARE: Figures(1.0)},
+    }
+    print_results(results, markdown=True)
+    output = " ".join(capsys.readouterr().out.split())
+    assert "| c | - | | geometric mean | 4.00 |" in output
+    assert "c, jax.jit: too large" in output
+
+
+def test_speed(command):
+    output, figures = command("speed", "mlp", "--scale", 0.01, "--repeats", 1, "--markdown")
+    row = figures["results"]["mlp"]
+    assert {who for who in row if row[who]["seconds"]} == {JIT, MAP, BARE, BUDGET, MATMUL}
+    assert "mlp, by hand: a tile of 512 does not divide 163" in output
+    assert "share of matmul |" in output
+
+
+def test_speed_reports_a_peak_on_request(command):
+    flags = "--scale", 0.01, "--dtype", "float64", "--only", BARE, "--peak"
+    _, figures = command("speed", "kernel_norm", *flags)
+    assert figures["results"]["kernel_norm"][BARE]["peak_bytes"] > 0
+
+
+def test_speed_lists_the_workloads_when_one_is_unknown(capsys):
+    with pytest.raises(SystemExit):
+        main(["speed", "atention"])
+    assert "there are attention, lm_loss" in capsys.readouterr().err
+
+
+def test_sweep(command, tmp_path):
+    image = pytest.importorskip("matplotlib.image")
+    plot = tmp_path / "sweep.png"
+    _, figures = command("sweep", "nbody", "--scale", 1 / 64, "--factors", 1, 2, "--plot", plot)
+    small, large = (row[JIT]["temporary_bytes"] for row in figures["results"]["nbody"].values())
+    assert large > 2 * small
+    assert image.imread(plot).std() > 0
+
+
+def test_planning(command):
+    output, figures = command("planning", "--layers", 1, "--tokens", 1024)
+    builds = figures["builds"]["1"]
+    assert builds[BUDGET]["loops"] > builds[JIT]["loops"]
+    assert builds[BUDGET]["temporary_bytes"] <= builds[JIT]["temporary_bytes"] / 2
+    assert "A cached call" in output
+
+
+def test_large(command):
+    _, figures = command("large", "--scale", 1 / 128)
+    assert figures["results"].keys() == {"kernel_matvec", "attention"}
+    for row in figures["results"].values():
+        for run in row.values():
+            assert run["figures"]["error"] < 1e-4
+            assert run["figures"]["peak_bytes"] > 0
