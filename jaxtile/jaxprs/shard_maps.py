@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import jax
@@ -12,11 +12,15 @@ from jax.sharding import PartitionSpec
 from jaxtile.jaxprs.frontier import Seeds
 from jaxtile.jaxprs.masks import merged, picked
 from jaxtile.jaxprs.program import Atom, Inlining, array_type, flatten
-from jaxtile.jaxprs.slimming import Replacement, slim_region
+from jaxtile.jaxprs.regions import Region, Replacement
 
 
 def slim_shard_map(
-    eqn: JaxprEqn, seeds: Seeds, makers: Mapping[Var, JaxprEqn], how: Inlining
+    eqn: JaxprEqn,
+    seeds: Seeds,
+    makers: Mapping[Var, JaxprEqn],
+    how: Inlining,
+    slim_region: Callable[[Any, Sequence[int], Inlining], Region],
 ) -> tuple[Sequence[Atom], Replacement | None]:
     """New operands for `eqn`, and a function of them that replaces it."""
     absorbed = [_maker(eqn, n, seeds, makers) for n in range(len(eqn.invars))]

@@ -7,8 +7,7 @@ is made from. The large one is rebuilt outside, by plain equations that can be t
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 from typing import Any
 
 import jax
@@ -17,7 +16,7 @@ from jax import lax
 from jax.extend.core import JaxprEqn, Var
 
 from jaxtile.compat import scan_counts
-from jaxtile.jaxprs.frontier import Seeds, frontier
+from jaxtile.jaxprs.frontier import Seeds
 from jaxtile.jaxprs.masks import merged, picked
 from jaxtile.jaxprs.program import (
     Atom,
@@ -31,26 +30,8 @@ from jaxtile.jaxprs.program import (
     trace,
     variables,
 )
-
-Replacement = Callable[..., Sequence[Any]]  # a function of an equation's operands
-
-
-@dataclass(frozen=True)
-class Region:
-    """The body of an equation, itself slimmed."""
-
-    program: Program
-    seeds: Seeds
-    changed: bool
-
-    def cut(self, large: Sequence[Atom]) -> Program:
-        """The part that rebuilds `large`. Its inputs are the small values to hand over."""
-        least = min(map(size_of, large), default=0) // 8
-
-        def is_large(var: Var) -> bool:
-            return size_of(var) > least or self.seeds.is_expanded(var)
-
-        return self.program.between(frontier(self.program, large, is_large), large)
+from jaxtile.jaxprs.regions import Region, Replacement
+from jaxtile.jaxprs.shard_maps import slim_shard_map
 
 
 def slim(jaxpr: Any, how: Inlining) -> Program:
@@ -58,8 +39,6 @@ def slim(jaxpr: Any, how: Inlining) -> Program:
 
 
 def slim_region(jaxpr: Any, input_seeds: Sequence[int], how: Inlining) -> Region:
-    from jaxtile.jaxprs.shard_maps import slim_shard_map  # it slims the bodies that it meets
-
     program = flatten(jaxpr, how)
     seeds = Seeds(dict(zip(program.inputs, input_seeds)))
     out, renamed, changed = Splicer(how), dict[Var, Atom](), False
@@ -72,7 +51,7 @@ def slim_region(jaxpr: Any, input_seeds: Sequence[int], how: Inlining) -> Region
         eqn, start = eqn.replace(invars=read(eqn.invars)) if renamed else eqn, len(out.eqns)
         operands, replacement = eqn.invars, None
         if eqn.primitive.name == "shard_map":
-            operands, replacement = slim_shard_map(eqn, seeds, makers, how)
+            operands, replacement = slim_shard_map(eqn, seeds, makers, how, slim_region)
         elif eqn.primitive.name in _RULES:
             replacement = _RULES[eqn.primitive.name](eqn, seeds, how)
         if replacement is None:
@@ -170,10 +149,11 @@ def _scan(eqn: JaxprEqn, seeds: Seeds, how: Inlining) -> Replacement | None:
     if not (body.changed or any(summed) or any(large)):
         return None
     rebuild = body.cut([*picked(large, stacked_out), *(term for found in terms for term in found)])
-    outside = {*program.inputs[:fixed], *program.inputs[fixed + carried :]}
+    constants_in, xs_in = set(program.inputs[:fixed]), program.inputs[fixed + carried :]
+    outside = {*constants_in, *xs_in}
     handed = [var for var in rebuild.inputs if var not in outside]
     outputs = [picked(summed, program.outputs, False), picked(large, stacked_out, False), handed]
-    inputs = [var for var in program.inputs if var not in picked(summed, carry_in)]
+    inputs = picked([False] * fixed + summed + [False] * len(xs_in), program.inputs, False)
     step = program.between(inputs, [atom for group in outputs for atom in group], effects=True)
 
     def replacement(*args: Any) -> Sequence[Any]:
@@ -187,7 +167,7 @@ def _scan(eqn: JaxprEqn, seeds: Seeds, how: Inlining) -> Replacement | None:
         options = {key: eqn.params[key] for key in ("length", "reverse", "unroll")}
         carry, (small, seeds) = lax.scan(scanned, picked(summed, inits, False), xs, **options)
         given = dict(zip([*program.inputs, *handed], [*args, *seeds]))
-        axes = tuple(None if var in program.inputs[:fixed] else 0 for var in rebuild.inputs)
+        axes = tuple(None if var in constants_in else 0 for var in rebuild.inputs)
         batched = jax.vmap(lambda args: rebuild(*args), (axes,), axis_size=length)
         rebuilt = iter(batched(tuple(given[var] for var in rebuild.inputs)))
         stacked = [next(rebuilt) for _ in range(sum(large))]

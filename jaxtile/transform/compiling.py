@@ -56,13 +56,20 @@ def budget_of(jaxpr: core.Jaxpr, options: Options, target: Target) -> int:
     return int(max(free * (0.5 if target.platform == "cpu" else 0.8), target.memory / 16))
 
 
+def _aim_of(jaxpr: core.Jaxpr, options: Options) -> int | None:
+    """A nested decorator is inlined, so its budget is kept by planning the whole for it."""
+    nested = (eqn.params["options"] for eqn in equations(jaxpr) if eqn.primitive.name == "tiled")
+    return min(filter(None, (options.aim, *(inner.limit for inner in nested))), default=None)
+
+
 def derived(jaxpr: core.Jaxpr, options: Options, role: Role) -> Options:
     """The options for a call that `grad` or `vmap` derives. A schedule's peak becomes its aim."""
+    options = replace(options, aim=_aim_of(jaxpr, options))
     if options.role != "call" or options.schedule is None:
         follows = options.role == "call" or (options.role, role) == ("forward", "backward")
         return replace(options, role=role if follows else "derived")
     if (for_grad := options.for_grad) is not None and role != "derived":
-        aim = byte_count(for_grad.memory) if for_grad.memory else None
+        aim = byte_count(for_grad.memory) if for_grad.memory else options.aim
         return replace(options, role=role, aim=aim)
     if all(isinstance(step, ForGrad) for step in options.schedule):
         return replace(options, role=role)
@@ -87,11 +94,7 @@ def plan_call(jaxpr: core.Jaxpr, options: Options, target: Target, devices: int 
             )
     if is_symbolic(jaxpr):
         return replay(function, [], target)
-    # A nested decorator is inlined, so its budget is kept by planning the whole for it.
-    nested = (
-        eqn.params["options"].limit for eqn in equations(jaxpr) if eqn.primitive.name == "tiled"
-    )
-    aim = min(filter(None, (budget, options.aim, *nested)))
+    aim = min(budget, _aim_of(jaxpr, options) or budget)
     return replace(plan(function, aim, target, saved, devices), budget=budget)
 
 

@@ -41,7 +41,7 @@ class Tiled:
                 return statics.wrap(arg)
             if not statics.is_hashable(arg):
                 raise TypeError(
-                    f"static argument {keys[0]!r} of {self.options.name} must be hashable, and this "
+                    f"static argument {keys[0]!r} of {self.options.name} must be hashable; this "
                     f"{type(arg).__name__} is not. Use tuples, or do not mark it static."
                 )
             return Static(arg)

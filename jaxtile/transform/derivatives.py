@@ -121,7 +121,8 @@ def _by_residuals(f: _Differentiated, primals: Sequence[Any], tangents: Sequence
     program = slim(whole, Inlining(keeps_rules=effectful))
     outputs, residuals = program.outputs[:count], picked(kept, program.outputs[count:])
     needed = choose_saved(program, residuals, f.budget, f.options.limit is not None, f.target)
-    saved = [var for var in needed if var not in program.inputs]
+    inputs = set(program.inputs)
+    saved = [var for var in needed if var not in inputs]
     forward: Flat = program.returning([*outputs, *saved])
     rebuild: Flat = program.between([*program.inputs, *saved], residuals)
     used = [True] * len(primals)
@@ -129,10 +130,11 @@ def _by_residuals(f: _Differentiated, primals: Sequence[Any], tangents: Sequence
         ruled = flatten(whole, Inlining(keeps_rules=True))
         again = ruled.returning(picked(kept, ruled.outputs[count:]))
         read = {
+            *needed,
             *variables(again.outputs),
             *(v for eqn in again.eqns for v in variables(eqn.invars)),
         }
-        used = [var in read or own in needed for var, own in zip(ruled.inputs, program.inputs)]
+        used = [var in read or own in read for var, own in zip(ruled.inputs, program.inputs)]
         forward = with_derivative_of(ruled.returning(ruled.outputs[:count]), len(primals), forward)
         rebuild = with_derivative_of(
             again.between(picked(used, ruled.inputs), again.outputs),

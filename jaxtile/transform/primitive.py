@@ -16,7 +16,8 @@ from jax.interpreters import batching, mlir, partial_eval
 
 from jaxtile.compat import dce_equation, open_jaxpr
 from jaxtile.jaxprs.masks import merged, picked
-from jaxtile.planner.targets import target_for_lowering
+from jaxtile.jaxprs.program import equations, size_of
+from jaxtile.planner.targets import target_for, target_for_lowering
 from jaxtile.transform.compiling import derived, run_tiled, run_untiled
 from jaxtile.transform.meshes import device_count
 from jaxtile.transform.options import Options
@@ -45,9 +46,14 @@ def call_jaxpr(closed: Any, options: Options, args: Sequence[Any]) -> list[Any]:
 
 
 @tiled_p.def_impl
-def _run(*args: Any, **params: Any) -> list[Any]:
-    with jax.disable_jit(False):
-        return jax.jit(partial(tiled_p.bind, **params))(*args)
+def _run(*args: Any, jaxpr: core.Jaxpr, options: Options) -> list[Any]:
+    """Under `jax_debug_nans`, JAX comes here to find the op at fault, which takes whole values."""
+    if jax.debug_nans.value or jax.debug_infs.value:
+        total = sum(size_of(var) for eqn in equations(jaxpr) for var in eqn.outvars)
+        if 2 * total <= target_for().memory:
+            return run_untiled(jaxpr, *args)
+    with jax.disable_jit(False), jax.debug_nans(False), jax.debug_infs(False):
+        return jax.jit(partial(tiled_p.bind, jaxpr=jaxpr, options=options))(*args)
 
 
 @tiled_p.def_effectful_abstract_eval

@@ -1,0 +1,94 @@
+"""Each row of the table imports to valid IR, whose tiles are slices of the whole."""
+
+import gc
+
+import jax
+import pytest
+from jax.extend.core import Primitive
+
+import jaxtile
+from jaxtile import ir, lowering
+from jaxtile.analysis import geometry
+from jaxtile.analysis.cuts import Cuts
+from jaxtile.importer.registry import RULES
+from jaxtile.ir.affine import identity
+from jaxtile.ir.builder import Builder
+from jaxtile.ir.control import For
+from jaxtile.ir.ops import Opaque
+from jaxtile.ir.payloads import Copy
+from jaxtile.jaxprs.program import equations
+from jaxtile.rewrites.edit import Edit
+from jaxtile.rewrites.nest import tile_to_for
+from tests.importer.cases import CASES
+from tests.support import assert_same
+
+# JAX keeps no public list of its primitives.
+KNOWN = {found.name for found in gc.get_objects() if type(found) is Primitive}
+QUICKLY = {"xla_backend_optimization_level": 0}
+
+
+def primitive_of(key):
+    return key.split()[0]
+
+
+def with_readers(function):
+    """`function`, with a copy of each result: an op that can be cut along every axis."""
+    b = Builder()
+    b.ops += function.body.ops
+    readers = [
+        b.generic(Copy(), [v], [b.empty(v.shape, v.dtype)], [identity(len(v.shape))] * 2)
+        for v in function.body.yields
+    ]
+    return function.with_body(b.block(function.body.args, [op.result for op in readers])), readers
+
+
+def tilings(function):
+    """One for each axis of a result and each reduction loop, with all producers fused in."""
+    function, readers = with_readers(function)
+    loops = [(op, n) for op in readers for n in range(len(op.iterators))]
+    loops += [(op, n) for op in function.walk() for n in geometry.reduced_loops(op)]
+    for op, n in loops:
+        length = op.extents[n]
+        if length > 1 and 0 not in op.extents and n not in geometry.uncuttable_loops(op):
+            ragged = (size for size in range(max(length // 3, 2), length) if length % size)
+            edit = Edit(function)
+            tile_to_for(edit, Cuts((next(ragged, 1),), {op: (n,)}), lambda *_: True)
+            yield edit.finish()
+
+
+def count_loops(function):
+    return sum(isinstance(op, For) for op in function.walk())
+
+
+def test_every_rule_has_a_row():
+    assert KNOWN & set(RULES) - set(map(primitive_of, CASES)) == set()
+
+
+@pytest.mark.parametrize("key", CASES)
+def test_tiles_are_slices_of_the_whole(key):
+    name, (fun, args, x64) = primitive_of(key), CASES[key]
+    assert name in RULES
+    if name not in KNOWN:
+        pytest.skip(f"this JAX has no {name}")
+    with jax.enable_x64(x64):
+        assert name in {eqn.primitive.name for eqn in equations(jax.make_jaxpr(fun)(*args))}
+        whole = jaxtile.make_ir(fun)(*args)
+        opaque = {op.name for op in whole.walk() if isinstance(op, Opaque) and not op.bodies}
+        assert f"jax.{name}" not in opaque
+        tiled = list(tilings(whole))
+        assert tiled and all(count_loops(function) > count_loops(whole) for function in tiled)
+        for function in (whole, *tiled):
+            ir.verify(function)
+
+        def run_all(*args):
+            results = [lowering.run(function, args) for function in (whole, *tiled)]
+            return jax.tree.leaves(fun(*args)), results
+
+        want, results = jax.jit(run_all, compiler_options=QUICKLY)(*args)
+        for got in results:
+            assert_same(strong(got), strong(want))
+
+
+def strong(arrays):
+    """The IR has no weak types: the decorator's primitive restores them."""
+    return [array.astype(array.dtype) if array.weak_type else array for array in arrays]

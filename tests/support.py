@@ -1,0 +1,78 @@
+"""Judges of a tiled function: its values, its loops and its temporaries."""
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+
+KiB, MiB = 2**10, 2**20
+
+# As a share of an array's largest finite magnitude, by the bits of its real part.
+_TOLERANCES = {16: 2e-2, 32: 5e-5, 64: 1e-11}
+
+
+def normal(*shapes, dtype=np.float32, seed=0):
+    rng = np.random.default_rng(seed)
+    return tuple(jnp.asarray(rng.standard_normal(shape), dtype) for shape in shapes)
+
+
+def assert_same(got, want):
+    """Structure, shapes, dtypes, weak types, integers and NaNs are equal, and floats are close."""
+    assert jax.tree.structure(got) == jax.tree.structure(want)
+    for a, b in zip(jax.tree.leaves(got), jax.tree.leaves(want)):
+        if not isinstance(b, jax.Array):
+            assert type(a) is type(b) and a == b
+            continue
+        assert (a.shape, a.dtype, a.weak_type) == (b.shape, b.dtype, b.weak_type)
+        if jnp.issubdtype(b.dtype, jax.dtypes.prng_key):
+            a, b = jax.random.key_data(a), jax.random.key_data(b)
+        if not jnp.issubdtype(b.dtype, jnp.inexact):
+            np.testing.assert_array_equal(a, b)
+            continue
+        share = _TOLERANCES[jnp.finfo(b.dtype).bits]
+        wide = np.complex128 if jnp.iscomplexobj(b) else np.float64
+        a, b = np.asarray(a).astype(wide), np.asarray(b).astype(wide)
+        scale = np.abs(b[np.isfinite(b)]).max(initial=0)
+        np.testing.assert_allclose(a, b, rtol=0, atol=share * scale)
+
+
+def loops(lowered):
+    return lowered.as_text().count("stablehlo.while")
+
+
+def temporaries(compiled):
+    """In bytes, by XLA's own count."""
+    return compiled.memory_analysis().temp_size_in_bytes
+
+
+def assert_tiled(tiled, original, args, budget):
+    """`tiled` has loops that `original` lacks, fits `budget`, and gives the same results."""
+    before, after = (jax.jit(fun).lower(*args) for fun in (original, tiled))
+    assert loops(after) > loops(before)
+    compiled = after.compile()
+    assert temporaries(compiled) <= budget
+    assert_same(compiled(*args), before.compile()(*args))
+
+
+def with_gradient(fun):
+    """A function of `fun`'s gradient under an uneven cotangent, and its outputs."""
+
+    def is_inexact(x):
+        return jnp.issubdtype(x.dtype, jnp.inexact)
+
+    def weighed(out):
+        weights = jnp.cos(jnp.arange(out.size, dtype=jnp.float32)).reshape(out.shape)
+        return (out.real.astype(jnp.float32) * weights).sum()
+
+    def run(*args):
+        leaves, tree = jax.tree.flatten(args)
+
+        def loss(floats):
+            floats = iter(floats)
+            out = fun(
+                *jax.tree.unflatten(tree, [next(floats) if is_inexact(x) else x for x in leaves])
+            )
+            return sum(map(weighed, filter(is_inexact, jax.tree.leaves(out))), 0.0), out
+
+        return jax.grad(loss, has_aux=True)(list(filter(is_inexact, leaves)))
+
+    return run
