@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import jax
@@ -89,8 +90,8 @@ class _Spread:
         outputs = len(op.outputs)
 
         def on_each_device(*shards: Any) -> tuple[Any, ...]:
-            inner = type(scope)({v: scope.values[v] for v in op.reads if v in scope.values})
-            inner.pins = scope.pins
+            outside = {v: scope.values[v] for v in op.reads if v in scope.values}
+            inner = type(scope)(outside, scope.pins, replace(scope.tuning, sharded=False))
             inner.values.update(zip(passed, shards[outputs:]))
             return tuple(self._iterate(inner, shards[:outputs]))
 
