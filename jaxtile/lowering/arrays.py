@@ -72,12 +72,17 @@ def varied_alike(arrays: Sequence[Any]) -> list[Any]:
 
 def arrange(array: Array, loops: Loops, order: Loops, extents: Sequence[Any]) -> Array:
     """`array`, whose axes are `loops`, transposed and broadcast to have the axes `order`."""
+    if dropped := [axis for axis, n in enumerate(loops) if n not in order]:  # each of length 1
+        array, loops = lax.squeeze(array, dropped), [n for n in loops if n in order]
     kept = [n for n in order if n in loops]
     if kept != list(loops):
         array = lax.transpose(array, [loops.index(n) for n in kept])
     if len(kept) == len(order):
         return array
-    return lax.broadcast_in_dim(array, [extents[n] for n in order], [order.index(n) for n in kept])
+    shape = [extents[n] for n in order]
+    if all(extents[n] == 1 for n in order if n not in kept):
+        return lax.reshape(array, shape)
+    return lax.broadcast_in_dim(array, shape, [order.index(n) for n in kept])
 
 
 def loop_indices(position: int, order: Loops, extents: Sequence[Any]) -> Array:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import jax.numpy as jnp
@@ -45,6 +45,10 @@ class Call:
     def loops(self, position: int) -> tuple[int, ...]:
         return self.op.maps[position].used_loops
 
+    def long(self, loops: Iterable[int]) -> list[int]:
+        """XLA's fast paths, and its vectoriser, do not see through axes of length 1."""
+        return [n for n in loops if self.extents[n] != 1]
+
     def input(self, position: int, order: Loops) -> Array:
         """An input with one axis for each of the loops `order`."""
         return read_through(self.inputs[position], self.op.maps[position], order, self.extents)
@@ -58,7 +62,11 @@ class Call:
         return isinstance(dest, Splat) and dest.number == number
 
     def accumulate(self, combiner: Combiner, array: Array, loops: Loops) -> list[Array]:
-        array = self.result(array, loops)
-        if self.starts_from(identity_of(combiner, self.op.outputs[0].dtype)):
-            return [array]
-        return [combine(combiner, built(self.dests[0]), array)]
+        if not self.starts_from(identity_of(combiner, self.op.outputs[0].dtype)):
+            order = self.long(self.kept)
+            dest = arrange(built(self.dests[0]), self.kept, order, self.extents)
+            array, loops = (
+                combine(combiner, dest, arrange(array, loops, order, self.extents)),
+                order,
+            )
+        return [self.result(array, loops)]

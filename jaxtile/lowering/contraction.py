@@ -56,11 +56,11 @@ def contract(call: Call, precision: Any) -> Labelled:
         if convolved is not None:
             return convolved
     reduced = call.op.reduced_loops
-    loops = [list(dict.fromkeys([*call.loops(n), *reduced])) for n in (0, 1)]
-    if all(call.extents[n] == 1 for n in reduced):  # nothing to sum, so XLA can fuse it
-        order = [*call.kept, *reduced]
+    if not call.long(reduced):  # nothing to sum, so XLA can fuse it
+        order = call.long(call.kept)
         a, b = (lax.convert_element_type(call.input(n, order), call.dtype) for n in (0, 1))
-        return lax.squeeze(a * b, range(len(call.kept), len(order))), list(call.kept)
+        return a * b, order
+    loops = [call.long(dict.fromkeys([*call.loops(n), *reduced])) for n in (0, 1)]
     lhs, rhs = ((call.input(n, loops[n]), loops[n]) for n in (0, 1))
     return _dot(call, lhs, rhs, precision)
 
@@ -85,17 +85,12 @@ def _dot(call: Call, lhs: Labelled, rhs: Labelled, precision: Any) -> Labelled:
     shared = [n for n in lhs[1] if n in rhs[1]]
     summed, batch = [n for n in shared if n not in call.kept], [n for n in shared if n in call.kept]
     order = batch + free(lhs, rhs) + free(rhs, lhs)
-    sides = []
-    for array, loops in (lhs, rhs):  # XLA's fast paths do not see through axes of length 1
-        long = [n for n in loops if call.extents[n] != 1]
-        sides.append((array.reshape([call.extents[n] for n in long]), long))
     numbers: Any = tuple(
-        tuple([loops.index(n) for n in group if n in loops] for _, loops in sides)
+        tuple([loops.index(n) for n in group] for _, loops in (lhs, rhs))
         for group in (summed, batch)
     )
-    a, b = _widened(call, sides[0][0], sides[1][0])
-    product = lax.dot_general(a, b, numbers, precision, call.dtype)
-    return product.reshape([call.extents[n] for n in order]), order
+    a, b = _widened(call, lhs[0], rhs[0])
+    return lax.dot_general(a, b, numbers, precision, call.dtype), order
 
 
 def _convolve(call: Call, precision: Any) -> Labelled | None:

@@ -37,8 +37,10 @@ def apply_payload(call: Call) -> Sequence[Array]:
         case payloads.Copy():
             return [lax.convert_element_type(call.input(0, call.kept), call.dtype)]
         case payloads.Elementwise():
-            args = [call.input(n, call.kept) for n in range(len(call.inputs))]
-            return apply_elementwise(payload, args, call.dtype)
+            loops = call.long(call.kept)
+            args = [call.input(n, loops) for n in range(len(call.inputs))]
+            results = apply_elementwise(payload, args, call.dtype)
+            return [call.result(result, loops, n) for n, result in enumerate(results)]
         case payloads.Iota(position):
             indices = loop_indices(position, call.kept, call.extents) + call.starts[position]
             return [lax.convert_element_type(indices, call.dtype)]
@@ -107,11 +109,10 @@ def _reduce(call: Call, combiner: payloads.Combiner) -> list[Array]:
         outer = [window.outer for window in windows if window.outer is not None]
         pooled = lax.slice(pooled, [0] * len(counts), counts)
         return call.accumulate(combiner, pooled.reshape([call.extents[n] for n in outer]), outer)
-    loops = list(dict.fromkeys([*call.loops(0), *call.op.reduced_loops]))
+    loops = call.long(dict.fromkeys([*call.loops(0), *call.op.reduced_loops]))
     array = lax.convert_element_type(call.input(0, loops), call.dtype)
     axes = [axis for axis, n in enumerate(loops) if n not in call.kept]
-    trivial = all(array.shape[axis] == 1 for axis in axes)
-    reduced = lax.squeeze(array, axes) if trivial else over_axes(array, axes)
+    reduced = over_axes(array, axes) if axes else array
     return call.accumulate(combiner, reduced, [n for n in loops if n in call.kept])
 
 

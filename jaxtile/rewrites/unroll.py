@@ -32,15 +32,17 @@ def unroll(edit: Edit, op: Op, loop: int, fuse_above: int) -> None:
         return producer in virtual and volume(window) < volume(whole(producer.results[0]))
 
     b = Builder(op.origin)
-    results = get_or_create_destinations(b, op)
+    results = dests = get_or_create_destinations(b, op)
     for index in range(length):
         domains = cuts.domains([Span(index, 1)])
         windows = [geometry.result_window(op, result, domains[op]) for result in op.results]
         wholes = [whole(result) for result in results]
-        parts = [narrow(b, *args) for args in zip(results, wholes, windows)]
+        # Copies that write different places do not wait for one another.
+        sources = results if loop in geometry.reduced_loops(op) else dests
+        parts = [narrow(b, *args) for args in zip(sources, wholes, windows)]
         tiles = emit_step(b, pull(edit.uses, domains, shares_loop), {op: parts})[op]
         results = [
-            tile if part is dest else put_back(b, tile, dest, window)
-            for tile, part, dest, window in zip(tiles, parts, results, windows)
+            tile if window == everything else put_back(b, tile, dest, window)
+            for tile, dest, window, everything in zip(tiles, results, windows, wholes)
         ]
     edit.replace([op], b.ops, [b.cast(new, old.type) for new, old in zip(results, op.results)])
