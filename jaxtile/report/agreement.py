@@ -18,8 +18,8 @@ from jaxtile.report.wording import format_type
 from jaxtile.transform.statics import Static
 
 _FILL = 1e3  # how many times larger than any element that differs
-_NOISE_MARGIN = 8
-_NUDGES = (2, -3, 5)  # in units of the last place
+_NOISE_MARGIN = 5  # times a median second difference: about eight standard deviations
+_NUDGES = (1, 2, 3)  # in units of the last place
 
 
 @dataclass(frozen=True)
@@ -166,16 +166,21 @@ class Judge:
         """For each output, how far rounding alone moves the reference.
 
         A sum that cancels, such as the gradient of a bias under a softmax, is nothing but that.
-        Scaling the inputs keeps their ties, and a median ignores the few decisions that flip.
+        Scaling the inputs keeps their ties, a second difference removes the true change, and a
+        median ignores the few decisions that flip.
         """
         expected = jax.tree.leaves(self.expected)
         noise = [0.0] * len(expected)
         for units in _NUDGES:
-            moved = self.reference(*(_nudged(x, units) for x in self.subject.inputs))
-            for n, (want, got) in enumerate(zip(expected, jax.tree.leaves(moved))):
-                if is_inexact(want) and (finite := jnp.isfinite(want) & jnp.isfinite(got)).any():
-                    changes = np.abs(_numbers(got[finite]) - _numbers(want[finite]))
-                    noise[n] = max(noise[n], _NOISE_MARGIN * float(np.median(changes)))
+            up, down = (
+                jax.tree.leaves(self.reference(*(_nudged(x, step) for x in self.subject.inputs)))
+                for step in (units, -units)
+            )
+            for n in (n for n, want in enumerate(expected) if is_inexact(want)):
+                with np.errstate(all="ignore"):
+                    bend = np.abs(_numbers(up[n]) + _numbers(down[n]) - 2 * _numbers(expected[n]))
+                if (finite := np.isfinite(bend)).any():
+                    noise[n] = max(noise[n], _NOISE_MARGIN * float(np.median(bend[finite])))
         return noise
 
 
@@ -185,6 +190,6 @@ def _structure(results: Any) -> Any:
 
 
 def _nudged(array: Any, units: int) -> Any:
-    if isinstance(array, jax.Array) and is_inexact(array) and jnp.finfo(array.dtype).bits >= 32:
+    if isinstance(array, jax.Array) and is_inexact(array):
         return array * (1 + units * float(jnp.finfo(array.dtype).eps))
     return array
