@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Collection
 
 from jaxtile.ir.ops import Op
@@ -54,6 +55,13 @@ def is_fused(op: Op, users: Collection[Op], is_free: bool) -> bool:
     return all(is_pointwise(user) or _only_writes_into(user, op.results[0]) for user in users)
 
 
+def may_be_repeated(op: Op, users: Collection[Op]) -> bool:
+    """XLA may redo a comparison in each user, and so keep its operands in place of the mask."""
+    if not isinstance(op, Structured) or not isinstance(op.payload, Elementwise):
+        return False
+    return op.results[0].dtype.kind == "bool" and all(map(is_pointwise, users))
+
+
 def _only_writes_into(user: Op, value: Value) -> bool:
     if isinstance(user, InsertSlice):
         return True
@@ -70,6 +78,16 @@ def copied_inputs(op: Op) -> list[int]:
     if isinstance(op.payload, Gather | Scatter):
         return list(inputs[1:] if isinstance(op.payload, Gather) else inputs)
     return list(inputs) if isinstance(op.payload, Kernel | TopK | ArgReduce) else []
+
+
+def stacked_index_bytes(op: Op) -> int:
+    """A gather or scatter on several axes broadcasts its indices together, and stacks them."""
+    if not isinstance(op, Structured) or not isinstance(op.payload, Gather | Scatter):
+        return 0
+    if is_pointwise(op) or len(op.inputs) < 3:
+        return 0
+    lengths = (op.extents[n] for n in {n for m in op.input_maps[1:] for n in m.used_loops})
+    return 4 * (len(op.inputs) - 1) * math.prod(n for n in lengths if isinstance(n, int))
 
 
 def _is_matrix(op: Structured, position: int) -> bool:

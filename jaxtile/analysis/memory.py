@@ -79,20 +79,21 @@ class _Estimator:
 
     def measure(self, block: Block) -> Memory:
         if block not in self.measured:
-            orders = dict.fromkeys([block.ops, _breadth_first(block) if self.on_cpu else block.ops])
+            eager = _breadth_first(block, self.data_free) if self.on_cpu else block.ops
+            orders = dict.fromkeys([block.ops, eager])
             found = (_BlockMemory(self, block, ops).measure() for ops in orders)
             self.measured[block] = max(found, key=lambda memory: memory.peak)
         return self.measured[block]
 
 
-def _breadth_first(block: Block) -> tuple[Op, ...]:
+def _breadth_first(block: Block, data_free: Collection[Op]) -> tuple[Op, ...]:
     """XLA's CPU backend starts each op as soon as it can, whatever that keeps alive."""
     depths: dict[Op | Value, int] = {}
     for op in block.ops:
         is_a_step = not fusion.is_pointwise(op) and any(result.shape for result in op.results)
         depths[op] = max((depths.get(value, 0) for value in op.reads), default=0)
         depths.update(dict.fromkeys(op.results, depths[op] + is_a_step))
-    return tuple(sorted(block.ops, key=depths.__getitem__))
+    return tuple(sorted(block.ops, key=lambda op: (depths[op], op not in data_free)))
 
 
 @dataclass(eq=False, slots=True)
@@ -112,6 +113,7 @@ class _BlockMemory:
         self.in_loop = _is_loop(self.uses.owner.get(block))
         carried = block.args if self.in_loop else ()
         self.buffers = {arg: _Buffer(arg, 0, 0, self.last_read[arg]) for arg in carried}
+        self.bit_copies: dict[Value, _Buffer] = {}
 
     def _is_fused(self, op: Op) -> bool:
         if op in self.estimator.virtual:
@@ -129,6 +131,8 @@ class _BlockMemory:
         for time, op in reversed(list(enumerate(self.ops))):
             if op in self.fused or isinstance(op, fusion.Reshape):
                 time = max(last[result] for result in op.results)
+            elif op.results and fusion.may_be_repeated(op, self.uses.users[op.results[0]]):
+                time = max(time, last[op.results[0]])
             for value in op.reads:
                 last[value] = max(last[value], time)
         return last
@@ -140,7 +144,7 @@ class _BlockMemory:
             for value in self.buffers.keys() & set(self.block.yields):
                 made_in_loop = _is_loop(self.uses.producer.get(self.buffers[value].value))
                 self.buffers[value].size = self._bit_copy(value) if made_in_loop else 0
-        buffers = dict.fromkeys(self.buffers.values())
+        buffers = dict.fromkeys([*self.buffers.values(), *self.bit_copies.values()])
         changes = [0] * (len(ops) + 2)
         for buffer in buffers:
             changes[buffer.first] += buffer.size
@@ -175,6 +179,7 @@ class _BlockMemory:
         is_sink = any(self.uses.producer.get(v) in self.estimator.virtual for v in op.operands)
         copied = () if is_sink else fusion.copied_inputs(op)
         scratch = sum(temporary_bytes(op.operands[n]) for n in copied)
+        scratch += 0 if is_sink else fusion.stacked_index_bytes(op)
         overwritten = self._overwritten(op)
         for n, result in enumerate(op.results):
             buffer = self.buffers.get(overwritten[n]) if overwritten else None
@@ -189,7 +194,8 @@ class _BlockMemory:
             scratch += dict(op.attributes).get("jaxtile.scratch", 0)
         regions = () if isinstance(op, Structured) else op.regions
         if _is_loop(op) and self.block is self.uses.function.body:
-            scratch += sum(self._bit_copy(v) for v in set(op.reads) if v not in self.buffers)
+            for value in (v for v in op.reads if v not in self.buffers):  # copied at the start
+                self.bit_copies[value] = _Buffer(value, self._bit_copy(value), 0, time)
         nested = map(self.estimator.measure, regions)
         return scratch, max(nested, key=lambda memory: memory.peak, default=Memory())
 

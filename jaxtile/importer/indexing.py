@@ -180,7 +180,8 @@ def _combined(b: Site, combiner: Combiner, operand: View, updates: View, access:
     reduced = [label for label in access.labels if label not in access.operand_labels]
     operand = _lengthened(b, operand, access.indexed, identity_of(combiner, operand.dtype))
     operand = views.flat(b, views.realized(b, operand, range(operand.rank)), access.indexed)
-    updates = views.realized(b, updates, [access.labels.index(label) for label in reduced])
+    if reduced:  # XLA builds broadcast updates whole, so the planner must see them
+        updates = views.realized(b, updates, range(updates.rank))
     operands = [(updates, access.labels), *access.indices, (operand, access.operand_labels)]
     loops = Space(b, operands, access.order, keep_order=True)
     payload = Scatter(combiner, tuple(map(loops.loop_of, access.indexed)))

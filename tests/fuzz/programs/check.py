@@ -62,7 +62,9 @@ def check(case, compiler_options=QUICK_COMPILE):
             both = [x.compile(compiler_options | WITHOUT_YNNPACK) for x in (tiled, original)]
             _check_results(case, inputs, *(run(*inputs) for run in both))
     if not warned:
-        _check_budget(case.memory, compiled, text, jax.tree.leaves((inputs, expected)))
+        # The budget is for each call, and nothing keeps XLA from overlapping the two of a jvp.
+        calls = 2 if case.mode == "jvp" else 1
+        _check_budget(calls * case.memory, compiled, text, jax.tree.leaves((inputs, expected)))
     return Outcome(_loops(text) > _loops(original.as_text()), warned)
 
 

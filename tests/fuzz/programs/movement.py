@@ -144,7 +144,14 @@ def scatter(w, x):
     return w.let(expression, x.bound + count * update.bound, finest(x, update))
 
 
+def overwrite(w, x):
+    """Part of `x` is replaced by another part, through a scatter with unique indices."""
+    axis, step = w.axis(x), w.pick(1, 2, 3)
+    target, source = along(axis, f"1::{step}"), along(axis, f":-1:{step}")
+    return w.moved(f"{x}.at{target}.set({x}{source})", x) if 8 < x.shape[axis] < 600 else None
+
+
 STEPS = (
     *[transpose, split_axis, merge_axes, cut, mirror, pad, join, symmetrize] * 2,
-    *[repeat, difference, halves, dynamic_slice, dynamic_update, gather, scatter],
+    *[repeat, difference, halves, dynamic_slice, dynamic_update, gather, scatter, overwrite],
 )

@@ -1,0 +1,84 @@
+"""Small programs that once gave a wrong result, or overran their budget without a warning."""
+
+import warnings
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+from jax import lax
+
+import jaxtile
+from jaxtile.schedule import Nest
+from tests.fuzz.programs.check import largest_value
+from tests.support import KiB, assert_same, assert_tiled, loops, normal, temporaries
+
+
+def assert_fits(function, args, budget):
+    assert_tiled(jaxtile.tile(function, memory=budget), function, args, budget)
+
+
+def assert_fits_or_warns(function, args, budget):
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always", jaxtile.BudgetWarning)
+        lowered = jax.jit(jaxtile.tile(function, memory=budget)).lower(*args)
+    assert loops(lowered)
+    assert caught or temporaries(lowered.compile()) <= budget
+
+
+def test_a_batched_scatter():
+    def function(x, y, places):
+        return jnp.outer(x, y).at[:, places].set(1).sum(1)
+
+    args = *normal((2, 200), (2, 300)), jnp.array([[1, 5], [7, 299]])
+    tiled = jaxtile.tile(function, memory=64 * KiB)
+    assert_tiled(jax.vmap(tiled), jax.vmap(function), args, 64 * KiB)
+
+
+def test_large_results_of_one_shape_share_no_fill():
+    def function(x, y):
+        return jnp.tanh(x @ y.T) @ y @ y.T, jnp.sin(jnp.cos(y @ x.T).cumsum(0))
+
+    assert_fits(function, normal((200, 4), (200, 4)), 64 * KiB)
+
+
+def test_a_stored_sum_that_its_own_step_reads_is_not_copied():
+    def function(x, y):
+        s = x[:, :, None] * y[:, None]
+        total = s.sum(0)
+        return total, jnp.exp(s - total).sum(2), jnp.sin(s * total).max(2)
+
+    ops = {"reduce_sum#0": ".a.", "reduce_sum#1": ".a.", "reduce_max#0": ".a."}
+    tiled = jaxtile.tile(function, schedule=[Nest({"a": 1}, ops, fuse_above=160_000)])
+    assert_tiled(tiled, function, normal((2, 200), (2, 200)), 32 * KiB)
+
+
+def test_a_fused_value_fits_by_itself():
+    def function(x, y):
+        return jnp.cos((x[:, None] * y).real).sum(1)
+
+    args = normal((72,), (61,), dtype=np.complex64)
+    lowered = jax.jit(jaxtile.tile(function, memory=12 * KiB)).lower(*args)
+    assert largest_value(lowered.as_text()) <= 12 * KiB
+    assert_same(lowered.compile()(*args), function(*args))
+
+
+def test_the_updates_of_a_scatter_are_a_broadcast():
+    def function(ids):
+        return jax.ops.segment_sum(jnp.ones((500, 400)), ids, 3)
+
+    assert_fits(function, [jnp.arange(500) % 3], 64 * KiB)
+
+
+def test_a_gather_whose_indices_broadcast_together():
+    def function(table, rows, columns):
+        return lax.top_k(table[rows[:, None], columns], 1)[0]
+
+    args = *normal((9, 9)), jnp.arange(300) % 9, jnp.arange(400) % 7
+    assert_fits(function, args, 64 * KiB)
+
+
+def test_sibling_loops_hold_their_narrow_arguments_together():
+    def function(*xs):
+        return [jnp.tanh(x @ x.T).sum(1) for x in xs]
+
+    assert_fits_or_warns(function, normal(*[(256, 16)] * 8, dtype=jnp.bfloat16), 64 * KiB)
