@@ -186,7 +186,7 @@ class _BlockMemory:
             if buffer is None or buffer.last > time or self._reads_elsewhere(op, overwritten[n]):
                 buffer = _Buffer(result, temporary_bytes(result), time, time)
             elif isinstance(op, Structured) and not isinstance(op.payload, Scatter):
-                scratch += temporary_bytes(result)  # what is then combined with the destination
+                self._hold_partial(result, time)
             buffer.last = max(time, self.last_read[result])
             self.buffers[result] = buffer
         if isinstance(op, Opaque) and not op.regions and op.name != "jax.optimization_barrier":
@@ -198,6 +198,13 @@ class _BlockMemory:
                 self.bit_copies[value] = _Buffer(value, self._bit_copy(value), 0, time)
         nested = map(self.estimator.measure, regions)
         return scratch, max(nested, key=lambda memory: memory.peak, default=Memory())
+
+    def _hold_partial(self, result: Value, time: int) -> None:
+        """What an op then combines with its destination. A user may do that combining later."""
+        users = self.uses.users[result]
+        deferred = len(users) == 1 and all(map(fusion.is_pointwise, users))
+        last = self.last_read[result] if deferred else time
+        self.buffers[Value(result.type)] = _Buffer(result, temporary_bytes(result), time, last)
 
     def _bit_copy(self, value: Value) -> int:
         """On a CPU, a loop reads and writes 16-bit floats through a copy of their bits."""

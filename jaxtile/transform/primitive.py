@@ -16,7 +16,7 @@ from jax.interpreters import batching, mlir, partial_eval
 
 from jaxtile.compat import dce_equation, open_jaxpr
 from jaxtile.jaxprs.masks import merged, picked
-from jaxtile.jaxprs.program import equations, size_of
+from jaxtile.jaxprs.program import Inlining, equations, flatten, size_of
 from jaxtile.planner.targets import target_for, target_for_lowering
 from jaxtile.transform.compiling import derived, run_tiled, run_untiled
 from jaxtile.transform.meshes import device_count
@@ -51,7 +51,7 @@ def _run(*args: Any, jaxpr: core.Jaxpr, options: Options) -> list[Any]:
     if jax.debug_nans.value or jax.debug_infs.value:
         total = sum(size_of(var) for eqn in equations(jaxpr) for var in eqn.outvars)
         if 2 * total <= target_for().memory:
-            return run_untiled(jaxpr, *args)
+            return flatten(jaxpr, Inlining())(*args)  # `run_untiled` would turn the checks off
     with jax.disable_jit(False), jax.debug_nans(False), jax.debug_infs(False):
         return jax.jit(partial(tiled_p.bind, jaxpr=jaxpr, options=options))(*args)
 

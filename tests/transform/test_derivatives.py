@@ -144,6 +144,10 @@ def odd_cotangent(s):
 odd_cotangent.defvjp(lambda s: (odd_cotangent(s), odd_cotangent(s)), lambda t, g: (jnp.cos(t) * g,))
 
 
+def half_stopped(s):
+    return jnp.tanh(s) * lax.stop_gradient(s)
+
+
 @jax.custom_vjp
 def clipped(s):
     return s
@@ -153,7 +157,7 @@ clipped.defvjp(lambda s: (s, None), lambda _, g: (jnp.clip(g, -1e-3, 1e-3),))
 
 
 @pytest.mark.parametrize("derive", [gradient, second_gradient])
-@pytest.mark.parametrize("activation", [odd_tangent, odd_cotangent, lax.stop_gradient])
+@pytest.mark.parametrize("activation", [odd_tangent, odd_cotangent, half_stopped])
 def test_a_rule_that_is_not_the_true_derivative(activation, derive):
     check(derive, lambda x, y: (activation(x @ y.T) * y[:, 0]).mean(1))
 
