@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import jax.numpy as jnp
@@ -27,9 +28,23 @@ def combine(combiner: Combiner, a: Array, b: Array) -> Array:
     return _COMBINE[combiner](a, b)
 
 
+@dataclass(frozen=True)
+class Tuning:
+    """Ways to get better code from XLA. What they add cannot always be differentiated."""
+
+    for_cpu: bool = False
+    sharded: bool = False
+
+
 class Call:
-    def __init__(self, op: Structured, operands: Sequence[Any], starts: Sequence[Any]) -> None:
-        self.op = op
+    def __init__(
+        self,
+        op: Structured,
+        operands: Sequence[Any],
+        starts: Sequence[Any],
+        tuning: Tuning | None = None,
+    ) -> None:
+        self.op, self.tuning = op, tuning or Tuning()
         self.inputs = [built(operand) for operand in operands[: len(op.inputs)]]
         self.dests = operands[len(op.inputs) :]  # arrays or splats
         self.starts = starts or [0] * len(op.iterators)

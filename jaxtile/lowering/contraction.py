@@ -9,8 +9,11 @@ import jax.numpy as jnp
 from jax import Array, lax
 
 from jaxtile.ir.affine import Loop
+from jaxtile.lowering.arrays import arrange
 from jaxtile.lowering.call import Call
 from jaxtile.lowering.faults import fault
+
+_THIN = 64
 
 Labelled = tuple[Array, list[int]]  # an array, and the loop of each of its axes
 
@@ -77,20 +80,35 @@ def _dot(call: Call, lhs: Labelled, rhs: Labelled, precision: Any) -> Labelled:
     def free(side: Labelled, other: Labelled) -> list[int]:
         return [n for n in side[1] if n not in other[1]]
 
+    def width(side: Labelled, other: Labelled) -> Any:
+        return math.prod(call.extents[n] for n in free(side, other))
+
     # The side whose axes come first in the result goes on the left, so that no tile is transposed.
-    first = next((n for n in call.kept if (n in lhs[1]) != (n in rhs[1])), None)
-    if first in rhs[1]:
+    first = next((n for n in call.long(call.kept) if (n in lhs[1]) != (n in rhs[1])), None)
+    swaps = first in rhs[1]
+    # XLA's fast product on a CPU wants the left side summed along its rows. Where neither side is,
+    # it pays to transpose a thin one, behind a barrier so that XLA does not fold that away.
+    thin = [width(*sides) in range(2, _THIN + 1) for sides in ((lhs, rhs), (rhs, lhs))]
+    by_columns = all(loops[-1] in call.kept for _, loops in (lhs, rhs))
+    transposes = call.tuning.for_cpu and by_columns and any(thin)
+    if transposes:
+        swaps = not thin[0]
+    if swaps:
         lhs, rhs = rhs, lhs
         precision = precision[::-1] if isinstance(precision, tuple) else precision
     shared = [n for n in lhs[1] if n in rhs[1]]
     summed, batch = [n for n in shared if n not in call.kept], [n for n in shared if n in call.kept]
     order = batch + free(lhs, rhs) + free(rhs, lhs)
+    if transposes:
+        by_rows = batch + free(lhs, rhs) + summed
+        lhs = lax.optimization_barrier(arrange(*lhs, by_rows, call.extents)), by_rows
     numbers: Any = tuple(
         tuple([loops.index(n) for n in group] for _, loops in (lhs, rhs))
         for group in (summed, batch)
     )
     a, b = _widened(call, lhs[0], rhs[0])
-    return lax.dot_general(a, b, numbers, precision, call.dtype), order
+    product = lax.dot_general(a, b, numbers, precision, call.dtype)
+    return lax.optimization_barrier(product) if transposes else product, order
 
 
 def _convolve(call: Call, precision: Any) -> Labelled | None:

@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Mapping, MutableMapping, Sequence
-from dataclasses import dataclass
 from functools import partial, reduce
 from typing import Any
 
@@ -24,20 +23,12 @@ from jaxtile.ir.types import INDEX, BufferType, Value
 from jaxtile.lowering import buffers, faults, forall, loops, opaque, slices
 from jaxtile.lowering.arrays import Splat, built, jax_dtype
 from jaxtile.lowering.body import apply_body
-from jaxtile.lowering.call import Call
+from jaxtile.lowering.call import Call, Tuning
 from jaxtile.lowering.narrow_floats import on_bits
 from jaxtile.lowering.scalars import apply_scalar
 from jaxtile.lowering.structured import apply_payload
 
 Pins = Mapping[Value, Any]
-
-
-@dataclass(frozen=True)
-class Tuning:
-    """Ways to get better code from XLA. What they add cannot be differentiated."""
-
-    for_cpu: bool = False
-    sharded: bool = False
 
 
 def run(function: Function, args: Sequence[Any], tuning: Tuning | None = None) -> list[Any]:
@@ -186,7 +177,7 @@ class Scope:
                 self.values[value] = _yielding(self.values[value])
                 self.captured.remove(value)
             operands = [self._operand(value) for value in op.inputs + op.outputs]
-        return apply_payload(Call(op, operands, starts))
+        return apply_payload(Call(op, operands, starts, self.tuning))
 
 
 def _yielding(invariant: Any) -> Any:

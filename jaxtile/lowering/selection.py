@@ -3,14 +3,18 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
+from functools import partial
 
+import jax
 import jax.numpy as jnp
 from jax import Array, lax
 
 from jaxtile.ir.payloads import ArgReduce, identity_of
 from jaxtile.lowering.arrays import built, jax_dtype
-from jaxtile.lowering.call import Call
+from jaxtile.lowering.call import Call, Tuning
 
+_SLOW_TO_SEARCH = 2**14  # elements
 _BLOCK = 64  # elements that top_k passes over at once, when their maximum cannot win
 
 
@@ -23,13 +27,18 @@ def arg_reduce(call: Call, payload: ArgReduce) -> list[Array]:
     values = lax.collapse(call.input(0, loops), axis, axis + len(reduced))
     index_type = jax_dtype(call.op.outputs[1].dtype)
     find, extreme = (lax.argmax, jnp.max) if payload.combiner == "max" else (lax.argmin, jnp.min)
-    flat = find(values, axis, index_type)
+    best, search = extreme(values, axis), partial(find, axis=axis, index_dtype=index_type)
+    is_slow = call.tuning == Tuning(for_cpu=True) and values.size >= _SLOW_TO_SEARCH
+    if is_slow and values.dtype == jnp.float32 and 16 <= values.shape[axis] < 2**24:
+        flat = _first_equal(values, best, axis, search)
+    else:
+        flat = search(values)
     index = jnp.zeros_like(flat)
     for k, n in enumerate(reduced):
         place = flat // math.prod(lengths[k + 1 :]) % lengths[k] if len(reduced) > 1 else flat
         index += (place + jnp.asarray(call.starts[n], index_type)) * payload.strides[n]
     rest = [n for n in loops if n not in reduced]
-    best, index = call.result(extreme(values, axis), rest), call.result(index, rest, 1)
+    best, index = call.result(best, rest), call.result(index, rest, 1)
     if call.starts_from(identity_of("min", call.op.outputs[1].dtype), 1):
         return [best, index]
     old, old_index = map(built, call.dests)
@@ -37,6 +46,18 @@ def arg_reduce(call: Call, payload: ArgReduce) -> list[Array]:
     better = (best > old if payload.combiner == "max" else best < old) | (is_nan & ~was_nan)
     wins = better | (((best == old) | (is_nan & was_nan)) & (index < old_index))
     return [lax.select(wins, best, old), lax.select(wins, index, old_index)]
+
+
+def _first_equal(values: Array, best: Array, axis: int, search: Callable[[Array], Array]) -> Array:
+    """Two plain reductions are several times faster on a CPU than one that carries an index.
+
+    If a row has no match, as when it holds a NaN, the exact `search` takes over.
+    """
+    length = values.shape[axis]
+    places = lax.broadcasted_iota(jnp.float32, values.shape, axis)
+    first = jnp.where(values == jnp.expand_dims(best, axis), places, length).min(axis)
+    dtype = jax.eval_shape(search, values).dtype
+    return lax.cond((first < length).all(), lambda _: first.astype(dtype), search, values)
 
 
 def top_k(call: Call) -> list[Array]:

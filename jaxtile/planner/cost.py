@@ -32,8 +32,9 @@ from jaxtile.planner.targets import Target
 # The work for each element, in units of a cheap elementwise op.
 _CHEAP = {"add", "sub", "mul", "neg", "abs", "max", "min", "select_n", "convert", "square"}
 _CHEAP |= {"eq", "ne", "lt", "le", "gt", "ge", "and", "or", "not", "integer_pow", "is_finite"}
-_WORK = {ArgReduce: 10, TopK: 6, Kernel: 200, RandomBits: 40, Gather: 10, Scatter: 15}
+_WORK = {ArgReduce: 5, Kernel: 200, RandomBits: 40, Gather: 10, Scatter: 15}
 _TRANSCENDENTAL = 5
+_TOP_K_SEARCHED, _TOP_K_SEARCH = 128, 80  # elements looked at closely for each rank, and their work
 
 
 class Cost(NamedTuple):
@@ -77,7 +78,11 @@ class StepModel:
             return self.volume(domain) * element * _TRANSCENDENTAL
         if isinstance(payload, Gather | Scatter) and not fusion.is_pointwise(op):
             domain = tuple(span for n, span in enumerate(domain) if n not in payload.loops)
-        elif isinstance(payload, Kernel | TopK):
+        elif isinstance(payload, TopK):
+            rows, (ranks, length) = self.volume(domain[:-2]), map(self._length, domain[-2:])
+            searched = np.minimum(length, _TOP_K_SEARCHED * ranks)
+            return rows * element * (2 * length + _TOP_K_SEARCH * searched)
+        elif isinstance(payload, Kernel):
             domain = piece.reads[0][1] or ()
         weight = (
             1

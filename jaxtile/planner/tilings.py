@@ -29,6 +29,7 @@ _MOST_AXES = 5
 _MASK_GRID = 32  # tiles along each axis, when finding how much of the work a mask hides
 _SMALL_TILE = 64  # up to which any divisor is better than a ragged aligned size
 _MAY_GATHER = 4  # if both cut axes are sharded, one side is gathered in every step
+_HALO = 1.3  # for each further cut axis: a halo along an inner axis is not contiguous
 _RAGGED = 1.02  # a peeled last tile costs a little time, and more time to compile
 
 Pattern = dict[Axis, bool]  # the axes to cut: True where the size is free, False where it is 1
@@ -127,6 +128,8 @@ def _costed(level: Level, family: Family, target: Target, ladders: dict[Axis, li
         share = _live_share(level, cuts, found, ladders, sizes) if target.skips_tiles else None
         if level.devices(found.sinks[0]) > 1 and sum(len(ladders[a]) > 1 for a in found.axes) > 1:
             steps = steps * _MAY_GATHER
+        if any(span.overhangs for piece in demand.pieces for span in piece.domain):
+            steps = steps * _HALO ** max(len(found.axes) - 1, 0)
         seconds += (
             step.seconds * steps * (1 if share is None else share) * level.repeats(found.sinks[0])
         )

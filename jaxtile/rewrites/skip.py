@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from jaxtile.analysis.masking import Masking, find_masking
 from jaxtile.analysis.windows import Span
 from jaxtile.ir.affine import identity, projection
 from jaxtile.ir.builder import Builder
-from jaxtile.ir.payloads import Reduce
+from jaxtile.ir.payloads import Reduce, identity_of
 from jaxtile.ir.structured import REDUCTION
 from jaxtile.ir.types import BOOL, F32, I32, INDEX, TensorType, Value
 from jaxtile.rewrites.edit import Edit
@@ -58,11 +59,19 @@ def _check(b: Builder, masking: Masking) -> Value:
     """Whether the data keep to the bounds that the proof assumed. A NaN does not."""
     proven = b.full([], True, BOOL)
     for value, divides in masking.assumed.items():
-        wide = value if value.dtype.bits >= 32 else b.elementwise("convert", value, dtype=F32)
-        least = 1 / masking.limit if divides else -masking.limit
-        above = b.elementwise("ge", wide, b.constant(least, wide.dtype), dtype=BOOL)
-        below = b.elementwise("le", wide, b.constant(masking.limit, wide.dtype), dtype=BOOL)
-        rank = len(value.shape)
-        within, maps = b.elementwise("and", above, below), [identity(rank), projection(rank, ())]
-        proven = b.generic(Reduce("and"), [within], [proven], maps, [REDUCTION] * rank).result
+        if value.dtype.bits < 32:
+            value = b.elementwise("convert", value, dtype=F32)
+        tests = [("max", "le", b.elementwise("abs", value), masking.limit)]
+        tests += [("min", "ge", value, 1 / masking.limit)] * divides
+        for combiner, comparison, tested, limit in tests:
+            extreme, edge = _extreme(b, combiner, tested), b.constant(limit, value.dtype)
+            proven = b.elementwise(
+                "and", proven, b.elementwise(comparison, extreme, edge, dtype=BOOL)
+            )
     return b.extract(proven)
+
+
+def _extreme(b: Builder, combiner: Any, value: Value) -> Value:
+    rank, start = len(value.shape), b.full([], identity_of(combiner, value.dtype), value.dtype)
+    maps = identity(rank), projection(rank, ())
+    return b.generic(Reduce(combiner), [value], [start], maps, [REDUCTION] * rank).result

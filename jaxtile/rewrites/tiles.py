@@ -166,11 +166,7 @@ def _placed(
         if inner[axis] is None and not place.covers(span)
     ]
     source = _spread(b, source, places, domain, [axis for axis, *_ in crossing])
-    if any(inner) and isinstance(op, Pad):
-        low = [place.start if place else 0 for place in inner]
-        high = [place.length - place.stop if place else 0 for place in inner]
-        source = b.pad(source, low, high, op.value)
-    elif any(inner):
+    if any(inner) and isinstance(op, InsertSlice):
         source = b.insert_slice(
             source,
             dest,
@@ -181,6 +177,10 @@ def _placed(
     for axis, place, span in crossing:
         outside = op.value if isinstance(op, Pad) else dest
         source = b.elementwise("select_n", (_mask(b, place, span), [axis]), outside, source)
+    if any(inner) and isinstance(op, Pad):  # last, so that XLA can fold it into a convolution
+        low = [place.start if place else 0 for place in inner]
+        high = [place.length - place.stop if place else 0 for place in inner]
+        source = b.pad(source, low, high, op.value)
     return source
 
 

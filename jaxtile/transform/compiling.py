@@ -19,7 +19,7 @@ from jaxtile.importer import import_jaxpr
 from jaxtile.ir.types import byte_size
 from jaxtile.jaxprs.program import equations, size_of
 from jaxtile.jaxprs.source import user_stack_level
-from jaxtile.lowering.interpreter import Tuning
+from jaxtile.lowering.call import Tuning
 from jaxtile.planner import Plan, Target, plan, replay, target_for
 from jaxtile.schedule import ForGrad
 from jaxtile.schedule.base import byte_count

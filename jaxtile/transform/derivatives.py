@@ -82,7 +82,7 @@ def _by_gradient(f: _Differentiated, primals: Sequence[Any], tangents: Sequence[
         (value,), pull_back, rest = jax.vjp(f.at(args), *picked(f.moving, args), has_aux=True)
         return [
             *merged(f.inexact, [value], rest),
-            *map(mark_saved, pull_back([jnp.ones_like(value)])),
+            *pull_back([jnp.ones_like(value)]),
         ]
 
     try:
