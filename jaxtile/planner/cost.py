@@ -73,7 +73,9 @@ class StepModel:
             return 0.0
         payload, domain = op.payload, piece.domain
         if isinstance(payload, Contract) and not fusion.is_pointwise(op):
-            return 2 * self.volume(domain) * self.target.flop
+            shared = set.intersection(*(set(indexing.used_loops) for indexing in op.maps))
+            batched = self.volume(tuple(domain[n] for n in shared)) > 1
+            return 2 * self.volume(domain) * self.target.flop * (1 + batched * self.target.batching)
         if isinstance(payload, Elementwise) and payload.name not in _CHEAP:
             return self.volume(domain) * element * _TRANSCENDENTAL
         if isinstance(payload, Gather | Scatter) and not fusion.is_pointwise(op):

@@ -24,6 +24,7 @@ class Target:
     alignment: int  # tile sizes are multiples of this where the budget allows
     worth_tiling: int | None = None  # values above this size may be tiled only for speed
     longest_unroll: int = 0
+    batching: float = 0  # how much slower a batch of products is than each on its own
     skips_tiles: bool = False  # elsewhere, a trip count that is not static waits on the host
 
 
@@ -40,6 +41,7 @@ _CPU = Target(
     alignment=16,
     worth_tiling=6 * MiB,
     longest_unroll=4,
+    batching=0.7,
     skips_tiles=True,
 )
 # Round figures from data sheets. Only their ratios matter, and they all favour the largest tiles.
