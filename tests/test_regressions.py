@@ -82,3 +82,21 @@ def test_sibling_loops_hold_their_narrow_arguments_together():
         return [jnp.tanh(x @ x.T).sum(1) for x in xs]
 
     assert_fits_or_warns(function, normal(*[(256, 16)] * 8, dtype=jnp.bfloat16), 64 * KiB)
+
+
+def test_a_wholly_masked_row_under_a_finite_shift():
+    def function(x, y):
+        s = jnp.where(jnp.tri(len(x), len(y), -4, bool), x @ y.T, -jnp.inf)
+        return jnp.exp(s - jnp.maximum(s.max(1, keepdims=True), -1e30)).sum(1)
+
+    schedule = [Nest({"a": 16}, {"reduce_max": ".a", "reduce_sum": ".a"}, fuse_above=4 * KiB)]
+    tiled = jaxtile.tile(function, schedule=schedule)
+    assert_tiled(tiled, function, normal((100, 4), (200, 4)), 32 * KiB)
+
+
+def test_a_column_equals_itself():
+    def function(x, y, n):
+        s = x @ y.T
+        return (s == s[:, 7:8]).sum(1), (s != lax.dynamic_slice_in_dim(s, n, 1)).sum(0)
+
+    assert_fits(function, [*normal((301, 24), (403, 24)), 5], 100 * KiB)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from jaxtile.ir.ops import Function
 from jaxtile.rewrites.canonicalize import canonicalize
+from jaxtile.rewrites.compared_slices import gather_compared_slices
 from jaxtile.rewrites.layout import align_layouts
 from jaxtile.rewrites.narrow_gathers import narrow_gathers
 from jaxtile.rewrites.softmax import divide_after_summing, reuse_weighted_sums
@@ -12,6 +13,12 @@ from jaxtile.rewrites.softmax import divide_after_summing, reuse_weighted_sums
 def normalize(function: Function) -> Function:
     function = canonicalize(function)
     start = function
-    for rewrite in (align_layouts, narrow_gathers, divide_after_summing, reuse_weighted_sums):
+    for rewrite in (
+        gather_compared_slices,
+        align_layouts,
+        narrow_gathers,
+        divide_after_summing,
+        reuse_weighted_sums,
+    ):
         function = rewrite(function)
     return function if function is start else canonicalize(function)

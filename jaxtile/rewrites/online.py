@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+
 from jaxtile.analysis.rescaling import Axes, Rescaling
 from jaxtile.ir.builder import Builder
 from jaxtile.ir.types import BOOL, F32, DType, Value
@@ -22,9 +24,12 @@ def rescale(b: Builder, rescaling: Rescaling, total: Value, before: Value, now: 
 def finish(b: Builder, rescaling: Rescaling, total: Value, maximum: Value) -> Value:
     """`total` under the shift that the program asked for.
 
-    Where that is not finite, this brings back the NaN that the program would have made.
+    Where that is not finite, this brings back the NaN that the program would have made. A wholly
+    masked row keeps its maximum of -inf, so that its sum stays 0 under any finite shift.
     """
-    used = finite_or_zero(b, maximum), rescaling.maximum_axes
+    bounded = b.elementwise("lt", maximum, b.constant(math.inf, maximum.dtype), dtype=BOOL)
+    shift = b.elementwise("select_n", bounded, b.constant(0.0, maximum.dtype), maximum)
+    used = shift, rescaling.maximum_axes
     return _times_exp(b, total, used, list(reversed(rescaling.shifts)))
 
 

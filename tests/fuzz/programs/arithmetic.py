@@ -116,8 +116,10 @@ def softmax(w, x, axis=None):
     if w.chance(0.7):
         return w.let(f"jax.nn.softmax({x}, {axis})")
     top = f"lax.stop_gradient({x}.max({axis}, keepdims=True))"
+    top = w.pick(top, top, f"jnp.maximum({top}, -1e4)")
     weights = w.let(f"jnp.exp({x} - {top})")
-    return w.let(f"{weights} / {weights}.sum({axis}, keepdims=True)")
+    total = f"({weights}.sum({axis}, keepdims=True) + {w.pick(0, 1)})"
+    return w.let(f"{weights} / {total}")
 
 
 def centered(w, x):

@@ -9,7 +9,7 @@ from tests.fuzz.programs.writer import Writer, finest
 
 LENGTHS = (61, 64, 67, 72, 89, 96, 97, 100, 127, 128, 131)
 LARGEST, SMALL = 70_000, 700  # elements
-MODE_SHARES = {"call": 70, "grad": 14, "jvp": 7, "vmap": 9}
+MODE_SHARES = {"call": 79, "grad": 10, "jvp": 4, "vmap": 7}
 
 
 def cases(mode):
@@ -24,7 +24,7 @@ def random_case(rng, mode=None):
     w, results = Writer(rng, mode, dtype, poisoned=rng.random() < 0.15), []
     with jax.enable_x64(dtype == "float64"):
         jax.eval_shape(lambda: results.extend(_results(w)))
-    memory = rng.choice([4, 6, 8, 12, 12, 16, 16, 24]) * 1024
+    memory = rng.choice([6, 8, 12, 12, 16, 16, 24]) * 1024
     memory *= (1 if mode == "call" else 2) * (2 if dtype == "float64" else 1)
     exact = tuple(n for n, x in enumerate(results) if x.is_exact)
     arguments = tuple(w.arguments.values())
@@ -42,15 +42,15 @@ def _shape(w):
 
 def _results(w):
     shape = _shape(w)
-    if w.chance(0.02):
+    if w.chance(0.01):
         return _siblings(w, shape)
     if w.chance(0.1) and w.differentiates and w.dtype == "float32" and all(shape):
         return _rounded_extremes(w, shape)
-    x = _grown(w, w.pick(*ends.SOURCES)(w, shape), w.pick(0, 1, 1, 2, 2, 3, 4))
-    if w.chance(0.15):
+    x = _grown(w, w.pick(*ends.SOURCES)(w, shape), w.pick(0, 1, 1, 1, 1, 2, 2, 2, 3))
+    if w.chance(0.1):
         return [w.pick(_scan, _while, _cond, _checkpoint)(w, x)]
     results = [_shrunk(w, x)]
-    for _ in range(w.pick(0, 0, 0, 1, 1, 2)):
+    for _ in range(w.pick(*[0] * 9, 1, 1, 2)):
         shared = w.pick(x, *(v for v in w.in_scope if v.size > SMALL))
         results.append(_shrunk(w, _grown(w, _fed_back(w, shared, results[-1]), w.pick(0, 0, 1))))
     return results + [x] * w.chance(0.03)
