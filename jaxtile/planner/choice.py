@@ -5,6 +5,7 @@ from __future__ import annotations
 import string
 from collections.abc import Container, Hashable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -22,6 +23,7 @@ from jaxtile.planner.tilings import Tiling, find_tilings, untiled_seconds
 from jaxtile.schedule import KeepApart, Nest, Step
 
 _LEAST_GAIN = 0.1  # of a family's time, to tile it when memory does not ask for that
+_WORTH_COMPILING = 0.005  # of the whole function's time, to add a nest to it
 _WORTH_LESS_MEMORY = 0.01  # of its time, to store fewer of its values
 _LARGEST_OPTIONAL_FAMILY = 200  # ops
 _SMALLEST_VIRTUAL = 256  # bytes
@@ -62,6 +64,14 @@ class Chooser:
             self._levels[above] = Level(self.uses, above, self._data_free, self.devices)
         return self._levels[above]
 
+    @cached_property
+    def _seconds(self) -> float:
+        """Roughly, for the whole function: the time of its large values, untiled."""
+        level = self._level(self.target.worth_tiling or 0)
+        alike = {f.signature: f for f in level.families}
+        costs = {key: untiled_seconds(level, f, self.target) for key, f in alike.items()}
+        return sum(costs[family.signature] for family in level.families)
+
     def stored_bytes(self, cap: int) -> int:
         """The temporaries that are left, beside the tiles, with values above `cap` virtual."""
         on_cpu = self.target.platform == "cpu"
@@ -99,6 +109,7 @@ class Chooser:
         old_gain = sum(choice.gain for choice in inside)
         share = -_WORTH_LESS_MEMORY if inside else _LEAST_GAIN
         margin = share * (self._costs(level, family)[0] - old_gain)
+        margin = margin if inside else max(margin, _WORTH_COMPILING * self._seconds)
         if new.gain <= old_gain + margin and all(choice.bytes <= allowance for choice in inside):
             return chosen
         return [choice for choice in chosen if choice not in inside] + [new]
