@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
 from jaxtile.ir.ops import Op
 from jaxtile.ir.payloads import (
+    COMPARISONS,
     ArgReduce,
     Contract,
     Copy,
@@ -88,6 +89,18 @@ def stacked_index_bytes(op: Op) -> int:
         return 0
     lengths = (op.extents[n] for n in {n for m in op.input_maps[1:] for n in m.used_loops})
     return 4 * (len(op.inputs) - 1) * math.prod(n for n in lengths if isinstance(n, int))
+
+
+def compared_reduction(op: Op, producer: Mapping[Value, Op]) -> Value | None:
+    """In `s == max(s)`, XLA's library for reductions writes out the maximum at the size of `s`."""
+    if not isinstance(op, Structured) or not isinstance(op.payload, Elementwise):
+        return None
+    if op.payload.name not in COMPARISONS or not op.inputs[0].dtype.inexact:
+        return None
+    small, large = sorted(op.inputs, key=lambda value: len(value.shape))
+    made = producer.get(small)
+    is_reduced = isinstance(made, Structured) and isinstance(made.payload, Reduce)
+    return large if is_reduced and len(small.shape) < len(large.shape) else None
 
 
 def _is_matrix(op: Structured, position: int) -> bool:

@@ -113,7 +113,7 @@ class _BlockMemory:
         self.in_loop = _is_loop(self.uses.owner.get(block))
         carried = block.args if self.in_loop else ()
         self.buffers = {arg: _Buffer(arg, 0, 0, self.last_read[arg]) for arg in carried}
-        self.bit_copies: dict[Value, _Buffer] = {}
+        self.copies: dict[Value, _Buffer] = {}  # that XLA makes, beside the values of the IR
 
     def _is_fused(self, op: Op) -> bool:
         if op in self.estimator.virtual:
@@ -144,7 +144,7 @@ class _BlockMemory:
             for value in self.buffers.keys() & set(self.block.yields):
                 made_in_loop = _is_loop(self.uses.producer.get(self.buffers[value].value))
                 self.buffers[value].size = self._bit_copy(value) if made_in_loop else 0
-        buffers = dict.fromkeys([*self.buffers.values(), *self.bit_copies.values()])
+        buffers = dict.fromkeys([*self.buffers.values(), *self.copies.values()])
         changes = [0] * (len(ops) + 2)
         for buffer in buffers:
             changes[buffer.first] += buffer.size
@@ -170,6 +170,10 @@ class _BlockMemory:
 
     def _place(self, op: Op, time: int) -> tuple[int, Memory]:
         """Gives `op`'s results their buffers. Returns its scratch, and its regions' peak."""
+        like = fusion.compared_reduction(op, self.uses.producer)
+        if like is not None and self.estimator.on_cpu and op not in self.estimator.virtual:
+            last = self.last_read[op.results[0]] if op in self.fused else time
+            self.copies[op.results[0]] = _Buffer(like, temporary_bytes(like), time, last)
         if op in self.fused or isinstance(op, Constant):
             return 0, Memory()
         if isinstance(op, fusion.Reshape) and self.uses.producer.get(op.source) not in self.fused:
@@ -195,7 +199,7 @@ class _BlockMemory:
         regions = () if isinstance(op, Structured) else op.regions
         if _is_loop(op) and self.block is self.uses.function.body:
             for value in (v for v in op.reads if v not in self.buffers):  # copied at the start
-                self.bit_copies[value] = _Buffer(value, self._bit_copy(value), 0, time)
+                self.copies[value] = _Buffer(value, self._bit_copy(value), 0, time)
         nested = map(self.estimator.measure, regions)
         return scratch, max(nested, key=lambda memory: memory.peak, default=Memory())
 

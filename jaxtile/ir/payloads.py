@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 Params = tuple[tuple[str, Any], ...]
 Combiner = Literal["add", "mul", "max", "min", "and", "or", "xor"]
 
+COMPARISONS = frozenset({"eq", "ne", "lt", "le", "gt", "ge"})  # names of `Elementwise` payloads
+
 
 @dataclass(frozen=True, slots=True)
 class Copy:

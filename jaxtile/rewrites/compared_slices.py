@@ -11,13 +11,11 @@ from jaxtile.analysis.uses import Uses
 from jaxtile.ir.affine import projection
 from jaxtile.ir.builder import Builder
 from jaxtile.ir.ops import Function, Size
-from jaxtile.ir.payloads import Gather
+from jaxtile.ir.payloads import COMPARISONS, Gather
 from jaxtile.ir.structured import PARALLEL, REDUCTION, Structured
 from jaxtile.ir.tensor import ExtractSlice
 from jaxtile.ir.types import I32, Value, is_static
 from jaxtile.rewrites.edit import Edit
-
-_COMPARISONS = {"eq", "ne", "lt", "le", "gt", "ge"}
 
 
 def gather_compared_slices(function: Function) -> Function:
@@ -39,7 +37,7 @@ def _meets_its_source(uses: Uses, op: ExtractSlice) -> bool:
     if not (is_computed and op.source.dtype.inexact and is_static(op.source.type)):
         return False
     users = uses.users[op.result]
-    return any(elementwise_name(user) in _COMPARISONS and op.source in user.reads for user in users)
+    return any(elementwise_name(user) in COMPARISONS and op.source in user.reads for user in users)
 
 
 def _gathered(b: Builder, op: ExtractSlice, kept: list[int], picked: list[int]) -> Value:
