@@ -88,9 +88,6 @@ def test_nnx_method_sees_updated_parameters(x):
     assert_close(model.tiled_call(x), model(x))
 
 
-@pytest.mark.xfail(
-    raises=AssertionError, strict=True, reason="as under jax.jit, the call changes only a copy"
-)
 def test_nnx_state_that_the_call_changes_is_kept(x):
     """As under `nnx.jit`, batch statistics move and dropout draws new bits in each call."""
 

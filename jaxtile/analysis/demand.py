@@ -19,7 +19,7 @@ from jaxtile.ir.types import TensorType, Value
 Fuses = Callable[[Op, Window], bool]  # whether to compute this window of an op's result in the loop
 
 # Each layer that needs a value in two ways can double the tiles of the layer before it.
-MOST_TILES_OF_AN_OP = 32
+MOST_TILES_OF_AN_OP, MEAN_TILES_OF_AN_OP = 32, 8
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -69,6 +69,8 @@ def pull(uses: Uses, roots: Mapping[Op, Window], fuses: Fuses) -> Demand:
             emitted = stand_ins.get(op, op)
             piece = Piece(emitted, domain, geometry.reads(emitted, domain))
             pieces.append(piece)
+            if len(pieces) > MOST_TILES_OF_AN_OP + MEAN_TILES_OF_AN_OP * len(wanted):
+                raise Declined(f"a step would need too many tiles of {describe(op)} and its users")
             for value, window in piece.inputs if op in roots else piece.reads:
                 producer = uses.producer.get(value)
                 if producer is None or window is None or not isinstance(value.type, TensorType):

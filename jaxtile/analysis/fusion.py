@@ -30,9 +30,11 @@ from jaxtile.ir.tensor import (
     InsertSlice,
     Pad,
 )
-from jaxtile.ir.types import DType, Value, element_bytes
+from jaxtile.ir.types import F32, DType, Value, element_bytes
 
 Reshape = Cast | ExpandShape | CollapseShape
+_NATIVE = ("float32", "float64")  # the types that XLA multiplies in any layout
+LATE_FILL = 8 * 1024  # bytes, from which a loop's start value is not made until the loop can run
 
 
 def stored_bytes(dtype: DType) -> int:
@@ -75,10 +77,19 @@ def copied_inputs(op: Op) -> list[int]:
         return []
     inputs = range(len(op.inputs))
     if isinstance(op.payload, Contract):
-        return [n for n in inputs if op.inputs[n].dtype.bits < 32 or not _is_matrix(op, n)]
+        return [
+            n for n in inputs if op.inputs[n].dtype.name not in _NATIVE or not _is_matrix(op, n)
+        ]
     if isinstance(op.payload, Gather | Scatter):
         return list(inputs[1:] if isinstance(op.payload, Gather) else inputs)
     return list(inputs) if isinstance(op.payload, Kernel | TopK | ArgReduce) else []
+
+
+def sorted_index_bytes(op: Op) -> int:
+    """Except in float32, top_k sorts all its candidates together with their positions."""
+    if isinstance(op, Structured) and isinstance(op.payload, TopK) and op.inputs[0].dtype != F32:
+        return 4 * math.prod(n or 1 for n in op.inputs[0].shape)
+    return 0
 
 
 def stacked_index_bytes(op: Op) -> int:

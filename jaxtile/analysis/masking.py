@@ -172,7 +172,7 @@ class _Bounds:
                 first = evaluate(piece.domain[loop].offset, self.grid.__getitem__) * np.float64(1)
                 return Interval(first, first + piece.domain[loop].size - 1)
             case Contract() | Reduce("add") if self.uses.splat(op.outputs[0]) == 0:
-                count = math.prod(piece.domain[n].size for n in op.reduced_loops)  # type: ignore[misc]
+                count = math.prod(piece.domain[n].size for n in op.reduced_loops)
                 term = self._term(op, args)
                 return Interval(
                     np.minimum(term.low, 0) * 2 * count, np.maximum(term.high, 0) * 2 * count

@@ -79,20 +79,29 @@ class _Estimator:
 
     def measure(self, block: Block) -> Memory:
         if block not in self.measured:
-            eager = _breadth_first(block, self.data_free) if self.on_cpu else block.ops
+            eager = _breadth_first(block, self.uses, self.data_free) if self.on_cpu else block.ops
             orders = dict.fromkeys([block.ops, eager])
             found = (_BlockMemory(self, block, ops).measure() for ops in orders)
             self.measured[block] = max(found, key=lambda memory: memory.peak)
         return self.measured[block]
 
 
-def _breadth_first(block: Block, data_free: Collection[Op]) -> tuple[Op, ...]:
+def _breadth_first(block: Block, uses: Uses, data_free: Collection[Op]) -> tuple[Op, ...]:
     """XLA's CPU backend starts each op as soon as it can, whatever that keeps alive."""
     depths: dict[Op | Value, int] = {}
     for op in block.ops:
         is_a_step = not fusion.is_pointwise(op) and any(result.shape for result in op.results)
         depths[op] = max((depths.get(value, 0) for value in op.reads), default=0)
         depths.update(dict.fromkeys(op.results, depths[op] + is_a_step))
+    makers = {op.results[0]: op for op in block.ops if op in data_free}
+    for loop in (op for op in block.ops if isinstance(op, For)):
+        for init in loop.inits:
+            if (
+                init in makers
+                and byte_size(init.type) >= fusion.LATE_FILL
+                and uses.only_user(init) is loop
+            ):
+                depths[makers[init]] = depths[loop]
     return tuple(sorted(block.ops, key=lambda op: (depths[op], op not in data_free)))
 
 
@@ -184,6 +193,8 @@ class _BlockMemory:
         copied = () if is_sink else fusion.copied_inputs(op)
         scratch = sum(temporary_bytes(op.operands[n]) for n in copied)
         scratch += 0 if is_sink else fusion.stacked_index_bytes(op)
+        if not is_sink and (size := fusion.sorted_index_bytes(op)):  # an iota, so made at the start
+            self.copies[op.results[1]] = _Buffer(op.operands[0], size, 0, time)
         overwritten = self._overwritten(op)
         for n, result in enumerate(op.results):
             buffer = self.buffers.get(overwritten[n]) if overwritten else None

@@ -5,12 +5,12 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import Any
 
 from jaxtile.ir import affine
 from jaxtile.ir.affine import Bound, Extent, Index, IndexingMap, Trip, identity, projection
 from jaxtile.ir.control import For
-from jaxtile.ir.ops import Block, Op, Origin, Size
+from jaxtile.ir.ops import AnyOp, Block, Op, Origin, Size
 from jaxtile.ir.payloads import Copy, Elementwise, Payload
 from jaxtile.ir.scalar import Affine, Constant, Scalar
 from jaxtile.ir.structured import PARALLEL, IteratorType, Structured
@@ -28,7 +28,6 @@ from jaxtile.ir.tensor import (
 )
 from jaxtile.ir.types import INDEX, BufferType, DType, TensorType, Type, Value
 
-AnyOp = TypeVar("AnyOp", bound=Op)
 Sizes = Sequence[Index | Value]
 
 

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Self, TypeVar
 
 from jaxtile.ir.payloads import Params
 from jaxtile.ir.types import BufferType, Value
 
+AnyOp = TypeVar("AnyOp", bound="Op")
 Size = int | Value  # an offset, size or stride: static, or an `index` value
 
 
@@ -204,7 +205,7 @@ def substitute(block: Block, mapping: Mapping[Value, Value]) -> Block:
     return Block(block.args, ops, tuple(map(new, block.yields)))
 
 
-def clone(op: Op, mapping: dict[Value, Value]) -> Op:
+def clone(op: AnyOp, mapping: dict[Value, Value]) -> AnyOp:
     """A copy of `op` that reads through `mapping` and defines new values, which are added to it."""
 
     def fresh(values: tuple[Value, ...]) -> tuple[Value, ...]:

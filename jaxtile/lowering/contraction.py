@@ -68,12 +68,11 @@ def contract(call: Call, precision: Any) -> Labelled:
     return _dot(call, lhs, rhs, precision)
 
 
-def _widened(call: Call, *arrays: Array) -> list[Array]:
+def _widened(call: Call, a: Array, b: Array) -> tuple[Array, Array]:
     """XLA multiplies two narrow floats into a wider one itself. Any other mixture is converted."""
-    narrow = len({a.dtype for a in arrays}) == 1 and jnp.issubdtype(arrays[0].dtype, jnp.floating)
-    if narrow and jnp.issubdtype(call.dtype, jnp.floating):
-        return list(arrays)
-    return [lax.convert_element_type(array, call.dtype) for array in arrays]
+    if a.dtype == b.dtype and all(jnp.issubdtype(t, jnp.floating) for t in (a.dtype, call.dtype)):
+        return a, b
+    return lax.convert_element_type(a, call.dtype), lax.convert_element_type(b, call.dtype)
 
 
 def _dot(call: Call, lhs: Labelled, rhs: Labelled, precision: Any) -> Labelled:

@@ -15,9 +15,9 @@ from jax import lax
 from jaxtile.ir.control import For, Switch, While
 from jaxtile.ir.ops import Block, Op
 from jaxtile.ir.types import INDEX, BufferType, byte_size, is_static
+from jaxtile.lowering import cpu_loops
 from jaxtile.lowering.arrays import Splat, built, varied, varying_axes
 from jaxtile.lowering.faults import fault
-from jaxtile.lowering.narrow_floats import from_bits, to_bits
 from jaxtile.lowering.peeling import Run, find_runs
 from jaxtile.lowering.slices import as_int32, is_traced
 
@@ -77,16 +77,11 @@ def run_steps(scope: Scope, op: For, run: Run, inits: list[Any]) -> list[Any]:
     unroll = dict(op.attributes).get("jax.unroll") if isinstance(run.count, int) else None
     if not scope.tuning.for_cpu:
         return lax.fori_loop(np.int32(0), count, body, inits, unroll=unroll)
-    if _is(run.count, 1) and unroll is None:
-        # XLA would inline this loop, and run ragged tiles side by side with all their buffers live.
-        count = lax.optimization_barrier(count)
-
-    def body_on_bits(trip: Any, bits: list[Any]) -> list[Any]:
-        return to_bits(body(trip, from_bits(bits, inits)))
-
-    return from_bits(
-        lax.fori_loop(np.int32(0), count, body_on_bits, to_bits(inits), unroll=unroll), inits
-    )
+    if _is(run.first, 0) and not scope.tuning.sharded:
+        captures = set(op.body.captures)
+        reads = [array for value, array in scope.values.items() if value in captures]  # in order
+        inits = cpu_loops.filled_late([scope.values[init] for init in op.inits], inits, reads)
+    return cpu_loops.fori_loop(count, body, inits, unroll)
 
 
 def _is(index: Any, number: int) -> bool:

@@ -87,7 +87,7 @@ def _sort_keys(values: Array) -> Array:
 
 
 def _top_k_of_blocks(row: Array, count: int) -> tuple[Array, Array]:
-    """The best `count` lie in the `count` blocks with the best maxima, so only those are searched."""
+    """The best `count` lie in the `count` blocks with the best maxima. Only those are searched."""
     *batch, length = row.shape
     end = length - length % _BLOCK
     if length < 4 * _BLOCK * count:

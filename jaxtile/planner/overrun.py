@@ -58,7 +58,9 @@ def explain_overrun(function: Function, memory: Memory, budget: int, saved: int)
     advice = "split the work into smaller calls"
     live = sorted(memory.live, key=temporary_bytes, reverse=True)
     heavy = [value for value in live if 4 * temporary_bytes(value) >= temporary_bytes(live[0])]
-    blocked = [(value, op) for value in heavy if (op := obstacle(uses, value))]
+    results = (result for op in uses.ops for result in op.results)
+    too_large = sorted((v for v in results if byte_size(v.type) > budget), key=temporary_bytes)
+    blocked = [(value, op) for value in heavy + too_large[::-1] if (op := obstacle(uses, value))]
     if saved > memory.peak:
         lines.append(f"{format_size(saved)} of them are values saved for the backward pass.")
     elif blocked:

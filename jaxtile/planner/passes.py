@@ -18,6 +18,7 @@ from jaxtile.planner.families import Axis, Family, find_families
 from jaxtile.planner.ordering import Ordering
 from jaxtile.planner.sharding import device_loops, devices_around
 
+_FEW_SINKS = 2
 _WHILE_TRIPS = 10  # a guess, for weighing the inside of a loop against the outside
 
 
@@ -80,10 +81,22 @@ def cuttable_axes(level: Level, family: Family, op: Op) -> dict[Axis, int]:
 
 def form_passes(level: Level, family: Family, sizes: dict[Axis, int]) -> list[Pass]:
     """Each sink joins the first pass that can take it."""
+    keys = {
+        sink: (
+            level.uses.block[sink],
+            {a: n for a, n in cuttable_axes(level, family, sink).items() if a in sizes},
+        )
+        for sink in family.sinks
+    }
+    alike = all(key == keys[family.sinks[0]] for key in keys.values())
+    if alike and len(keys) > _FEW_SINKS:  # one test for them all, rather than one for each
+        together = _ordered(level, family, family.sinks, sizes)
+        if level.ordering.can_share(family.sinks, ()) and is_possible(
+            level, together.cuts(family, sizes)
+        ):
+            return [together]
     groups: list[tuple[object, list[Op]]] = []
-    for sink in family.sinks:
-        own = {axis: n for axis, n in cuttable_axes(level, family, sink).items() if axis in sizes}
-        key = level.uses.block[sink], own
+    for sink, key in keys.items():
         for other_key, group in groups:
             others = [other for _, other in groups if other is not group]
             if other_key == key and _can_join(level, family, sizes, [*group, sink], others):

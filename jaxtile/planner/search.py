@@ -127,9 +127,12 @@ class _Search:
         for cap in (cap for cap in chooser.thresholds if cap <= self.budget):
             stored[cap] = chooser.stored_bytes(cap)
             room = self.budget * _ROOM - stored[cap]
-            if room <= 0 or any(choice.bytes > 2 * room for choice in chooser.choose(cap, room)):
+            if room <= 0:
                 continue
-            if self._fits(found := self._shrink(start, chooser, cap, room)):
+            needed = max((choice.bytes for choice in chooser.choose(cap, room)), default=0)
+            if needed > 1.25 * self.budget:
+                break  # with more made virtual, a step would have to hold still more
+            if needed <= 2 * room and self._fits(found := self._shrink(start, chooser, cap, room)):
                 return found
         return self._leanest(start, chooser, stored)
 
@@ -140,10 +143,11 @@ class _Search:
             chosen = chooser.choose(cap, room)
             if (steps := chooser.steps(chosen)) == previous:
                 break
-            attempt, previous = start.then(steps), steps
+            before, attempt, previous = attempt, start.then(steps), steps
             tiles = _tile_bytes(attempt)
             left = self.budget - (attempt.memory.peak - tiles)
-            if self._fits(attempt) or not chosen or left <= 0:
+            stuck = before is not start and attempt.memory.peak > 0.99 * before.memory.peak
+            if self._fits(attempt) or not chosen or left <= 0 or stuck:
                 break
             room = min(room, max(choice.bytes for choice in chosen)) * left / tiles * _ROOM
         return attempt

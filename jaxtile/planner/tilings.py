@@ -26,6 +26,7 @@ from jaxtile.planner.passes import Level, Pass, cuttable_axes, form_passes
 from jaxtile.planner.targets import Target
 
 _MOST_AXES = 5
+_EFFORT = 2000  # ops times patterns, for one family
 _MASK_GRID = 32  # tiles along each axis, when finding how much of the work a mask hides
 _SMALL_TILE = 64  # up to which any divisor is better than a ragged aligned size
 _MAY_GATHER = 4  # if both cut axes are sharded, one side is gathered in every step
@@ -61,7 +62,8 @@ def find_tilings(level: Level, family: Family, target: Target) -> list[Tiling]:
             if axis in family.weights:
                 extents[axis] = max(extents.get(axis, 0), length)
     found = []
-    for pattern in _patterns(family, extents):
+    # A family that spans many layers is slow to cost, and can only be cut along what they share.
+    for pattern in itertools.islice(_patterns(family, extents), max(_EFFORT // len(family.ops), 3)):
         ladders = {
             axis: _ladder(extents[axis], target) if free else [1] for axis, free in pattern.items()
         }

@@ -65,7 +65,7 @@ class Edit:
 
 
 def _relabel(ops: Sequence[Op], prefix: str, seen: Counter[str]) -> tuple[Op, ...]:
-    """Labels the tiles of `exp#0`, made for `sum#1`, as `sum#1/exp#0`, `sum#1/exp#0.1` and so on."""
+    """Labels the tiles of `exp#0`, made for `sum#1`, as `sum#1/exp#0`, `sum#1/exp#0.1`, ..."""
     renamed = []
     for op in ops:
         # Only structured ops and loops are worth selecting, so only they take a plain number.

@@ -142,8 +142,8 @@ class _Nest:
         end = length - length % size
         for first, last, count in ((0, end, size), (end, end + size, length % size)):
             if first < last and count:
-                bounds = (first, last) if live is None else live.bounds(b, spans, first, last)
-                dests = loop(*bounds, partial(Span, size=count))
+                lower, upper = (first, last) if live is None else live.bounds(b, spans, first, last)
+                dests = loop(lower, upper, partial(Span, size=count))
         return dests
 
     def _fresh_starts(self, b: Builder, demand: Demand) -> Tiles:

@@ -10,7 +10,7 @@ from jaxtile.ir.types import BOOL, F32, DType, Value
 
 
 def finite_or_zero(b: Builder, maximum: Value) -> Value:
-    """What to shift by. A row that is masked so far has the maximum -inf, and -inf - -inf is NaN."""
+    """What to shift by. A row masked so far has the maximum -inf, and -inf - -inf is NaN."""
     finite = b.elementwise("is_finite", maximum, dtype=BOOL)
     return b.elementwise("select_n", finite, b.constant(0.0, maximum.dtype), maximum)
 

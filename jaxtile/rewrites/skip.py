@@ -59,19 +59,16 @@ def _check(b: Builder, masking: Masking) -> Value:
     """Whether the data keep to the bounds that the proof assumed. A NaN does not."""
     proven = b.full([], True, BOOL)
     for value, divides in masking.assumed.items():
-        if value.dtype.bits < 32:
-            value = b.elementwise("convert", value, dtype=F32)
-        tests = [("max", "le", b.elementwise("abs", value), masking.limit)]
-        tests += [("min", "ge", value, 1 / masking.limit)] * divides
-        for combiner, comparison, tested, limit in tests:
-            extreme, edge = _extreme(b, combiner, tested), b.constant(limit, value.dtype)
-            proven = b.elementwise(
-                "and", proven, b.elementwise(comparison, extreme, edge, dtype=BOOL)
-            )
+        least = 1 / masking.limit if divides else -masking.limit
+        for combiner, test, limit in (("max", "le", masking.limit), ("min", "ge", least)):
+            extreme = _extreme(b, combiner, value)
+            within = b.elementwise(test, extreme, b.constant(limit, extreme.dtype), dtype=BOOL)
+            proven = b.elementwise("and", proven, within)
     return b.extract(proven)
 
 
 def _extreme(b: Builder, combiner: Any, value: Value) -> Value:
-    rank, start = len(value.shape), b.full([], identity_of(combiner, value.dtype), value.dtype)
+    rank, dtype = len(value.shape), value.dtype if value.dtype.bits >= 32 else F32
+    start = b.full([], identity_of(combiner, dtype), dtype)
     maps = identity(rank), projection(rank, ())
     return b.generic(Reduce(combiner), [value], [start], maps, [REDUCTION] * rank).result

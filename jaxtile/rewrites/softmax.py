@@ -164,7 +164,7 @@ def _is_plain_product(uses: Uses, op: Op | None) -> bool:
 def _weighted_sum(
     uses: Uses, total: Structured, weights: tuple[Value, Axes], values: tuple[Value, Axes]
 ) -> tuple[Value, Axes] | None:
-    """A contraction of just these two operands over the loops of `total`, if one comes before it."""
+    """A contraction of these two operands over the loops of `total`, if one comes before it."""
     summed = set(total.reduced_loops)
     for op in uses.users[weights[0]]:
         if uses.block[op] is not uses.block[total] or uses.position[op] > uses.position[total]:

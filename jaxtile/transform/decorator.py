@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 import inspect
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, TypeVar, cast, overload
 
 import jax
@@ -16,6 +16,7 @@ from jaxtile.ir.ops import Function
 from jaxtile.jaxprs.program import Inlining, flatten
 from jaxtile.schedule import Schedule, Step, labelled
 from jaxtile.transform import statics
+from jaxtile.transform.nnx_state import Changed, apply_changes, reporting_changes
 from jaxtile.transform.options import Options
 from jaxtile.transform.primitive import call_jaxpr
 from jaxtile.transform.references import call_in_stretches, uses_references
@@ -150,8 +151,10 @@ def _static_keys(
 
 
 def decorated(tiled: Tiled) -> Callable[..., Any]:
+    reporting = replace(tiled, original=reporting_changes(tiled.original))
+
     def traced(*args: Any, **kwargs: Any) -> Any:
-        jaxpr, leaves, tree = tiled.trace((args, kwargs))
+        jaxpr, leaves, tree = reporting.trace((args, kwargs))
         if open_jaxpr(jaxpr)[0].is_high:  # types that JAX has yet to lower to arrays
             flat = flatten(jaxpr, Inlining(keeps_rules=True))(*leaves)
         else:
@@ -170,15 +173,17 @@ def decorated(tiled: Tiled) -> Callable[..., Any]:
     def wrapper(*args: Any, **kwargs: Any) -> Any:
         if jax.config.jax_disable_jit:  # type: ignore[attr-defined]
             return tiled.original(*args, **kwargs)
+        given = args, kwargs
         if tiled.static or kwargs or not array_types.issuperset(map(type, args)):
-            leaves = jax.tree.leaves((args, kwargs))
+            leaves = jax.tree.leaves(given)
             if tiled.static or not array_types.issuperset(map(type, leaves)):
                 array_types.update(
                     type(leaf) for leaf in leaves if isinstance(leaf, statics.ARRAYS)
                 )
                 args, kwargs = tiled.wrap_arguments(args, kwargs)
         results = jitted(*args, **kwargs)
-        return statics.unwrap(results.results) if type(results) is _HasStatics else results
+        results = statics.unwrap(results.results) if type(results) is _HasStatics else results
+        return apply_changes(results, given) if type(results) is Changed else results
 
     wrapper._jaxtile = wrapper, tiled  # type: ignore[attr-defined]
     return wrapper

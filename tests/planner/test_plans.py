@@ -1,0 +1,129 @@
+"""The shape of the plans that make programs fast. Their times are in the benchmarks."""
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+import pytest
+from jax import lax
+
+import jaxtile
+from jaxtile.ir.payloads import Contract
+from jaxtile.ir.structured import Structured
+from jaxtile.planner import plan, replay, target_for
+from jaxtile.schedule import Nest, Unroll
+
+MiB = 2**20
+
+
+def planned(fun, *shapes, budget=1024 * MiB):
+    args = [jax.ShapeDtypeStruct(shape, jnp.float32) for shape in shapes]
+    return plan(jaxtile.make_ir(fun)(*args), budget, target_for("cpu"))
+
+
+def nests(found):
+    return [step for step in found.schedule if isinstance(step, Nest)]
+
+
+def products_in_loops(found):
+    inside = (op for loop in found.function.body.ops for r in loop.regions for op in r.walk())
+    return sum(isinstance(op, Structured) and isinstance(op.payload, Contract) for op in inside)
+
+
+def by_library(scores, v):
+    return jax.nn.softmax(scores) @ v
+
+
+def by_hand(scores, v):
+    weights = jnp.exp(scores - scores.max(1, keepdims=True))
+    return (weights * (1 / weights.sum(1, keepdims=True))) @ v
+
+
+def by_logarithm(scores, v):
+    return jnp.exp(jax.nn.log_softmax(scores)) @ v
+
+
+def by_logsumexp(scores, v):
+    return jnp.exp(scores - jax.nn.logsumexp(scores, 1, keepdims=True)) @ v
+
+
+@pytest.mark.parametrize("weigh", [by_library, by_hand, by_logarithm, by_logsumexp])
+def test_attention_is_one_pass_however_its_softmax_is_written(weigh):
+    def attention(q, k, v):
+        return weigh(q @ k.T, v)
+
+    shapes = (8, 16), (4096, 16), (4096, 16)
+    found = planned(attention, *shapes, budget=12 * 1024)  # less than one row of scores
+    assert len(nests(found)) == 1
+    assert products_in_loops(found) == 2
+    assert found.overrun is None
+    args = [np.random.default_rng(0).normal(size=shape).astype("f") for shape in shapes]
+    np.testing.assert_allclose(jaxtile.lower(found.function)(*args), attention(*args), atol=1e-5)
+
+
+def test_attentions_three_gradients_share_one_tile_of_scores():
+    def loss(q, k, v):
+        causal = jnp.tril(jnp.ones((len(q), len(k)), bool))
+        return jnp.square(jax.nn.softmax(jnp.where(causal, q @ k.T, -jnp.inf)) @ v).sum()
+
+    found = planned(jax.grad(loss, (0, 1, 2)), *[(8192, 64)] * 3)
+    assert [nest.skip for nest in nests(found)] == [True, True]
+    assert products_in_loops(found) == 2 + 5
+
+
+def test_with_rows_whole_a_loss_and_its_gradient_share_the_logits():
+    def loss(hidden, head):
+        return -jax.nn.log_softmax(hidden @ head)[:, 0].mean()
+
+    shapes = [jax.ShapeDtypeStruct(shape, jnp.float32) for shape in [(65536, 64), (64, 1024)]]
+    text = jax.jit(jax.value_and_grad(jaxtile.tile(loss), (0, 1))).lower(*shapes).as_text()
+    assert "stablehlo.while" in text
+    assert text.count("stablehlo.dot_general") == 3
+
+
+def test_coordinates_are_unrolled_and_share_one_nest():
+    def forces(x):
+        offset = x[None] - x[:, None]
+        return (offset * lax.rsqrt(jnp.square(offset).sum(-1, keepdims=True) + 1)).sum(1)
+
+    found = planned(forces, (4096, 3))
+    assert sum(isinstance(step, Unroll) for step in found.schedule) == 2
+    assert len(nests(found)) == 1
+    shapes = [result.shape for op in found.function.walk() for result in op.results]
+    assert all(shape[-1] == 1 for shape in shapes if len(shape) == 3)
+
+
+def test_what_cannot_be_improved_is_left_alone():
+    assert not planned(lambda a, b: a @ b, (4096, 4096), (4096, 4096)).schedule
+    assert not planned(lambda q, k: jax.nn.softmax(q @ k.T) @ k, (256, 16), (256, 16)).schedule
+
+
+def test_replaying_a_printed_schedule_gives_the_same_ir():
+    found = planned(jax.grad(lambda x: jax.nn.logsumexp(x @ x.T, 1).sum()), (3001, 3), budget=MiB)
+    steps = eval(repr(found.schedule), vars(jaxtile.schedule))
+    assert nests(found)
+    assert str(replay(found.before, steps, target_for("cpu")).function) == str(found.function)
+
+
+def test_memory_does_not_grow_with_depth():
+    def layers(count, x, up):
+        for _ in range(count):
+            x = jnp.tanh(jnp.tanh(x @ up) @ up.T)
+        return x.sum()
+
+    def temporaries(count):
+        tiled = jaxtile.tile(layers, memory="2MiB", static_argnums=0)
+        args = [jax.ShapeDtypeStruct(shape, jnp.float32) for shape in [(2048, 32), (32, 2048)]]
+        compiled = jax.jit(lambda *args: tiled(count, *args)).lower(*args).compile()
+        return compiled.memory_analysis().temp_size_in_bytes
+
+    assert temporaries(12) <= 2 * MiB
+
+
+def test_a_budget_out_of_reach_does_not_end_in_tiny_tiles():
+    def fun(x, y):
+        return jnp.linalg.cholesky(jnp.exp(x @ x.T)).sum() + jnp.tanh(y @ y.T).sum()
+
+    found = planned(fun, (512, 8), (8192, 8), budget=64 * 1024)
+    assert "cholesky" in found.overrun
+    assert found.peak_bytes < 16 * MiB
+    assert all(np.prod(list(nest.sizes.values())) >= 8 for nest in nests(found) if nest.sizes)

@@ -1,0 +1,83 @@
+"""Tiles that a mask hides are left out, unless that could change the result."""
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+import pytest
+
+import jaxtile
+from jaxtile.analysis.cuts import Cuts
+from jaxtile.analysis.masking import find_masking
+from jaxtile.analysis.uses import Uses
+from jaxtile.analysis.virtual import data_free_ops, virtual_ops
+from jaxtile.schedule import Nest
+
+LENGTH, TILE = 150, 32
+ROOTS = {"reduce_max#0": "ab", "reduce_sum#0": "ab", "dot_general#1": "a.b"}
+SCHEDULE = [Nest({"a": TILE, "b": TILE}, ROOTS, fuse_above=8192, skip=True)]
+MASKS = {
+    "causal": lambda i, j: j <= i,
+    "anticausal": lambda i, j: j >= i,
+    "window": lambda i, j: jnp.abs(i - j) < 20,
+    "blocks": lambda i, j: i // 64 == j // 64,
+}
+
+
+def attention(mask, fill, added=False):
+    def fun(q, k, v):
+        visible, scores = mask(jnp.arange(LENGTH)[:, None], jnp.arange(LENGTH)), q @ k.T
+        masked = scores + jnp.where(visible, 0, fill) if added else jnp.where(visible, scores, fill)
+        return jax.nn.softmax(masked) @ v
+
+    return fun
+
+
+@pytest.fixture
+def args():
+    return np.random.default_rng(0).normal(size=(3, LENGTH, 4)).astype(np.float32)
+
+
+def live_tiles(fun, args):
+    uses = Uses(jaxtile.make_ir(fun)(*args))
+    ops = {op.origin.label: op for op in uses.ops}
+    roots = {ops[label]: (loops.index("a"), loops.index("b")) for label, loops in ROOTS.items()}
+    fused = virtual_ops(uses, 8192) | data_free_ops(uses)
+    masking = find_masking(uses, Cuts((TILE, TILE), roots), lambda op, _: op in fused)
+    return None if masking is None else masking.live
+
+
+def assert_unchanged(fun, args):
+    np.testing.assert_allclose(jaxtile.tile(fun, schedule=SCHEDULE)(*args), fun(*args), atol=1e-5)
+
+
+@pytest.mark.parametrize(("fill", "added"), [(-np.inf, False), (-1e30, False), (-1e9, True)])
+@pytest.mark.parametrize("name", MASKS)
+def test_just_the_hidden_tiles_are_skipped(name, fill, added, args):
+    fun, places = attention(MASKS[name], fill, added), np.arange(5 * TILE)
+    visible = np.asarray(MASKS[name](places[:, None], places))
+    np.testing.assert_array_equal(
+        live_tiles(fun, args), visible.reshape(5, TILE, 5, TILE).any((1, 3))
+    )
+    assert_unchanged(fun, args)
+
+
+@pytest.mark.parametrize("number", [np.nan, np.inf])
+def test_a_hidden_nan_or_infinity_still_reaches_the_result(number, args):
+    args[2, -1, 0] = number
+    fun = attention(MASKS["causal"], -np.inf)
+    assert np.isnan(fun(*args)[0, 0])
+    assert_unchanged(fun, args)
+
+
+def test_scores_that_could_outweigh_a_finite_fill_turn_skipping_off(args):
+    args[1, -1] = 1e12
+    fun = attention(MASKS["causal"], -1e9, added=True)
+    assert live_tiles(fun, args) is not None
+    assert_unchanged(fun, args)
+
+
+def test_a_wholly_masked_row_is_as_in_the_original(args):
+    strictly_before = lambda i, j: j < i
+    assert live_tiles(attention(strictly_before, -1e30), args) is None  # row 0 is the mean of v
+    for fill in (-1e30, -np.inf):
+        assert_unchanged(attention(strictly_before, fill), args)
