@@ -100,3 +100,19 @@ def test_a_column_equals_itself():
         return (s == s[:, 7:8]).sum(1), (s != lax.dynamic_slice_in_dim(s, n, 1)).sum(0)
 
     assert_fits(function, [*normal((301, 24), (403, 24)), 5], 100 * KiB)
+
+
+def test_top_k_of_integers_is_a_sort():
+    def function(x, y, v):
+        s = x[:, None] + y
+        return lax.top_k(s, 1, axis=0)[1], jax.nn.softmax((s % 5).astype(v.dtype), 1) @ v
+
+    assert_fits(function, [jnp.arange(100), jnp.arange(100), *normal((100,))], 24 * KiB)
+
+
+def test_a_complex_product_copies_its_operand():
+    def function(x, y, v):
+        return jnp.fft.rfft(x @ y.mT, axis=1, norm="ortho") / 8 @ v
+
+    args = *normal((2, 2, 97, 5), (2, 2, 97, 5)), *normal((2, 2, 97, 3), dtype=np.complex64)
+    assert_fits(function, args, 16 * KiB)

@@ -1,7 +1,7 @@
 """Random JAX programs give the original's results, within their budgets."""
 
 import pytest
-from hypothesis import Phase, given, settings
+from hypothesis import Phase, given, note, settings
 
 from tests.fuzz.programs.check import check
 from tests.fuzz.programs.generate import MODE_SHARES, cases
@@ -15,6 +15,7 @@ def test_random_programs(mode):
     @settings(max_examples=count, phases=[Phase.generate])
     @given(cases(mode))
     def agrees(case):
+        note(repr(case))
         outcomes.append(check(case))
 
     agrees()

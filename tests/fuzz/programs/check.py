@@ -128,7 +128,8 @@ def _check_results(case, inputs, actual, expected):
             continue
         if not exact:  # where terms cancel, the original's own error shows how much to expect
             truth = np.asarray(jax.tree.leaves(_in_float64(case, inputs))[n], "complex128")
-            own = _largest(np.nan_to_num(wanted - truth, nan=0, posinf=0, neginf=0))
+            with np.errstate(invalid="ignore"):
+                own = _largest(wanted - truth)
             if _error(got, wanted) <= allowed + 8 * own:
                 continue
         raise WrongResult(
