@@ -1,0 +1,74 @@
+"""The manual's code runs, its links resolve, and its reference names the whole API."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+import jaxtile
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+FENCE = re.compile(r"^( *)```(\w*)\n(.*?)^\1```$", re.MULTILINE | re.DOTALL)
+
+each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+
+
+def read(page):
+    return page.read_text(encoding="utf-8")
+
+
+def python_blocks(page):
+    """Padded, so that a traceback gives the page's own lines. An indented block is a fragment."""
+    text = read(page)
+    return [
+        "\n" * text.count("\n", 0, block.start(3)) + block[3]
+        for block in FENCE.finditer(text)
+        if block[2] == "python" and not block[1]
+    ]
+
+
+def prose(page):
+    return FENCE.sub("", read(page))
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.+)", prose(page), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def links(page):
+    targets = re.findall(r"\]\(([^)\s]+)\)", re.sub(r"`[^`]*`", "", prose(page)))
+    return [target for target in targets if "://" not in target]
+
+
+@each_page
+def test_the_code_runs(page):
+    blocks = python_blocks(page)
+    assert len(blocks) == read(page).count("\n```python\n")
+    namespace = {"__name__": "__main__"}
+    for block in blocks:
+        exec(compile(block, str(page), "exec"), namespace)
+
+
+@each_page
+def test_links_resolve(page):
+    def resolves(link):
+        path, _, anchor = link.partition("#")
+        target = page.parent / path if path else page
+        return target.exists() and (not anchor or anchor in anchors(target))
+
+    assert [link for link in links(page) if not resolves(link)] == []
+
+
+def test_the_readme_links_to_every_page():
+    assert {f"docs/{page.name}" for page in PAGES[1:]} <= set(links(PAGES[0]))
+
+
+@pytest.mark.parametrize(
+    "module", [jaxtile, jaxtile.ir, jaxtile.report, jaxtile.schedule], ids=lambda m: m.__name__
+)
+def test_the_reference_names_everything_public(module):
+    names = re.findall(r"`([\w.]+)[`(]", prose(ROOT / "docs" / "api.md"))
+    named = {part for name in names for part in name.split(".")}
+    assert set(module.__all__) - named == set()
