@@ -10,7 +10,15 @@ from jax import lax
 import jaxtile
 from jaxtile.schedule import Nest
 from tests.fuzz.programs.check import largest_value
-from tests.support import KiB, assert_same, assert_tiled, loops, normal, temporaries
+from tests.support import (
+    KiB,
+    assert_same,
+    assert_tiled,
+    loops,
+    normal,
+    temporaries,
+    with_gradient,
+)
 
 
 def assert_fits(function, args, budget):
@@ -116,3 +124,22 @@ def test_a_complex_product_copies_its_operand():
 
     args = *normal((2, 2, 97, 5), (2, 2, 97, 5)), *normal((2, 2, 97, 3), dtype=np.complex64)
     assert_fits(function, args, 16 * KiB)
+
+
+def test_an_infinite_score_in_a_sum_of_many_tiles():
+    def function(x, y):
+        return jax.nn.logsumexp(x[:, None] + y, 1)
+
+    x, y = normal((50,), (1000,))
+    schedule = [Nest({"a": 4}, {"reduce_max": ".a", "reduce_sum": ".a"}, fuse_above=4 * KiB)]
+    tiled = jaxtile.tile(function, schedule=schedule)
+    assert_tiled(tiled, function, (x, y.at[300].set(jnp.inf)), 32 * KiB)
+
+
+def test_a_batched_scatter_transposes_its_tile():
+    def function(x, y, places):
+        return jnp.take_along_axis(x @ y.T, places, 0)
+
+    args = *normal((127, 5), (128, 5)), jnp.arange(256).reshape(2, 128) % 127
+    tiled = jaxtile.tile(function, memory=32 * KiB)
+    assert_tiled(with_gradient(tiled), with_gradient(function), args, 32 * KiB)

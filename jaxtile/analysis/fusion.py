@@ -80,8 +80,11 @@ def copied_inputs(op: Op) -> list[int]:
         return [
             n for n in inputs if op.inputs[n].dtype.name not in _NATIVE or not _is_matrix(op, n)
         ]
-    if isinstance(op.payload, Gather | Scatter):
-        return list(inputs[1:] if isinstance(op.payload, Gather) else inputs)
+    if isinstance(op.payload, Gather):
+        return list(inputs[1:])
+    if isinstance(op.payload, Scatter):  # with batch axes, its destination may be transposed too
+        batched = any(n not in op.reduced_loops for m in op.input_maps[1:] for n in m.used_loops)
+        return list(range(len(inputs) + batched))
     return list(inputs) if isinstance(op.payload, Kernel | TopK | ArgReduce) else []
 
 

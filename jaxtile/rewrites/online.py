@@ -17,8 +17,10 @@ def finite_or_zero(b: Builder, maximum: Value) -> Value:
 
 def rescale(b: Builder, rescaling: Rescaling, total: Value, before: Value, now: Value) -> Value:
     """`total`, which was summed under the maximum `before`, as if summed under `now`."""
-    axes = rescaling.maximum_axes
-    return _times_exp(b, total, (before, axes), [(finite_or_zero(b, now), axes)])
+    axes, shift = rescaling.maximum_axes, finite_or_zero(b, now)
+    # Once the maximum is +inf the shift falls to 0, and a factor of inf would make NaN of a 0.
+    before = b.elementwise("min", before, shift)
+    return _times_exp(b, total, (before, axes), [(shift, axes)])
 
 
 def finish(b: Builder, rescaling: Rescaling, total: Value, maximum: Value) -> Value:
