@@ -27,12 +27,14 @@ def arg_reduce(call: Call, payload: ArgReduce) -> list[Array]:
     values = lax.collapse(call.input(0, loops), axis, axis + len(reduced))
     index_type = jax_dtype(call.op.outputs[1].dtype)
     find, extreme = (lax.argmax, jnp.max) if payload.combiner == "max" else (lax.argmin, jnp.min)
-    best, search = extreme(values, axis), partial(find, axis=axis, index_dtype=index_type)
+    search = partial(find, axis=axis, index_dtype=index_type)
     is_slow = call.tuning == Tuning(for_cpu=True) and values.size >= _SLOW_TO_SEARCH
     if is_slow and values.dtype == jnp.float32 and 16 <= values.shape[axis] < 2**24:
-        flat = _first_equal(values, best, axis, search)
+        flat = _first_equal(values, extreme(values, axis), axis, search)
     else:
         flat = search(values)
+    places = jnp.expand_dims(flat, axis)
+    best = jnp.take_along_axis(values, places, axis, mode="clip").squeeze(axis)
     index = jnp.zeros_like(flat)
     for k, n in enumerate(reduced):
         place = flat // math.prod(lengths[k + 1 :]) % lengths[k] if len(reduced) > 1 else flat
@@ -51,13 +53,14 @@ def arg_reduce(call: Call, payload: ArgReduce) -> list[Array]:
 def _first_equal(values: Array, best: Array, axis: int, search: Callable[[Array], Array]) -> Array:
     """Two plain reductions are several times faster on a CPU than one that carries an index.
 
-    If a row has no match, as when it holds a NaN, the exact `search` takes over.
+    The exact `search` takes over if a row has no match, or a NaN, which `best` may have missed.
     """
     length = values.shape[axis]
     places = lax.broadcasted_iota(jnp.float32, values.shape, axis)
     first = jnp.where(values == jnp.expand_dims(best, axis), places, length).min(axis)
     dtype = jax.eval_shape(search, values).dtype
-    return lax.cond((first < length).all(), lambda _: first.astype(dtype), search, values)
+    found = (first < length).all() & ~jnp.isnan(values.sum(axis)).any()
+    return lax.cond(found, lambda _: first.astype(dtype), search, values)
 
 
 def top_k(call: Call) -> list[Array]:

@@ -44,7 +44,7 @@ _CPU = Target(
     batching=0.7,
     skips_tiles=True,
 )
-# Round figures from data sheets. Only their ratios matter, and they all favour the largest tiles.
+# Round guesses, not measured. Only their ratios matter, and they all favour the largest tiles.
 _GPU = Target(
     "cuda",
     memory=16 * GiB,

@@ -61,13 +61,16 @@ def _check(b: Builder, masking: Masking) -> Value:
     for value, divides in masking.assumed.items():
         least = 1 / masking.limit if divides else -masking.limit
         for combiner, test, limit in (("max", "le", masking.limit), ("min", "ge", least)):
-            extreme = _extreme(b, combiner, value)
+            extreme = _reduced(b, combiner, value)
             within = b.elementwise(test, extreme, b.constant(limit, extreme.dtype), dtype=BOOL)
             proven = b.elementwise("and", proven, within)
+        # XLA's fast maximum on a CPU may pass over a NaN. A sum does not.
+        finite = b.elementwise("is_finite", _reduced(b, "add", value), dtype=BOOL)
+        proven = b.elementwise("and", proven, finite)
     return b.extract(proven)
 
 
-def _extreme(b: Builder, combiner: Any, value: Value) -> Value:
+def _reduced(b: Builder, combiner: Any, value: Value) -> Value:
     rank, dtype = len(value.shape), value.dtype if value.dtype.bits >= 32 else F32
     start = b.full([], identity_of(combiner, dtype), dtype)
     maps = identity(rank), projection(rank, ())

@@ -69,6 +69,14 @@ def test_a_hidden_nan_or_infinity_still_reaches_the_result(number, args):
     assert_unchanged(fun, args)
 
 
+def test_a_hidden_nan_is_seen_in_an_array_large_enough_for_xlas_fast_maximum():
+    args = np.random.default_rng(0).normal(size=(3, LENGTH, 48)).astype(np.float32) / 4
+    args[2, -1, 0] = np.nan
+    fun = attention(MASKS["causal"], -np.inf)
+    schedule = [Nest({"a": TILE, "b": TILE}, ROOTS, fuse_above=32768, skip=True)]
+    assert np.isnan(jaxtile.tile(fun, schedule=schedule)(*args)[:, 0]).all()
+
+
 def test_scores_that_could_outweigh_a_finite_fill_turn_skipping_off(args):
     args[1, -1] = 1e12
     fun = attention(MASKS["causal"], -1e9, added=True)
