@@ -42,6 +42,19 @@ class Cost(NamedTuple):
     bytes: Any
 
 
+class _Read(NamedTuple):
+    value: Value
+    bytes: Any
+    is_copy: bool  # whether a slice of a stored value would get a buffer of its own
+
+
+class _Step(NamedTuple):
+    op: Op
+    work: Any
+    reads: list[_Read]
+    written: Any  # bytes, or None if the op has no buffer
+
+
 class StepModel:
     """`pieces` were pulled at one set of tile sizes. Each span grows linearly with those sizes."""
 
@@ -96,63 +109,71 @@ class StepModel:
     def cost(
         self, pieces: Sequence[Piece], roots: Collection[Op], data_free: Collection[Op]
     ) -> Cost:
+        steps = self._steps(pieces, roots, data_free)
+        made = {result for piece in pieces for result in piece.op.results}
+        peak = _peak(steps, made)
+        return Cost(self._seconds(steps, made, peak), peak)
+
+    def _steps(
+        self, pieces: Sequence[Piece], roots: Collection[Op], data_free: Collection[Op]
+    ) -> list[_Step]:
         users: defaultdict[Value, list[Op]] = defaultdict(list)
         for piece in pieces:
             for value in dict.fromkeys(value for value, _ in piece.reads):
                 users[value].append(piece.op)
-        made = {result for piece in pieces for result in piece.op.results}
         fused = {
-            piece.op
-            for piece in pieces
-            if piece.op not in roots
-            and fusion.is_fused(piece.op, users[piece.op.results[0]], piece.op in data_free)
+            op.results[0]
+            for op in (piece.op for piece in pieces)
+            if op not in roots and fusion.is_fused(op, users[op.results[0]], op in data_free)
         }
-        unstored = {op.results[0] for op in fused}
-        work = traffic = far = launches = peak = np.float64(0)
-        live: dict[Value, Any] = {}  # walking backwards: the tiles that a later piece reads
-        for piece in reversed(pieces):
-            op, seconds = piece.op, self._work(piece)
-            work = work + seconds
-            read = 0.0
-            for value, window in piece.reads if op in roots else piece.inputs:
-                if value in unstored:
-                    continue
-                size = self._bytes(value, window)
-                read = read + (0 if _is_gather(op) else size)
-                if value in made:
-                    live[value] = np.maximum(live.get(value, 0), size)
-                elif byte_size(value.type) > self.target.cache and not _is_gather(op):
-                    far = far + size
-                if value not in made and op not in fused and self.is_part(window):
-                    live[value] = size
-            traffic = traffic + read
-            if op in fused or isinstance(op, Empty | fusion.Reshape):
-                continue
-            written = sum(
-                self._bytes(result, geometry.result_window(op, result, piece.domain))
-                for result in op.results
-            )
-            copied = sum(self._bytes(*piece.reads[n]) for n in fusion.copied_inputs(op))
-            others = sum(size for value, size in live.items() if value not in op.results)
-            peak = np.maximum(peak, others + written + copied)
-            traffic = traffic + written + copied
-            busy = seconds + (read + written) * self.target.cached_byte
-            launches = launches + np.minimum(busy, self.target.launch) + self.target.step / 4
-            for value in [*op.results, *(value for value in live if value not in made)]:
-                live.pop(value, None)
-        return Cost(work + launches + self._moving(traffic, far, peak) + self.target.step, peak)
+        steps = []
+        for piece in pieces:
+            op, is_fused = piece.op, piece.op.results[0] in fused
+            reads = [
+                _Read(value, self._bytes(value, window), _moves(window) and not is_fused)
+                for value, window in (piece.reads if op in roots else piece.inputs)
+                if value not in fused
+            ]
+            written = None
+            if not is_fused and not isinstance(op, Empty | fusion.Reshape):
+                results = ((v, geometry.result_window(op, v, piece.domain)) for v in op.results)
+                copies = (piece.reads[n] for n in fusion.copied_inputs(op))
+                written = sum(self._bytes(*tile) for tile in (*results, *copies))
+            steps.append(_Step(op, self._work(piece), reads, written))
+        return steps
 
-    def is_part(self, window: Window | None) -> bool:
-        """Whether a window moves with the loops, so that reading it takes a copy."""
-        return any(not isinstance(span.offset, int) for span in window or ())
-
-    def _moving(self, traffic: Any, far: Any, working_set: Any) -> Any:
+    def _seconds(self, steps: Sequence[_Step], made: Collection[Value], working_set: Any) -> Any:
         target = self.target
+        seconds = traffic = far = np.float64(0)
+        for op, work, reads, written in steps:
+            reads = [] if _is_gather(op) else reads
+            moved = sum(read.bytes for read in reads) + (0 if written is None else written)
+            stored = (read for read in reads if read.value not in made)
+            far = far + sum(r.bytes for r in stored if byte_size(r.value.type) > target.cache)
+            busy = work + moved * target.cached_byte
+            launch = 0 if written is None else np.minimum(busy, target.launch) + target.step / 4
+            seconds, traffic = seconds + busy + launch, traffic + moved
         missed = np.clip(1 - target.cache / np.maximum(working_set, 1), 0, 1)
         from_memory = np.maximum(traffic * missed, far)
-        return traffic * target.cached_byte + from_memory * (
-            target.memory_byte - target.cached_byte
-        )
+        return seconds + target.step + from_memory * (target.memory_byte - target.cached_byte)
+
+
+def _peak(steps: Sequence[_Step], made: Collection[Value]) -> Any:
+    peak = np.float64(0)
+    live: dict[Value, Any] = {}  # walking backwards: the tiles that a later step reads
+    for op, _, reads, written in reversed(steps):
+        for value, size, is_copy in reads:
+            if value in made or is_copy:
+                live[value] = np.maximum(live.get(value, 0), size)
+        if written is not None:
+            live = {value: size for value, size in live.items() if value not in op.results}
+            peak = np.maximum(peak, sum(live.values()) + written)
+            live = {value: size for value, size in live.items() if value in made}
+    return peak
+
+
+def _moves(window: Window | None) -> bool:
+    return any(not isinstance(span.offset, int) for span in window or ())
 
 
 def _is_gather(op: Op) -> bool:
