@@ -5,7 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
+import jax
 from jax.extend import core
+
+# On a CPU, whether XLA fuses a sum with the elementwise ops before it into fast code.
+FUSES_SUMS = jax.__version_info__ >= (0, 12)
 
 
 def open_jaxpr(jaxpr: Any) -> tuple[core.Jaxpr, Sequence[Any]]:

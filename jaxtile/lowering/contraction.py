@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import jax.numpy as jnp
 from jax import Array, lax
 
+from jaxtile import compat
 from jaxtile.ir.affine import Loop
 from jaxtile.lowering.arrays import arrange
 from jaxtile.lowering.call import Call
@@ -64,6 +65,11 @@ def contract(call: Call, precision: Any) -> Labelled:
         a, b = (lax.convert_element_type(call.input(n, order), call.dtype) for n in (0, 1))
         return a * b, order
     loops = [call.long(dict.fromkeys([*call.loops(n), *reduced])) for n in (0, 1)]
+    vector, matrix = sorted(loops, key=len)
+    fuses = compat.FUSES_SUMS and call.tuning.for_cpu and call.dtype == jnp.float32
+    if fuses and len(matrix) == 2 and vector == matrix[1:] == call.long(reduced):
+        a, b = (lax.convert_element_type(call.input(n, matrix), call.dtype) for n in (0, 1))
+        return (a * b).sum(1), matrix[:1]  # so that the matrix need never be written out
     lhs, rhs = ((call.input(n, loops[n]), loops[n]) for n in (0, 1))
     return _dot(call, lhs, rhs, precision)
 
