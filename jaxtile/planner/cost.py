@@ -34,6 +34,7 @@ _CHEAP = {"add", "sub", "mul", "neg", "abs", "max", "min", "select_n", "convert"
 _CHEAP |= {"eq", "ne", "lt", "le", "gt", "ge", "and", "or", "not", "integer_pow", "is_finite"}
 _WORK = {ArgReduce: 5, Kernel: 200, RandomBits: 40, Gather: 10, Scatter: 15}
 _TRANSCENDENTAL = 5
+_STREAMING = 0.15  # of the cost of a miss, to read a stored array in order while a step computes
 _TOP_K_SEARCHED, _TOP_K_SEARCH = 128, 80  # elements looked at closely for each rank, and their work
 
 
@@ -154,7 +155,7 @@ class StepModel:
             launch = 0 if written is None else np.minimum(busy, target.launch) + target.step / 4
             seconds, traffic = seconds + busy + launch, traffic + moved
         missed = np.clip(1 - target.cache / np.maximum(working_set, 1), 0, 1)
-        from_memory = np.maximum(traffic * missed, far)
+        from_memory = np.maximum(traffic * missed, far * _STREAMING)
         return seconds + target.step + from_memory * (target.memory_byte - target.cached_byte)
 
 
