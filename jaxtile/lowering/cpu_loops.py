@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import zlib
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -30,10 +31,13 @@ def fori_loop(
     return from_bits(results, inits)
 
 
-def filled_late(starts: Sequence[Any], inits: list[Any], reads: Sequence[Any]) -> list[Any]:
+def filled_late(
+    starts: Sequence[Any], inits: list[Any], reads: Sequence[Any], label: str
+) -> list[Any]:
     """`inits`, with each large fill made to wait for the last array that the loop `reads`.
 
     Otherwise the accumulators of every loop in the program are allocated at its very start.
+    Each fill has a tag of its own, or XLA would merge those alike and keep an extra copy.
     """
     arrays = [x for x in reads if isinstance(x, jax.Array) and _is_real(x.dtype) and _bytes(x)]
     late = list(inits)
@@ -43,7 +47,8 @@ def filled_late(starts: Sequence[Any], inits: list[Any], reads: Sequence[Any]) -
         usable = [x for x in arrays if x.ndim and varying_axes(x) <= varying_axes(init)]
         # A small array, such as a table of bounds, may well be a constant.
         for array in ([x for x in usable if 16 * _bytes(x) >= _bytes(start)] or usable)[-1:]:
-            corner = array[(0,) * array.ndim].astype(jnp.float32)
+            tag = np.float32(zlib.crc32(f"{label} {n}".encode()) >> 8)
+            corner = array[(0,) * array.ndim].astype(jnp.float32) + tag
             never = corner < corner  # which XLA does not fold
             number = built(Splat(start.number, (), start.dtype))
             number = lax.select(never, (number == 0).astype(start.dtype), number)

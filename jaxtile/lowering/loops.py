@@ -80,7 +80,9 @@ def run_steps(scope: Scope, op: For, run: Run, inits: list[Any]) -> list[Any]:
     if _is(run.first, 0) and not scope.tuning.sharded:
         captures = set(op.body.captures)
         reads = [array for value, array in scope.values.items() if value in captures]  # in order
-        inits = cpu_loops.filled_late([scope.values[init] for init in op.inits], inits, reads)
+        inits = cpu_loops.filled_late(
+            [scope.values[init] for init in op.inits], inits, reads, op.origin.label
+        )
     return cpu_loops.fori_loop(count, body, inits, unroll)
 
 
