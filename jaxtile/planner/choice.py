@@ -106,7 +106,10 @@ class Chooser:
         new = self._best(level, family, allowance)
         if new is None or new.bytes > allowance:
             return chosen
-        old_gain = sum(choice.gain for choice in inside)
+        # A large sink that would now be virtual was written out to memory, and read back.
+        spared = (op.results[0] for c in inside for op in c.family.sinks if op in level.virtual)
+        stored = sum(size for v in spared if (size := byte_size(v.type)) > self.target.cache)
+        old_gain = sum(choice.gain for choice in inside) - 2 * stored * self.target.memory_byte
         share = -_WORTH_LESS_MEMORY if inside else _LEAST_GAIN
         margin = share * (self._costs(level, family)[0] - old_gain)
         margin = margin if inside else max(margin, _WORTH_COMPILING * self._seconds)

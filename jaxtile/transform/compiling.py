@@ -27,6 +27,7 @@ from jaxtile.transform.meshes import run_on_mesh
 from jaxtile.transform.options import Options, Role
 
 _SAVED = "jaxtile.saved"
+_MOST_SPARED = 0.2  # of a budget
 _SMALLEST_AIM = 64 * 1024
 
 
@@ -95,7 +96,13 @@ def plan_call(jaxpr: core.Jaxpr, options: Options, target: Target, devices: int 
     if is_symbolic(jaxpr):
         return replay(function, [], target)
     aim = min(budget, _aim_of(jaxpr, options) or budget)
-    return replace(plan(function, aim, target, saved, devices), budget=budget)
+    # Between the two calls of a derivative, results and cotangents are temporaries too.
+    between = sum(map(size_of, (*jaxpr.invars, *jaxpr.outvars))) if options.role != "call" else 0
+    for limit in dict.fromkeys((aim - min(between, int(aim * _MOST_SPARED)), aim)):
+        found = plan(function, limit, target, saved, devices)
+        if not aim < found.peak_bytes < 1.5 * aim:  # it fits, or no plan will
+            break
+    return replace(found, budget=budget)
 
 
 def run_tiled(
