@@ -66,7 +66,7 @@ def test_relative_error_sees_values_nans_dtypes_and_indices():
 
 def test_a_baseline_that_would_not_fit_is_only_compiled(monkeypatch):
     monkeypatch.setattr(machine, "memory_limit", lambda: 2**20)
-    table = measured("nbody", 1 / 8, JIT, HAND, BUDGET)
+    table = measured("kernel_matvec", 1 / 8, JIT, HAND, BUDGET)
     assert table[JIT].temporary_bytes > 2**20
     assert table[JIT].seconds is None
     assert "the limit is 1.0 MiB" in table[JIT].not_run
@@ -127,8 +127,12 @@ def test_speed_lists_the_workloads_when_one_is_unknown(capsys):
 def test_sweep(command, tmp_path):
     image = pytest.importorskip("matplotlib.image")
     plot = tmp_path / "sweep.png"
-    _, figures = command("sweep", "nbody", "--scale", 1 / 64, "--factors", 1, 2, "--plot", plot)
-    small, large = (row[JIT]["temporary_bytes"] for row in figures["results"]["nbody"].values())
+    _, figures = command(
+        "sweep", "kernel_matvec", "--scale", 1 / 64, "--factors", 1, 2, "--plot", plot
+    )
+    small, large = (
+        row[JIT]["temporary_bytes"] for row in figures["results"]["kernel_matvec"].values()
+    )
     assert large > 2 * small
     assert image.imread(plot).std() > 0
 

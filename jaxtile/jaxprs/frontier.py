@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 import jax.numpy as jnp
 from jax.extend.core import JaxprEqn, Var
 
-from jaxtile.jaxprs.program import Atom, Program, array_type, size_of, variables
+from jaxtile.jaxprs.program import Atom, Program, array_type, equations, size_of, variables
 
 _NEVER_REPEATED = {
     "scan",
@@ -24,6 +24,7 @@ _NEVER_REPEATED = {
     "eig",
     "eigh",
 }
+_COLLECTIVES = "all_", "psum", "pmax", "pmin", "ppermute", "reduce_scatter", "ragged_all"
 _SELECTIONS = {"reduce_max", "reduce_min", "top_k", "sort", "gather", "cummax", "cummin"}
 _COMPARISONS = {"eq", "ne", "lt", "le", "gt", "ge"}
 _RESHAPES = {"broadcast_in_dim", "reshape", "transpose", "squeeze", "convert_element_type"}
@@ -31,7 +32,10 @@ _SMALLEST_EXPANDED = 4096
 
 
 def can_repeat(eqn: JaxprEqn) -> bool:
-    return not eqn.effects and eqn.primitive.name not in _NEVER_REPEATED
+    name = eqn.primitive.name
+    inside = equations(eqn.params["jaxpr"]) if name == "shard_map" else [eqn]
+    communicates = any(inner.primitive.name.startswith(_COLLECTIVES) for inner in inside)
+    return not (eqn.effects or communicates or name in _NEVER_REPEATED)
 
 
 class Seeds:
