@@ -173,7 +173,7 @@ class Scope:
         if isinstance(op.payload, Copy) and _is_number(operands[0]) and op.maps[1].is_projection:
             return [Splat(operands[0].item(), operands[1].shape, operands[1].dtype)]
         if self.tuning.sharded and isinstance(op.payload, Contract | Elementwise):
-            for value in self.captured.intersection(op.inputs):  # once, so it is gathered once
+            for value in filter(self.captured.__contains__, op.inputs):  # once, to gather it once
                 self.values[value] = _yielding(self.values[value])
                 self.captured.remove(value)
             operands = [self._operand(value) for value in op.inputs + op.outputs]
