@@ -106,9 +106,7 @@ class Chooser:
         new = self._best(level, family, allowance)
         if new is None or new.bytes > allowance:
             return chosen
-        # A large sink that would now be virtual was written out to memory, and read back.
-        spared = (op.results[0] for c in inside for op in c.family.sinks if op in level.virtual)
-        stored = sum(size for v in spared if (size := byte_size(v.type)) > self.target.cache)
+        stored = sum(self._spared(choice, level) for choice in inside)
         old_gain = sum(choice.gain for choice in inside) - 2 * stored * self.target.memory_byte
         share = -_WORTH_LESS_MEMORY if inside else _LEAST_GAIN
         margin = share * (self._costs(level, family)[0] - old_gain)
@@ -116,6 +114,14 @@ class Chooser:
         if new.gain <= old_gain + margin and all(choice.bytes <= allowance for choice in inside):
             return chosen
         return [choice for choice in chosen if choice not in inside] + [new]
+
+    def _spared(self, choice: Choice, level: Level) -> int:
+        """The bytes that `choice` keeps in memory, beyond the cache, and `level` does not."""
+        values = {value for op in choice.family.ops for value in op.operands + op.results}
+        makers = {self.uses.producer.get(value) for value in values}
+        spared = (op for op in makers if op in level.virtual and op not in choice.level.virtual)
+        sizes = (byte_size(op.results[0].type) for op in spared if op is not None)
+        return sum(size for size in sizes if size > self.target.cache)
 
     def _costs(self, level: Level, family: Family) -> tuple[float, list[Tiling]]:
         key = family.signature, tuple(map(level.repeats, family.sinks))
