@@ -17,7 +17,8 @@ from jaxtile.ir.builder import Builder
 from jaxtile.ir.destinations import get_or_create_destinations
 from jaxtile.ir.ops import Op
 from jaxtile.ir.structured import Structured
-from jaxtile.ir.types import Value
+from jaxtile.ir.tensor import InsertSlice
+from jaxtile.ir.types import Value, is_static
 from jaxtile.rewrites import online
 from jaxtile.rewrites.edit import Edit
 from jaxtile.rewrites.skip import LiveTiles, find_live_tiles
@@ -44,7 +45,7 @@ def tile_to_for(edit: Edit, cuts: Cuts, fuses: Fuses = fuse_nothing, skip: bool 
     b = Builder(roots[0].origin)
     nest = _Nest(edit, cuts, fuses)
     rescalings = nest.typical.rescalings
-    dests: Tiles = {op: get_or_create_destinations(b, op) for op in roots}
+    dests: Tiles = {op: nest.destinations(b, op) for op in roots}
     for op in rescalings:
         dests[op] = [b.full(sizes(whole(op.result)), 0.0, op.result.dtype)]
     live = find_live_tiles(b, edit, cuts, fuses) if skip else None
@@ -80,6 +81,13 @@ class _Nest:
         self.typical = self._demand(cuts.typical_spans())
         self.live: LiveTiles | None = None
         self.levels: list[_Level] = []
+
+    def destinations(self, b: Builder, op: Op) -> Sequence[Value]:
+        """An insert's tiles include its destination's, which need not exist if it is fused."""
+        fused = {result for piece in self.typical.pieces for result in piece.op.results}
+        if isinstance(op, InsertSlice) and op.dest in fused and is_static(op.result.type):
+            return [b.empty(sizes(whole(op.result)), op.result.dtype)]
+        return get_or_create_destinations(b, op)
 
     def emit(self, b: Builder, dests: Tiles, live: LiveTiles | None) -> Tiles:
         self.live, self.levels = live, self._levels(in_batches=live is None)
