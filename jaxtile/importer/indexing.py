@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections.abc import Hashable, Sequence
 from typing import Any
 
+import jax.numpy as jnp
 import numpy as np
+from jax import Array, lax
 from jax.lax import GatherScatterMode
 
 from jaxtile.importer import space, views
@@ -15,7 +17,7 @@ from jaxtile.importer.space import Labels, Space
 from jaxtile.importer.views import View
 from jaxtile.ir.payloads import Combiner, Gather, Scatter, identity_of
 from jaxtile.ir.types import BOOL
-from jaxtile.jaxprs.program import array_type
+from jaxtile.jaxprs.program import array_type, size_of, trace
 
 Operand = tuple[View, Labels]
 
@@ -160,11 +162,12 @@ def _scatter(
         return _combined(b, "add", operand, space.apply(b, "neg", updates), access)
     if kind:
         return _combined(b, kind, operand, updates, access)
-    # An overwrite is a choice between the operand and the updates put in place. With repeated
-    # indices any update may win, so that needs them unique, or the updates all one number.
+    # An overwrite is a choice between the operand and the updates put in place.
     uniform = not updates.value.shape
-    if update_jaxpr is not None or not (uniform or unique_indices):
+    if update_jaxpr is not None:
         raise Unsupported
+    if not (uniform or unique_indices):
+        return _last_written(b, [operand, indices, updates], numbers, mode)
     marks = views.constant(b, True, BOOL, updates.shape)
     written = _combined(b, "max", views.constant(b, False, BOOL, b.shape), marks, access)
     if not uniform:
@@ -174,6 +177,26 @@ def _scatter(
     return space.apply(
         b, "select_n", written, operand, updates.with_dims(()) if uniform else updates
     )
+
+
+def _last_written(b: Site, args: Sequence[View], numbers: Any, mode: GatherScatterMode) -> View:
+    """Where indices repeat, JAX lets any update win. This takes the last, as a CPU does."""
+    # It looks every element up, so it is worth it only for an operand that should not be stored.
+    if size_of(b.eqn.invars[0]) <= b.translator.largest_input:
+        raise Unsupported
+
+    def overwrite(operand: Array, indices: Array, updates: Array) -> list[Array]:
+        order = sorted(range(updates.ndim), key=numbers.update_window_dims.__contains__)
+        in_order = updates.transpose(order)
+        turns = lax.iota("int32", updates.size).reshape(in_order.shape).transpose(np.argsort(order))
+        never = lax.full(operand.shape, -1, "int32")
+        last = lax.scatter_max(never, indices, turns, numbers, mode=mode)
+        return [lax.select(last < 0, operand, jnp.take(in_order, last, mode="clip"))]
+
+    avals = [array_type(atom) for atom in b.eqn.invars]
+    if avals[2].size >= 2**31 or any(not aval.sharding.mesh.empty for aval in avals):
+        raise Unsupported
+    return b.translator.inline(b, trace(overwrite, avals), args)[0]
 
 
 def _combined(b: Site, combiner: Combiner, operand: View, updates: View, access: _Access) -> View:

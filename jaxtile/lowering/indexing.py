@@ -8,7 +8,7 @@ import jax.numpy as jnp
 from jax import Array, lax
 
 from jaxtile.ir.payloads import Combiner
-from jaxtile.lowering.arrays import Loops, built, loop_indices
+from jaxtile.lowering.arrays import Loops, arrange, built, loop_indices
 from jaxtile.lowering.call import Call, combine
 
 _SCATTERS = {
@@ -24,7 +24,12 @@ def _index_loops(call: Call) -> list[int]:
 
 
 def _local_indices(call: Call, indexed: Loops, order: Loops) -> list[Array]:
-    return [call.input(1 + k, order) - call.starts[n] for k, n in enumerate(indexed)]
+    """Each is shifted before it is broadcast, so that no large array of indices is made."""
+    owns = ([n for n in order if n in call.loops(1 + k)] for k in range(len(indexed)))
+    return [
+        arrange(call.input(1 + k, own) - call.starts[n], own, order, call.extents)
+        for k, (n, own) in enumerate(zip(indexed, owns))
+    ]
 
 
 def gather(call: Call, indexed: Loops) -> Array:
@@ -53,10 +58,11 @@ def gather(call: Call, indexed: Loops) -> Array:
 def scatter(call: Call, combiner: Combiner, indexed: Loops) -> Array:
     dest, loops = built(call.dests[0]), call.kept
     if not call.op.reduced_loops:  # one update for each row: a comparison, which XLA can fuse
-        indices = _local_indices(call, indexed, loops)
-        hits = (i == loop_indices(n, loops, call.extents) for i, n in zip(indices, indexed))
-        updated = combine(combiner, dest, call.input(0, loops))
-        return lax.select(reduce(jnp.logical_and, hits), updated, dest)
+        order = [n for n in loops if n in (*_index_loops(call), *indexed)]
+        indices = _local_indices(call, indexed, order)
+        hits = (i == loop_indices(n, order, call.extents) for i, n in zip(indices, indexed))
+        hit = arrange(reduce(jnp.logical_and, hits), order, loops, call.extents)
+        return lax.select(hit, combine(combiner, dest, call.input(0, loops)), dest)
     outer = sorted({*_index_loops(call), *call.op.reduced_loops})
     batch = [n for n in loops if n in outer]
     window = [n for n in loops if n not in outer and n not in indexed]

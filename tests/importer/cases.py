@@ -211,6 +211,16 @@ CASES = {
     ),
     "scatter-max booleans": row(lambda x, i: x.at[i].max(True), X > 1, SHIFTS[0, :3]),
     "scatter one number": row(lambda x, i: x.at[i].set(jnp.nan), X, SHIFTS[0, :3]),
+    "scatter repeated": row(lambda x, i: jnp.tile(x, (1, 3)).at[:, i].set(x), X, SHIFTS[0] % 4),
+    "scatter repeated windows": row(
+        lambda x, i, y: scatter("scatter", (0, 2), (), (1,))(jnp.tile(x, (1, 4)), i, y),
+        X,
+        PLACES,
+        reals(5, 7, 3),
+    ),
+    "scatter repeated elements": row(
+        lambda x, i: jnp.tile(x, (2, 1)).at[i, i - 1].set(x, mode="clip"), X, SHIFTS
+    ),
     "scatter unique": row(
         lambda x, i, y: x.at[i].set(y, unique_indices=True), X, np.array([4, 0, 9, 1, 2]), TIES
     ),

@@ -139,7 +139,7 @@ def scatter(w, x):
     kinds = ["add", "subtract", "set"]
     kinds += ["max", "min"] * (x.is_exact and "complex" not in x.dtype)
     kind = w.pick(*kinds)
-    value = 1 if kind == "set" else update  # which of several updates wins is not defined
+    value = w.pick(1, update, update) if kind == "set" else update
     expression = f"{x}.at{place}.{kind}({value}, mode='{mode}')"
     return w.let(expression, x.bound + count * update.bound, finest(x, update))
 
