@@ -3,6 +3,7 @@
 import math
 import numbers
 import re
+from collections.abc import Sequence
 
 _UNITS = {"": 1, "b": 1} | {
     prefix + suffix: base ** (power + 1)
@@ -33,3 +34,9 @@ def format_size(count: float) -> str:
             return f"{count:.0f} B" if unit == "B" else f"{count:.1f} {unit}"
         count /= 1024
     return f"{count:.1f} TiB"
+
+
+def format_type(dtype: str, shape: Sequence[int | None]) -> str:
+    """As JAX prints it, such as `f32[8,128]`."""
+    short = re.sub(r"(f)loat|(u)int|(i)nt|(c)omplex", lambda word: word[0][0], dtype)
+    return f"{short}[{','.join('?' if n is None else str(n) for n in shape)}]"

@@ -148,3 +148,36 @@ def test_a_batched_scatter_transposes_its_tile():
     args = *normal((127, 5), (128, 5)), jnp.arange(256).reshape(2, 128) % 127
     tiled = jaxtile.tile(function, memory=32 * KiB)
     assert_tiled(with_gradient(tiled), with_gradient(function), args, 32 * KiB)
+
+
+def test_a_stored_slice_and_the_join_that_it_goes_into_share_a_nest():
+    def function(x):
+        rolled = jnp.roll(x @ x.T, 20, 1)
+        return rolled, rolled.sum(0)
+
+    both = {"extract_slice#0": "a.", "insert_slice#1": "a."}
+    tiled = jaxtile.tile(function, schedule=[Nest({"a": 16}, both, fuse_above=8000)])
+    assert_tiled(tiled, function, normal((100, 5)), 32 * KiB)
+
+
+def test_the_gradient_through_an_overwritten_diagonal():
+    def function(x):
+        scores = (x @ x.T).at[jnp.diag_indices(len(x))].set(-1e9)
+        return jax.nn.logsumexp(scores, 1).mean()
+
+    tiled = jaxtile.tile(function, memory=128 * KiB)
+    assert_tiled(jax.grad(tiled), jax.grad(function), normal((300, 4)), 128 * KiB)
+
+
+def test_a_stored_mask_of_one_overwritten_element_has_no_wide_indices():
+    def function(x, place):
+        return (x @ x.T).at[place, place].set(1).sum(1)
+
+    assert_values_fit(function, (*normal((100, 2)), jnp.array([7])), 16 * KiB)
+
+
+def test_narrow_random_bits_are_made_from_wide_words():
+    def function(x, key):
+        return (x @ x.T * (jax.random.bits(key, (89, 89), "uint8") % 2 == 0)).sum(0)
+
+    assert_values_fit(function, (*normal((89, 2)), jax.random.key(0)), 16 * KiB)

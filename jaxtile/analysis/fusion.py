@@ -95,6 +95,13 @@ def sorted_index_bytes(op: Op) -> int:
     return 0
 
 
+def random_word_bytes(op: Op) -> int:
+    """Threefry mixes two 32-bit words for each element, in more steps than XLA will fuse."""
+    if isinstance(op, Structured) and isinstance(op.payload, RandomBits):
+        return 8 * math.prod(n or 1 for n in op.result.shape)
+    return 0
+
+
 def stacked_index_bytes(op: Op) -> int:
     """A gather or scatter on several axes broadcasts its indices together, and stacks them."""
     if not isinstance(op, Structured) or not isinstance(op.payload, Gather | Scatter):

@@ -41,6 +41,7 @@ class Memory:
     moments: list[Moment] = field(default_factory=list)  # one for each op of the outermost block
     path: list[Moment] = field(default_factory=list)  # to the peak, through the ops it is nested in
     live: list[Value] = field(default_factory=list)  # at the peak
+    largest: int = 0  # the bytes of the largest value that any op makes, be it fused or a result
 
     @property
     def peak(self) -> int:
@@ -168,7 +169,9 @@ class _BlockMemory:
         time = max(range(len(ops)), key=lambda time: moments[time].total)
         live = [b.value for b in buffers if b.first <= time <= b.last and b.size]
         nested = inner[time][1]
-        return Memory(moments, [moments[time], *nested.path], live + nested.live)
+        made = [temporary_bytes(result) for op in ops for result in op.results]
+        largest = max(made + [memory.largest for _, memory in inner])
+        return Memory(moments, [moments[time], *nested.path], live + nested.live, largest)
 
     def _fused_bytes(self, op: Op) -> int:
         """Fusion is XLA's choice, so a value that relies on it should still fit by itself."""
@@ -179,10 +182,8 @@ class _BlockMemory:
 
     def _place(self, op: Op, time: int) -> tuple[int, Memory]:
         """Gives `op`'s results their buffers. Returns its scratch, and its regions' peak."""
-        like = fusion.compared_reduction(op, self.uses.producer)
-        if like is not None and self.estimator.on_cpu and op not in self.estimator.virtual:
-            last = self.last_read[op.results[0]] if op in self.fused else time
-            self.copies[op.results[0]] = _Buffer(like, temporary_bytes(like), time, last)
+        if self.estimator.on_cpu and op not in self.estimator.virtual:
+            self._hold_unfused_parts(op, time)
         if op in self.fused or isinstance(op, Constant):
             return 0, Memory()
         if isinstance(op, fusion.Reshape) and self.uses.producer.get(op.source) not in self.fused:
@@ -213,6 +214,13 @@ class _BlockMemory:
                 self.copies[value] = _Buffer(value, self._bit_copy(value), 0, time)
         nested = map(self.estimator.measure, regions)
         return scratch, max(nested, key=lambda memory: memory.peak, default=Memory())
+
+    def _hold_unfused_parts(self, op: Op, time: int) -> None:
+        """What XLA's CPU backend writes out on the way to a result, even one that it fuses."""
+        like = fusion.compared_reduction(op, self.uses.producer)
+        if size := fusion.random_word_bytes(op) if like is None else temporary_bytes(like):
+            last = self.last_read[op.results[0]] if op in self.fused else time
+            self.copies[op.results[0]] = _Buffer(like or op.results[0], size, time, last)
 
     def _hold_partial(self, result: Value, time: int) -> None:
         """What an op then combines with its destination. A user may do that combining later."""

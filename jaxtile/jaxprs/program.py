@@ -9,7 +9,8 @@ from typing import Any, cast
 
 import jax
 from jax.extend import source_info_util
-from jax.extend.core import JaxprEqn, Literal, Var, subjaxprs
+from jax.extend.core import ClosedJaxpr, Jaxpr, JaxprEqn, Literal, Var, jaxpr_as_fun, subjaxprs
+from jax.interpreters import partial_eval
 
 from jaxtile.compat import open_jaxpr
 from jaxtile.jaxprs.source import user_frame
@@ -120,6 +121,19 @@ def equations(jaxpr: Any) -> Iterator[JaxprEqn]:
             seen.add(id(current))
             yield from current.eqns
             pending += subjaxprs(current)
+
+
+def is_symbolic(jaxpr: Jaxpr) -> bool:
+    shapes = (getattr(v.aval, "shape", ()) for eqn in equations(jaxpr) for v in eqn.outvars)
+    return any(jax.export.is_symbolic_dim(n) for shape in shapes for n in shape)
+
+
+def without_dead_code(jaxpr: Jaxpr) -> Jaxpr:
+    return partial_eval.dce_jaxpr(jaxpr, [True] * len(jaxpr.outvars), instantiate=True)[0]
+
+
+def run_untiled(jaxpr: Jaxpr, *args: Any) -> list[Any]:
+    return jaxpr_as_fun(ClosedJaxpr(jaxpr, []))(*args)
 
 
 def flatten(jaxpr: Any, how: Inlining) -> Program:

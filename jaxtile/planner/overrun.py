@@ -10,24 +10,17 @@ from jaxtile.ir.ops import Function, Op, Opaque
 from jaxtile.ir.payloads import Kernel
 from jaxtile.ir.structured import Structured
 from jaxtile.ir.types import Value, byte_size
-from jaxtile.units import format_size
+from jaxtile.units import format_size, format_type
 
+_GENERAL_ADVICE = "split the work into smaller calls"
 _ADVICE = {
     "cholesky": "use an iterative solver such as jax.scipy.sparse.linalg.cg",
     "lu": "use an iterative solver such as jax.scipy.sparse.linalg.gmres",
     "triangular_solve": "use an iterative solver such as jax.scipy.sparse.linalg.cg",
+    "scatter": "write with unique_indices=True, or choose with jnp.where",
     "sort": "sort along a shorter axis, or sort a sample",
     "random_bits": "draw from a Threefry key, with jax_threefry_partitionable on",
 }
-
-
-def describe_value(value: Value) -> str:
-    """As JAX prints it, such as `f32[1024,1024] (4.0 MiB)`."""
-    name = value.dtype.name
-    for long, short in (("float", "f"), ("uint", "u"), ("int", "i"), ("complex", "c")):
-        name = name.replace(long, short)
-    shape = ",".join("?" if n is None else str(n) for n in value.shape)
-    return f"{name}[{shape}] ({format_size(byte_size(value.type))})"
 
 
 def obstacle(uses: Uses, value: Value) -> Op | None:
@@ -49,13 +42,27 @@ def _is_kernel(op: Op) -> bool:
     return isinstance(op, Structured) and isinstance(op.payload, Kernel)
 
 
+def explain_count(function: Function, count: int, budget: int) -> str:
+    """For a plan that the estimate passed, and XLA's own count did not."""
+    uses = Uses(function)
+    values = [result for op in uses.ops for result in op.results]
+    lines = [
+        f"{function.name} needs {format_size(count)} of temporaries by XLA's count; "
+        f"the budget is {format_size(budget)}."
+    ]
+    if values:
+        largest = _made(uses, max(reversed(values), key=temporary_bytes))
+        lines.append(f"XLA makes copies that smaller tiles do not avoid, likely of {largest}.")
+    return "\n  ".join([*lines, f"Raise the budget, or {_GENERAL_ADVICE}."])
+
+
 def explain_overrun(function: Function, memory: Memory, budget: int, saved: int) -> str:
     uses = Uses(function)
     lines = [
         f"{function.name} needs about {format_size(memory.peak + saved)} of temporaries; "
         f"the budget is {format_size(budget)}."
     ]
-    advice = "split the work into smaller calls"
+    advice = _GENERAL_ADVICE
     live = sorted(memory.live, key=temporary_bytes, reverse=True)
     heavy = [value for value in live if 4 * temporary_bytes(value) >= temporary_bytes(live[0])]
     results = (result for op in uses.ops for result in op.results)
@@ -82,4 +89,5 @@ def explain_overrun(function: Function, memory: Memory, budget: int, saved: int)
 
 def _made(uses: Uses, value: Value) -> str:
     maker = uses.producer.get(value)
-    return f"{describe_value(value)}, made at {maker.origin.place if maker else 'the call'}"
+    type, size = format_type(value.dtype.name, value.shape), format_size(byte_size(value.type))
+    return f"{type} ({size}), made at {maker.origin.place if maker else 'the call'}"

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from jaxtile.analysis.memory import Memory, estimate_memory
@@ -20,6 +20,7 @@ from jaxtile.schedule import FoldAdds, Schedule, Step, apply, labelled
 _TRIES_FOR_EACH_CAP = 4
 _ROOM = 0.93  # the share of what is free that tiles are first given
 _WORTHWHILE = 1.5
+_FAR_OVER = 3
 
 
 @dataclass(frozen=True)
@@ -63,10 +64,23 @@ def plan(function: Function, budget: int, target: Target, saved: int = 0, device
         return untiled
     search = _Search(max(budget - saved, budget // 4), target, devices)
     best = search.best(function, fits=untiled.memory.peak <= search.budget)
+    best = _nearer(best, search, function)
     if not best.steps or search.budget < best.memory.peak >= untiled.memory.peak:
         return untiled
     schedule = Schedule([*best.steps, FoldAdds()])
     return Plan(function, schedule, best.finished, best.memory, budget, saved)
+
+
+def _nearer(best: _Attempt, failed: _Search, function: Function) -> _Attempt:
+    """If `best` is far over the budget, a plan for a budget between the two may yet do better."""
+    while best.memory.peak > _FAR_OVER * failed.budget:
+        search = replace(failed, budget=math.isqrt(failed.budget * best.memory.peak) + 1)
+        found = search.best(function, fits=False)
+        if found.memory.peak <= search.budget:
+            best = found
+        else:
+            failed = search
+    return best
 
 
 def _tidied(function: Function) -> Function:
@@ -109,16 +123,12 @@ class _Search:
             unrolled = self._tile(plain.then(unrolls), fits)
             if self._fits(unrolled):
                 return unrolled
-        best = self._tile(plain, fits)
-        if not self._fits(best) and best.memory.peak - _tile_bytes(best) < self.budget:
-            deeper = self._tile(best, False)  # no one nest was enough, so tile inside it
-            return deeper if self._fits(deeper) else best
-        return best
+        return self._tile(plain, fits, twice=True)
 
     def _fits(self, attempt: _Attempt) -> bool:
         return attempt.memory.peak <= self.budget
 
-    def _tile(self, start: _Attempt, fits: bool) -> _Attempt:
+    def _tile(self, start: _Attempt, fits: bool, twice: bool = False) -> _Attempt:
         """Makes ever more values virtual, until the rest fit. Failing that, does what helps."""
         chooser = Chooser(start.function, self.target, self.devices)
         if fits and self._fits(found := self._shrink(start, chooser, None, self.budget)):
@@ -134,7 +144,17 @@ class _Search:
                 break  # with more made virtual, a step would have to hold still more
             if needed <= 2 * room and self._fits(found := self._shrink(start, chooser, cap, room)):
                 return found
-        return self._leanest(start, chooser, stored)
+        outer = leanest = self._leanest(start, chooser, stored)
+        if not twice or self._fits(leanest):
+            return leanest
+        # No one nest is enough, so tile inside one that stores little enough.
+        if leanest.memory.peak - _tile_bytes(leanest) >= self.budget:
+            caps = [cap for cap, size in stored.items() if size < self.budget * _ROOM]
+            if not caps:
+                return leanest
+            outer = start.then(chooser.steps(chooser.choose(caps[0], 0)))
+        deeper = self._tile(outer, False)
+        return deeper if self._fits(deeper) else leanest
 
     def _shrink(self, start: _Attempt, chooser: Chooser, cap: int | None, room: float) -> _Attempt:
         """Shrinks the tiles by what the measured memory is over, for as long as that can help."""

@@ -14,8 +14,8 @@ import numpy as np
 
 from jaxtile.jaxprs.program import equations
 from jaxtile.report.subject import Subject, is_inexact
-from jaxtile.report.wording import format_type
 from jaxtile.transform.statics import Static
+from jaxtile.units import format_type
 
 _FILL = 1e3  # how many times larger than any element that differs
 _NOISE_MARGIN = 5  # times a median second difference: about eight standard deviations

@@ -11,8 +11,8 @@ from jaxtile.analysis.memory import temporary_bytes
 from jaxtile.planner import Plan, Target, target_for
 from jaxtile.report.subject import Subject
 from jaxtile.schedule import ForGrad, Schedule
-from jaxtile.transform.compiling import plan_call
 from jaxtile.transform.options import Options
+from jaxtile.transform.planning import plan_call
 from jaxtile.transform.primitive import tiled_p
 
 

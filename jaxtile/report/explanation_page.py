@@ -29,9 +29,9 @@ from jaxtile.report.document import (
 from jaxtile.report.intermediates import Intermediate
 from jaxtile.report.nests import Loop, LoopNest
 from jaxtile.report.places import kind_of, short_place, source_line, tally, with_short_places
-from jaxtile.report.wording import change, counted, format_flops, format_type, pasteable
+from jaxtile.report.wording import change, counted, format_flops, pasteable
 from jaxtile.schedule import FuseIntoLoop, KeepApart, Split, Unroll
-from jaxtile.units import format_size
+from jaxtile.units import format_size, format_type
 
 if TYPE_CHECKING:
     from jaxtile.report.explanation import ExplainedCall, Explanation

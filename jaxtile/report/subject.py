@@ -15,9 +15,9 @@ from jax.extend import core
 
 from jaxtile.compat import open_jaxpr
 from jaxtile.jaxprs.masks import merged, picked
+from jaxtile.jaxprs.program import without_dead_code
 from jaxtile.report.untiling import without_tiling
 from jaxtile.transform import statics
-from jaxtile.transform.compiling import without_dead_code
 from jaxtile.transform.decorator import decorated, unwrapped
 from jaxtile.transform.options import Options
 

@@ -10,8 +10,7 @@ import jax
 from jax.extend import core
 
 from jaxtile.compat import open_jaxpr
-from jaxtile.jaxprs.program import equations
-from jaxtile.transform.compiling import run_untiled
+from jaxtile.jaxprs.program import equations, run_untiled
 from jaxtile.transform.primitive import tiled_p
 
 

@@ -15,12 +15,6 @@ WIDTH = 80
 _STRING_OR_KEY = re.compile(r'"(?:\\.|[^"\\])*"(: )?')
 
 
-def format_type(dtype: str, shape: Sequence[int | None]) -> str:
-    """As JAX prints it, such as `f32[8,128]`."""
-    short = re.sub(r"(f)loat|(u)int|(i)nt|(c)omplex", lambda word: word[0][0], dtype)
-    return f"{short}[{','.join('?' if n is None else str(n) for n in shape)}]"
-
-
 def format_seconds(seconds: float) -> str:
     unit, scale = next(
         ((u, s) for u, s in (("s", 1), ("ms", 1e3)) if seconds * s >= 1), ("us", 1e6)

@@ -19,14 +19,15 @@ from jaxtile.jaxprs.program import (
     equations,
     flatten,
     has_side_effects,
+    run_untiled,
     size_of,
     trace,
     variables,
 )
 from jaxtile.jaxprs.slimming import slim
 from jaxtile.planner import target_for
-from jaxtile.transform.compiling import budget_of, derived, mark_saved, run_untiled
 from jaxtile.transform.options import Options
+from jaxtile.transform.planning import budget_of, derived, mark_saved
 from jaxtile.transform.primitive import call, call_jaxpr, tiled_p
 from jaxtile.transform.residuals import Flat, choose_saved, with_derivative_of
 

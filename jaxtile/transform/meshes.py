@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any
 
 import jax
@@ -21,7 +21,7 @@ def device_count(ctx: Any) -> int:
     return getattr(context, "num_devices", 1)
 
 
-def run_on_mesh(run: Callable[..., list[Any]], jaxpr: core.Jaxpr, args: Sequence[Any]) -> list[Any]:
+def run_on_mesh(run: Callable[..., list[Any]], jaxpr: core.Jaxpr, *args: Any) -> list[Any]:
     """Explicit mesh axes are automatic inside: tiles have no sharding in their types."""
     arrays = [var.aval for var in (*jaxpr.invars, *jaxpr.outvars) if hasattr(var.aval, "sharding")]
     mesh = next((aval.sharding.mesh for aval in arrays if aval.sharding.mesh.explicit_axes), None)

@@ -16,11 +16,12 @@ from jax.interpreters import batching, mlir, partial_eval
 
 from jaxtile.compat import dce_equation, open_jaxpr
 from jaxtile.jaxprs.masks import merged, picked
-from jaxtile.jaxprs.program import Inlining, equations, flatten, size_of
+from jaxtile.jaxprs.program import Inlining, equations, flatten, run_untiled, size_of
 from jaxtile.planner.targets import target_for, target_for_lowering
-from jaxtile.transform.compiling import derived, run_tiled, run_untiled
+from jaxtile.transform.compiling import run_tiled
 from jaxtile.transform.meshes import device_count
 from jaxtile.transform.options import Options
+from jaxtile.transform.planning import derived
 
 tiled_p = core.Primitive("tiled")
 tiled_p.multiple_results = True

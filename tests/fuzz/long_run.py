@@ -14,7 +14,7 @@ from collections import Counter
 
 import jax
 
-from tests.fuzz.programs.check import HURRIED_COMPILE, QUICK_COMPILE, check
+from tests.fuzz.programs.check import check
 from tests.fuzz.programs.generate import random_case
 
 REPORT_EVERY = 50
@@ -25,7 +25,7 @@ def run(seed, counts):
     try:
         case = random_case(random.Random(seed))
         counts.update(["programs", case.mode])
-        outcome = check(case, HURRIED_COMPILE if seed % 20 else QUICK_COMPILE)
+        outcome = check(case)
         counts.update(tiled=outcome.tiled, warned=outcome.warned)
     except Exception as error:
         counts["failures"] += 1

@@ -127,3 +127,24 @@ def test_a_budget_out_of_reach_does_not_end_in_tiny_tiles():
     assert "cholesky" in found.overrun
     assert found.peak_bytes < 16 * MiB
     assert all(np.prod(list(nest.sizes.values())) >= 8 for nest in nests(found) if nest.sizes)
+
+
+def chamfer(a, b):
+    distances = jnp.square(a[:, None] - b[None]).sum(-1)
+    return distances.min(1).mean() + distances.min(0).mean()
+
+
+@pytest.mark.parametrize("kibibytes", [16, 24, 32, 40])
+def test_a_larger_budget_fits_where_a_smaller_one_does(kibibytes):
+    found = planned(chamfer, (4001, 3), (5003, 3), budget=kibibytes * 1024)
+    assert nests(found)
+    assert found.overrun is None
+
+
+def test_a_budget_out_of_reach_still_gets_a_lean_plan():
+    shapes = (4001, 3), (5003, 3)
+    reachable = planned(chamfer, *shapes, budget=2048)
+    missed = planned(chamfer, *shapes, budget=64)
+    assert reachable.overrun is None
+    assert missed.overrun is not None
+    assert missed.peak_bytes <= 3 * reachable.budget

@@ -1,16 +1,16 @@
 import pytest
 
-from jaxtile.transform import compiling
+from jaxtile.transform import planning
 
 
 @pytest.fixture
 def plans(monkeypatch):
     """The name of each function that has been planned so far."""
-    names, plan = [], compiling.plan
+    names, plan = [], planning.plan
 
     def recorded(function, *args):
         names.append(function.name)
         return plan(function, *args)
 
-    monkeypatch.setattr(compiling, "plan", recorded)
+    monkeypatch.setattr(planning, "plan", recorded)
     return names

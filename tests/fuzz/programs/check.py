@@ -19,7 +19,7 @@ QUICK_COMPILE = {
     "xla_llvm_disable_expensive_passes": True,
     "xla_cpu_parallel_codegen_split_count": 1,
 }
-# Three times quicker again, but XLA then fuses a little differently than it does for users.
+# For the original alone: three times quicker again, but XLA then fuses a little differently.
 _OLDER_EMITTERS = {"xla_cpu_use_fusion_emitters": False} if jax.__version_info__ < (0, 11) else {}
 HURRIED_COMPILE = QUICK_COMPILE | _OLDER_EMITTERS
 WITHOUT_YNNPACK = {"xla_cpu_experimental_ynn_fusion_type": ""}
@@ -42,7 +42,7 @@ class Outcome:
     warned: bool
 
 
-def check(case, compiler_options=QUICK_COMPILE):
+def check(case):
     with jax.enable_x64(case.x64):
         function = case.function()
         inputs = _inputs(case, function)
@@ -52,19 +52,17 @@ def check(case, compiler_options=QUICK_COMPILE):
             decorated = jaxtile.tile(function, memory=case.memory)
             tiled = jax.jit(_transformed(case, decorated)).lower(*inputs)
         warned = any(w.category is jaxtile.BudgetWarning for w in caught)
-        compiled, text = tiled.compile(compiler_options), tiled.as_text()
+        compiled, text = tiled.compile(QUICK_COMPILE), tiled.as_text()
         expected = original.compile(HURRIED_COMPILE)(*inputs)
         try:
             _check_results(case, inputs, compiled(*inputs), expected)
         except WrongResult:  # with or without tiling, a maximum from that library may drop a NaN
             if not re.search("max|min|logsumexp", case.source):
                 raise
-            both = [x.compile(compiler_options | WITHOUT_YNNPACK) for x in (tiled, original)]
+            both = [x.compile(QUICK_COMPILE | WITHOUT_YNNPACK) for x in (tiled, original)]
             _check_results(case, inputs, *(run(*inputs) for run in both))
     if not warned:
-        # The budget is for each call, and nothing keeps XLA from overlapping the two of a jvp.
-        calls = 2 if case.mode == "jvp" else 1
-        _check_budget(calls * case.memory, compiled, text, jax.tree.leaves((inputs, expected)))
+        _check_budget(case.memory, compiled, text, jax.tree.leaves((inputs, expected)))
     return Outcome(_loops(text) > _loops(original.as_text()), warned)
 
 
