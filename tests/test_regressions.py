@@ -177,7 +177,7 @@ def test_a_stored_mask_of_one_overwritten_element_has_no_wide_indices():
 
 
 def test_narrow_random_bits_are_made_from_wide_words():
-    def function(x, key):
-        return (x @ x.T * (jax.random.bits(key, (89, 89), "uint8") % 2 == 0)).sum(0)
+    def function(x, y, key):
+        return x.T @ (x @ y.T * (jax.random.bits(key, (89, 72), "uint8") % 2 == 0))
 
-    assert_values_fit(function, (*normal((89, 2)), jax.random.key(0)), 16 * KiB)
+    assert_values_fit(function, (*normal((89, 2), (72, 2)), jax.random.key(0)), 16 * KiB)

@@ -20,6 +20,10 @@ from jaxtile.units import format_type
 _FILL = 1e3  # how many times larger than any element that differs
 _NOISE_MARGIN = 5  # times a median second difference: about eight standard deviations
 _NUDGES = (1, 2, 3)  # in units of the last place
+_RANKINGS = {"argmax", "argmin", "top_k", "sort"}
+_NEAR_TIES = (
+    "Positions can swap where two floats differ only by rounding: compare the values at them"
+)
 
 
 @dataclass(frozen=True)
@@ -65,7 +69,7 @@ def check_output(
         return found
     errors = np.where(wrong, np.maximum(np.abs(want.astype(float) - got.astype(float)), 1), 0)
     at = _position(errors)
-    problem = f"{_share(wrong)} differ; at worst {got[at]} for {want[at]}"
+    problem = f"{_share(wrong)} differ; at worst {got[at]}, not {want[at]}"
     return replace(found, error=float(errors[at]), position=at, problem=problem)
 
 
@@ -78,7 +82,7 @@ def _check_floats(
     if wrong.any():
         at = _position(wrong)
         problem = (
-            f"NaNs or infinities differ in {_share(wrong)}; first {got[at]:g} for {want[at]:g}"
+            f"NaNs or infinities differ in {_share(wrong)}; first {got[at]:g}, not {want[at]:g}"
         )
         return replace(found, error=math.inf, position=at, problem=problem)
     want, got = np.where(finite, want, 0), np.where(finite, got, 0)
@@ -89,7 +93,7 @@ def _check_floats(
     with np.errstate(all="ignore"):
         at = _position(np.nan_to_num(errors / allowed))
     if (wrong := errors > allowed).any():
-        problem = f"{_share(wrong)} are out of bounds; at worst {got[at]:.8g} for {want[at]:.8g}"
+        problem = f"{_share(wrong)} are out of bounds; at worst {got[at]:.8g}, not {want[at]:.8g}"
         found = replace(found, problem=problem)
     position = at if errors[at] else None
     return replace(found, error=float(errors[at]), allowed=float(allowed[at]), position=position)
@@ -152,13 +156,23 @@ class Judge:
         has_defaults = self.rtol is None and self.atol is None
         if has_defaults and is_inexact(expected) and found.allowed < found.error < math.inf:
             return check_output(path, expected, actual, rtol, None, self._noise[number])
+        if found.error and not is_inexact(expected) and self._ranks_floats:
+            return replace(found, problem=f"{found.problem}. {_NEAR_TIES}")
         return found
+
+    @functools.cached_property
+    def _equations(self) -> list[Any]:
+        return list(equations(self.subject.trace(self.subject.original())))
+
+    @property
+    def _ranks_floats(self) -> bool:
+        ranking = (eqn for eqn in self._equations if eqn.primitive.name in _RANKINGS)
+        return any(is_inexact(eqn.invars[0].aval) for eqn in ranking)
 
     @functools.cached_property
     def _computed_types(self) -> set[Any]:
         """A result is no more precise than the narrowest float that is computed on the way."""
-        jaxpr = self.subject.trace(self.subject.original())
-        avals = (var.aval for eqn in equations(jaxpr) for var in eqn.outvars)
+        avals = (var.aval for eqn in self._equations for var in eqn.outvars)
         return {aval.dtype for aval in avals if hasattr(aval, "dtype") and is_inexact(aval)}
 
     @functools.cached_property

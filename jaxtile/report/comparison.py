@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import numbers
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,6 +12,7 @@ import jax
 from jaxtile.report import measuring
 from jaxtile.report.agreement import Judge, Output
 from jaxtile.report.calls import find_calls, largest_stored
+from jaxtile.report.caveats import find_caveats
 from jaxtile.report.document import Block, Cell, Heading, Measure, Report, Table, Title, Words
 from jaxtile.report.measuring import Measured, compile_program
 from jaxtile.report.subject import Subject
@@ -34,6 +35,7 @@ class Comparison(Report):
     largest_intermediate: int  # of the original as written, in bytes
     outputs: list[Output]  # the results, then the gradients
     not_compared: str | None = None  # why there are no outputs
+    caveats: Sequence[str] = ()
 
     @property
     def ok(self) -> bool:
@@ -60,6 +62,7 @@ class Comparison(Report):
             self._measure("time", "seconds", format_seconds, "faster", "slower"),
             self._measure("compile time", "compile_seconds", format_seconds, "shorter", "longer"),
         ]
+        yield from (Words(caveat, "warning") for caveat in self.caveats)
         counted_bytes = self.original.temporary_bytes or 0
         if counted_bytes < min(self.tiled.temporary_bytes or 0, self.largest_intermediate):
             yield Words(
@@ -150,8 +153,8 @@ def compare(
         measuring.time_in_turns([original, tiled], subject.inputs, _ROUNDS, _TIMING_SECONDS)
     else:
         why_not = _run_what_fits(subject, original, tiled, largest)
-    platform = jax.default_backend()
-    return Comparison(subject.title, platform, original, tiled, largest, outputs, why_not)
+    platform, caveats = jax.default_backend(), find_caveats(subject)
+    return Comparison(subject.title, platform, original, tiled, largest, outputs, why_not, caveats)
 
 
 def _run_what_fits(subject: Subject, original: Measured, tiled: Measured, largest: int) -> str:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,6 +11,7 @@ from jaxtile.importer import import_jaxpr
 from jaxtile.ir.ops import Function
 from jaxtile.planner import Plan, Target, replay, target_for
 from jaxtile.report.calls import Call, find_calls, schedule_of
+from jaxtile.report.caveats import find_caveats
 from jaxtile.report.document import Block, Report
 from jaxtile.report.flops import count_flops
 from jaxtile.report.intermediates import Intermediate, find_intermediates
@@ -48,6 +49,7 @@ class Explanation(Report):
     calls: list[ExplainedCall]  # with grad=True: forward and backward, or one that is both
     untiled_memory: Memory
     untiled_flops: float
+    caveats: Sequence[str] = ()
 
     @property
     def before(self) -> Function:
@@ -115,6 +117,7 @@ def explain(
         explained,
         replay(untiled, [], target).memory,
         count_flops(untiled, {}),
+        find_caveats(subject),
     )
 
 

@@ -29,7 +29,7 @@ from jaxtile.report.document import (
 from jaxtile.report.intermediates import Intermediate
 from jaxtile.report.nests import Loop, LoopNest
 from jaxtile.report.places import kind_of, short_place, source_line, tally, with_short_places
-from jaxtile.report.wording import change, counted, format_flops, pasteable
+from jaxtile.report.wording import change, counted, format_flops, how_to_paste, pasteable
 from jaxtile.schedule import FuseIntoLoop, KeepApart, Split, Unroll
 from jaxtile.units import format_size, format_type
 
@@ -46,6 +46,7 @@ _NEGLIGIBLE = 1 / 32  # of the largest value, or of the peak
 def page(found: Explanation) -> Iterator[Block]:
     yield Title(found.title, _verdict(found))
     yield _measures(found)
+    yield from (Words(caveat, "warning") for caveat in found.caveats)
     profiles = [
         (_call_name(found, call), _profile(call.plan.memory, call.plan.saved))
         for call in found.calls
@@ -61,7 +62,7 @@ def page(found: Explanation) -> Iterator[Block]:
     yield from _left_whole(values, found.peak_bytes)
     for call in found.calls:
         yield from _loops(call, _call_name(found, call))
-    yield Heading("Schedule", "for jaxtile.tile(schedule=...); steps are in jaxtile.schedule")
+    yield Heading("Schedule", how_to_paste(found.budget))
     schedule = pasteable(found.schedule)
     if (lines := schedule.count("\n") + 1) > _LONGEST_OPEN_SCHEDULE:
         yield Words(f"It has {lines} lines: print .schedule for them.", "quiet")
@@ -188,7 +189,7 @@ def _loops(call: ExplainedCall, name: str) -> Iterator[Block]:
 def _other_steps(call: ExplainedCall) -> Iterator[Words]:
     steps = call.plan.schedule
     if unrolled := [step.op for step in steps if isinstance(step, Unroll)]:
-        yield Words(f"A short loop is unrolled in {', '.join(dict.fromkeys(unrolled))}.")
+        yield Words(f"A short axis is unrolled for speed in {', '.join(dict.fromkeys(unrolled))}.")
     for step in steps:
         if isinstance(step, Split):
             yield Words(f"Loop {step.loop} of {step.op} is split in two at {step.point}.")

@@ -44,8 +44,10 @@ class Subject:
             bound: Any = fun
             fun, args, kwargs = bound.func, (*bound.args, *args), bound.keywords | kwargs
         self.tiled, self.grad = unwrapped(fun), grad
+        self.is_decorated = self.tiled.original is not fun
         self._arguments = self.tiled.wrap_arguments(args, kwargs)
         self.leaves, self._tree = jax.tree.flatten(self._arguments)
+        self._check_for_slips(kwargs)
         self._moving = list(self._differentiated(argnums)) if grad else []
         if grad and not (any(self._moving) and self.cotangents):
             raise ValueError(
@@ -71,6 +73,29 @@ class Subject:
         shardings = (getattr(leaf, "sharding", None) for leaf in self.leaves)
         return max((sharding.num_devices for sharding in shardings if sharding), default=1)
 
+    @functools.cached_property
+    def _parameters(self) -> list[inspect.Parameter]:
+        try:
+            return list(inspect.signature(self.tiled.original).parameters.values())
+        except ValueError:  # a builtin
+            return []
+
+    def _check_for_slips(self, kwargs: dict[str, Any]) -> None:
+        name = self.options.name
+        takes_any = any(p.kind is p.VAR_KEYWORD for p in self._parameters)
+        strays = {"memory", "schedule"} & kwargs.keys() - {p.name for p in self._parameters}
+        if strays and not takes_any:
+            raise TypeError(
+                f"{name} takes no argument {min(strays)!r}. Give that to the decorator, and pass "
+                f"jaxtile.tile({name}, {min(strays)}=...) here."
+            )
+        tuples = [arg for arg in self._arguments[0] if type(arg) is tuple and arg]
+        if tuples and all(type(leaf) is int for leaf in self.leaves) and self.leaves:
+            raise TypeError(
+                f"no argument of {name} is an array. If {tuples[0]} is a shape, "
+                f'give jax.ShapeDtypeStruct({tuples[0]}, "float32").'
+            )
+
     def _differentiated(self, argnums: int | Iterable[int] | None) -> Iterator[bool]:
         """For each leaf. A Python number is differentiated only if `argnums` asks for it."""
         count = len(self._arguments[0])
@@ -84,11 +109,7 @@ class Subject:
 
     @property
     def gradient_names(self) -> list[str]:
-        try:
-            parameters = list(inspect.signature(self.tiled.original).parameters.values())
-        except ValueError:  # a builtin
-            parameters = []
-        names = [p.name for p in parameters if p.kind <= p.POSITIONAL_OR_KEYWORD]
+        names = [p.name for p in self._parameters if p.kind <= p.POSITIONAL_OR_KEYWORD]
         names += [f"args[{n}]" for n in range(len(names), len(self._arguments[0]))]
         found = []
         for (_, key, *rest), _ in picked(self._moving, jax.tree.leaves_with_path(self._arguments)):
@@ -118,6 +139,10 @@ class Subject:
         # Left on the host, a NumPy array would be copied within each timed call.
         leaves = (jnp.asarray(x) if isinstance(x, np.ndarray) else x for x in self.leaves)
         return [*leaves, *map(draw, self.cotangents)]
+
+    def as_written(self) -> Program:
+        """Without its own decorator, but with those of the functions that it calls."""
+        return self._program(self._flat(self.tiled.original))
 
     def original(self) -> Program:
         return self._program(without_tiling(self._flat(self.tiled.original)))

@@ -20,7 +20,7 @@ from jaxtile.report.candidates import Candidate, find_candidates
 from jaxtile.report.document import Block, Cell, Code, Heading, Report, Table, Title, Words
 from jaxtile.report.measuring import Measured, compile_program
 from jaxtile.report.subject import Subject
-from jaxtile.report.wording import change, format_seconds, pasteable
+from jaxtile.report.wording import change, format_seconds, how_to_paste, pasteable
 from jaxtile.schedule import Schedule
 from jaxtile.units import format_size
 
@@ -43,6 +43,7 @@ class Tuning(Report):
     platform: str
     trials: list[Trial]  # in the order tried
     notes: list[str]
+    budget: int | None = None
 
     @property
     def ranked(self) -> list[Trial]:
@@ -70,9 +71,7 @@ class Tuning(Report):
         yield Table(["candidate", "tiles", "time", "temporaries", ""], rows, numeric=[2, 3])
         yield from (Words(note, "quiet") for note in self.notes)
         if not best.rejected:
-            yield Heading(
-                "Schedule", "for jaxtile.tile(schedule=...); steps are in jaxtile.schedule"
-            )
+            yield Heading("Schedule", how_to_paste(self.budget))
             yield Code(pasteable(best.candidate.schedule))
 
 
@@ -139,7 +138,8 @@ def try_schedules(
         passed = [trial.measured for trial in contest.trials if not trial.rejected]
         left = max(start + limit - time.monotonic(), _TIMING_SHARE * limit / 2)
         measuring.time_in_turns(passed, subject.inputs, _ROUNDS, left, lambda: show("timing"))
-    return Tuning(subject.title, jax.default_backend(), contest.trials, contest.notes)
+    platform, budget = jax.default_backend(), subject.options.memory
+    return Tuning(subject.title, platform, contest.trials, contest.notes, budget)
 
 
 class _Contest:

@@ -48,9 +48,17 @@ def change(before: float, after: float, less: str, more: str) -> Words:
     return Words(f"{format_ratio(after / before)}x {more}", "warning")
 
 
+def how_to_paste(budget: int | None) -> str:
+    """A schedule alone would not keep to the budget at other shapes."""
+    return f"for jaxtile.tile({'' if budget is None else 'memory=..., '}schedule=schedule)"
+
+
 def pasteable(schedule: Sequence[Step]) -> str:
     """Python for `schedule`, in lines that fit a terminal."""
-    return "\n".join(_list_lines("schedule = ", schedule, "", ""))
+    inner = [s for g in schedule if isinstance(g, ForGrad) for s in (*g.forward, *g.backward)]
+    names = ", ".join(sorted({type(step).__name__ for step in (*schedule, *inner)}))
+    imports = [f"from jaxtile.schedule import {names}"] if names else []
+    return "\n".join([*imports, *_list_lines("schedule = ", schedule, "", "")])
 
 
 def _list_lines(start: str, steps: Sequence[Step], end: str, indent: str) -> Iterator[str]:

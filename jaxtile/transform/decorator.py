@@ -71,7 +71,9 @@ class _HasStatics(NamedTuple):
 def unwrapped(fun: Callable[..., Any]) -> Tiled:
     """The making of a decorated function or method. A plain function has the default options."""
     found = getattr(fun, "_jaxtile", None)
-    if found is None or found[0] is not getattr(fun, "__func__", fun):  # `wraps` copies attributes
+    # `wraps` copies attributes, so a function around a decorated one has this too.
+    inner = "__wrapped__" if isinstance(fun, jax.stages.Wrapped) else "__func__"  # jitted, or bound
+    if found is None or found[0] is not getattr(fun, inner, fun):
         return Tiled(fun, Options(_name_of(fun)), frozenset())
     tiled: Tiled = found[1]
     if not inspect.ismethod(fun):

@@ -7,7 +7,6 @@ import jax.numpy as jnp
 import numpy as np
 import pytest
 
-import jaxtile
 from jaxtile import explain, tile
 from jaxtile.report.wording import pasteable
 from jaxtile.schedule import Forall, Fuse, Nest, Split, Tile, TileReduction
@@ -32,7 +31,7 @@ def test_the_printed_schedule_gives_the_same_ir(fun, args, grad, roles):
     planned = explain(tile(fun, memory="2MiB"), *args, grad=grad)
     assert [call.role for call in planned.calls] == roles
     assert planned.nests and planned.peak_bytes <= 2**21 < planned.untiled_bytes
-    names = dict(vars(jaxtile.schedule))
+    names = {}
     exec(pasteable(planned.schedule), names)
     assert names["schedule"] == planned.schedule
     pasted = explain(tile(fun, schedule=names["schedule"]), *args, grad=grad)
@@ -163,6 +162,8 @@ def test_a_function_with_nothing_to_tile(fun):
         (lambda: explain(row_sums, *XY, grad=1), TypeError, "argnums picks"),
         (lambda: explain(row_sums, *XY, argnums=0), ValueError, "needs grad=True"),
         (lambda: explain(row_sums, *XY, grad=True, argnums=2), ValueError, "among the 2"),
+        (lambda: explain(row_sums, (9, 8), (7, 8)), TypeError, r"ShapeDtypeStruct\(\(9, 8\)"),
+        (lambda: explain(row_sums, *XY, memory="1MiB"), TypeError, r"tile\(row_sums, memory="),
         (lambda: explain(jnp.argmax, XY[0], grad=True), ValueError, "floating-point array"),
     ],
 )
