@@ -117,13 +117,8 @@ class _Bounds:
         limit: float,
         floors: dict[Op, float],
     ) -> None:
-        self.uses, self.demand, self.grid, self.limit, self.floors = (
-            uses,
-            demand,
-            grid,
-            limit,
-            floors,
-        )
+        self.uses, self.demand, self.grid = uses, demand, grid
+        self.limit, self.floors = limit, floors
         self.assumed: dict[Value, bool] = {}
         self.inputs: dict[Op, list[Interval]] = {}
         self._tiles: dict[tuple[Value, Window], Interval] = {}

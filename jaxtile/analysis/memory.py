@@ -10,7 +10,6 @@ from functools import cached_property
 
 from jaxtile.analysis import fusion
 from jaxtile.analysis.uses import Uses
-from jaxtile.analysis.virtual import data_free_ops
 from jaxtile.ir.control import For, Forall, While
 from jaxtile.ir.ops import Block, Function, Op, Opaque
 from jaxtile.ir.payloads import Scatter
@@ -61,13 +60,12 @@ def estimate_memory(function: Function, on_cpu: bool = True) -> Memory:
 
 def stored_memory(uses: Uses, virtual: Collection[Op], on_cpu: bool) -> Memory:
     """What a function would need, beside its tiles, if the ops `virtual` were tiled away."""
-    return _Estimator(uses, data_free_ops(uses), virtual, on_cpu).measure(uses.function.body)
+    return _Estimator(uses, virtual, on_cpu).measure(uses.function.body)
 
 
 @dataclass(frozen=True)
 class _Estimator:
     uses: Uses
-    data_free: set[Op]
     virtual: Collection[Op]
     on_cpu: bool
     measured: dict[Block, Memory] = field(default_factory=dict)
@@ -80,21 +78,21 @@ class _Estimator:
 
     def measure(self, block: Block) -> Memory:
         if block not in self.measured:
-            eager = _breadth_first(block, self.uses, self.data_free) if self.on_cpu else block.ops
+            eager = _breadth_first(block, self.uses) if self.on_cpu else block.ops
             orders = dict.fromkeys([block.ops, eager])
             found = (_BlockMemory(self, block, ops).measure() for ops in orders)
             self.measured[block] = max(found, key=lambda memory: memory.peak)
         return self.measured[block]
 
 
-def _breadth_first(block: Block, uses: Uses, data_free: Collection[Op]) -> tuple[Op, ...]:
+def _breadth_first(block: Block, uses: Uses) -> tuple[Op, ...]:
     """XLA's CPU backend starts each op as soon as it can, whatever that keeps alive."""
     depths: dict[Op | Value, int] = {}
     for op in block.ops:
         is_a_step = not fusion.is_pointwise(op) and any(result.shape for result in op.results)
         depths[op] = max((depths.get(value, 0) for value in op.reads), default=0)
         depths.update(dict.fromkeys(op.results, depths[op] + is_a_step))
-    makers = {op.results[0]: op for op in block.ops if op in data_free}
+    makers = {op.results[0]: op for op in block.ops if op in uses.data_free}
     for loop in (op for op in block.ops if isinstance(op, For)):
         for init in loop.inits:
             if (
@@ -103,7 +101,7 @@ def _breadth_first(block: Block, uses: Uses, data_free: Collection[Op]) -> tuple
                 and uses.only_user(init) is loop
             ):
                 depths[makers[init]] = depths[loop]
-    return tuple(sorted(block.ops, key=lambda op: (depths[op], op not in data_free)))
+    return tuple(sorted(block.ops, key=lambda op: (depths[op], op not in uses.data_free)))
 
 
 @dataclass(eq=False, slots=True)
@@ -132,7 +130,7 @@ class _BlockMemory:
         if op.results[0] in self.uses.yielded or (op.regions and not fusion.is_pointwise(op)):
             return False
         nearby = all(self.uses.block[user] is self.block for user in users)
-        return nearby and fusion.is_fused(op, users, op in self.estimator.data_free)
+        return nearby and fusion.is_fused(op, users, op in self.uses.data_free)
 
     def _last_reads(self) -> defaultdict[Value, int]:
         """A fused op reads its operands only when its user runs."""

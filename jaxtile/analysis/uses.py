@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import cached_property
 from typing import Any
 
 from jaxtile.ir.ops import Block, Function, Op
-from jaxtile.ir.payloads import Copy
+from jaxtile.ir.payloads import Copy, Elementwise, Iota
 from jaxtile.ir.scalar import Constant
 from jaxtile.ir.structured import Structured
-from jaxtile.ir.tensor import Cast, CollapseShape, ExpandShape
+from jaxtile.ir.tensor import Cast, CollapseShape, Empty, ExpandShape, ExtractSlice
 from jaxtile.ir.types import Value
 
 
@@ -39,6 +40,16 @@ class Uses:
             for region in op.regions:
                 self.owner[region] = op
                 self._visit(region)
+
+    @cached_property
+    def data_free(self) -> set[Op]:
+        """The ops that depend on no data, such as fills and causal masks. A tile can redo them."""
+        free: set[Op] = set()
+        for op in self.ops:
+            from_free = all(self.producer.get(value) in free for value in op.reads)
+            if isinstance(op, Empty) or (from_free and _is_simple(op)):
+                free.add(op)
+        return free
 
     def only_user(self, value: Value) -> Op | None:
         users = self.users[value]
@@ -74,3 +85,11 @@ class Uses:
                     value = source
                 case _:
                     return None
+
+
+def _is_simple(op: Op) -> bool:
+    if isinstance(op, Structured):
+        return isinstance(op.payload, Copy | Elementwise | Iota) and bool(op.results)
+    if isinstance(op, Constant):
+        return not op.result.shape
+    return isinstance(op, ExpandShape | CollapseShape | ExtractSlice)

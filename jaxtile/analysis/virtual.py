@@ -5,16 +5,14 @@ from __future__ import annotations
 from jaxtile.analysis.geometry import is_tileable
 from jaxtile.analysis.uses import Uses
 from jaxtile.ir.ops import Op
-from jaxtile.ir.payloads import Copy, Elementwise, Iota
-from jaxtile.ir.scalar import Constant
 from jaxtile.ir.structured import Structured
-from jaxtile.ir.tensor import CollapseShape, Empty, ExpandShape, ExtractSlice
+from jaxtile.ir.tensor import CollapseShape, ExpandShape
 from jaxtile.ir.types import byte_size
 
 
 def virtual_ops(uses: Uses, above: int) -> set[Op]:
     """The ops with a result of more than `above` bytes, which no user needs whole."""
-    data_free, large = data_free_ops(uses), set[Op]()
+    data_free, large = uses.data_free, set[Op]()
     for op in uses.ops:  # a mask made from large values is as well rebuilt as they are
         from_large = op in data_free and any(uses.producer.get(v) in large for v in op.operands)
         if from_large or any(byte_size(result.type) > above for result in op.results):
@@ -40,20 +38,3 @@ def needs_whole(uses: Uses, op: Op, virtual: set[Op]) -> Op | None:
             if isinstance(user, Structured) and result in user.outputs:
                 return user
     return None
-
-
-def data_free_ops(uses: Uses) -> set[Op]:
-    """The ops that depend on no data, such as fills and causal masks. Any tile can remake them."""
-    free: set[Op] = set()
-    for op in uses.ops:
-        if isinstance(op, Structured):
-            simple = isinstance(op.payload, Copy | Elementwise | Iota) and bool(op.results)
-        elif isinstance(op, Constant):
-            simple = not op.result.shape
-        else:
-            simple = isinstance(op, Empty | ExpandShape | CollapseShape | ExtractSlice)
-        if simple and (
-            isinstance(op, Empty) or all(uses.producer.get(v) in free for v in op.reads)
-        ):
-            free.add(op)
-    return free

@@ -6,7 +6,16 @@ from collections import Counter
 from dataclasses import replace
 from typing import Any
 
-from jaxtile.importer import control, elementwise, indexing, kernels, reductions, shapes, windows
+from jaxtile.importer import (
+    control,
+    elementwise,
+    indexing,
+    kernels,
+    reductions,
+    shapes,
+    sources,
+    windows,
+)
 from jaxtile.importer.translate import Translator
 from jaxtile.ir.ops import Block, Function, Op, Opaque, Origin
 from jaxtile.ir.payloads import Copy, Elementwise, Iota
@@ -19,7 +28,7 @@ from jaxtile.rewrites.normalize import normalize
 
 __all__ = ["import_jaxpr"]
 
-_RULE_MODULES = control, elementwise, indexing, kernels, reductions, shapes, windows
+_RULE_MODULES = control, elementwise, indexing, kernels, reductions, shapes, sources, windows
 
 
 def import_jaxpr(jaxpr: Any, name: str, platform: str, devices: int = 1) -> Function:

@@ -53,7 +53,7 @@ def _reduce(b: Site, x: View, *, axes: Sequence[int]) -> View:
     return reduced(b, _COMBINERS[b.eqn.primitive.name], x, axes)
 
 
-def combiner_of(jaxpr: Any) -> Combiner:
+def _plain_combiner(jaxpr: Any) -> Combiner:
     """The combiner that a reducing jaxpr is, if it is just one."""
     jaxpr = open_jaxpr(jaxpr)[0]
     if len(jaxpr.eqns) == 1 and len(jaxpr.invars) == 2:
@@ -70,7 +70,7 @@ def combiner_of(jaxpr: Any) -> Combiner:
 
 @rule("reduce")
 def _general_reduce(b: Site, *args: View, computation: Any, jaxpr: Any, dimensions: Any) -> View:
-    combiner = combiner_of(jaxpr)
+    combiner = _plain_combiner(jaxpr)
     if combiner in ("add", "mul", "xor"):  # XLA may use the start value any number of times
         start = b.eqn.invars[1]
         if getattr(start, "val", None) != identity_of(combiner, b.dtype):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, Self, TypeVar
@@ -28,6 +29,22 @@ class Origin:
     @property
     def place(self) -> str:
         return f"{self.file}:{self.line}" if self.file else "an unknown line"
+
+    # A rewrite labels the tiles of "exp#0" that it makes for "sum#1" as "sum#1/exp#0.2" and so on.
+
+    @property
+    def is_rewritten(self) -> bool:
+        return "/" in self.label
+
+    @property
+    def root_label(self) -> str:
+        """The label of the op that this one was made for."""
+        return self.label.partition("/")[0]
+
+    @property
+    def own_label(self) -> str:
+        """The label of the op that this one is a tile of."""
+        return re.sub(r"(\.\d+)+$", "", self.label.rpartition("/")[2])
 
 
 @dataclass(frozen=True, slots=True, eq=False)

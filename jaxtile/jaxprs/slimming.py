@@ -82,9 +82,7 @@ def _while(eqn: JaxprEqn, seeds: Seeds, how: Inlining) -> Replacement | None:
     if not body.changed:
         return None
     test = flatten(eqn.params["cond_jaxpr"], how)
-    if array_type(
-        test.outputs[0]
-    ).shape:  # a batched predicate, which `lax.while_loop` does not take
+    if array_type(test.outputs[0]).shape:  # batched, which `lax.while_loop` does not take
         return None
     return lambda *args: lax.while_loop(
         lambda carry: test(*args[:tests], *carry)[0],

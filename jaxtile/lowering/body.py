@@ -21,19 +21,9 @@ from jaxtile.ir.structured import Structured
 from jaxtile.ir.tensor import Dim, Extract
 from jaxtile.ir.types import INDEX, Value
 from jaxtile.lowering.arrays import Loops, arrange, loop_indices, read_through
-from jaxtile.lowering.call import Call, combine
+from jaxtile.lowering.call import REDUCE, Call, combine
 from jaxtile.lowering.scalars import apply_scalar
 from jaxtile.lowering.structured import apply_payload
-
-_REDUCERS: dict[Combiner, Callable[..., Array]] = {
-    "add": lax.reduce_sum,
-    "mul": lax.reduce_prod,
-    "max": lax.reduce_max,
-    "min": lax.reduce_min,
-    "and": lax.reduce_and,
-    "or": lax.reduce_or,
-    "xor": lax.reduce_xor,
-}
 
 
 def apply_body(
@@ -76,7 +66,7 @@ def _accumulate(
     results = []
     for n, ((combiner, _), array, dest) in enumerate(zip(terms, arrays, call.dests)):
         kept = sorted(call.op.output_maps[n].used_loops)
-        reduced = _REDUCERS[combiner](array, [loop for loop in loops if loop not in kept])
+        reduced = REDUCE[combiner](array, [loop for loop in loops if loop not in kept])
         results.append(combine(combiner, dest, call.result(reduced, kept, n)))
     return results
 

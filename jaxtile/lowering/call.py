@@ -13,6 +13,15 @@ from jaxtile.ir.payloads import Combiner, identity_of
 from jaxtile.ir.structured import Structured
 from jaxtile.lowering.arrays import Loops, Splat, arrange, built, jax_dtype, read_through
 
+REDUCE: dict[Combiner, Callable[..., Array]] = {
+    "add": lax.reduce_sum,
+    "mul": lax.reduce_prod,
+    "max": lax.reduce_max,
+    "min": lax.reduce_min,
+    "and": lax.reduce_and,
+    "or": lax.reduce_or,
+    "xor": lax.reduce_xor,
+}
 _COMBINE: dict[Combiner, Callable[[Any, Any], Array]] = {
     "add": jnp.add,
     "mul": jnp.multiply,
@@ -29,7 +38,7 @@ def combine(combiner: Combiner, a: Array, b: Array) -> Array:
 
 
 @dataclass(frozen=True)
-class Tuning:
+class Hints:
     """Ways to get better code from XLA. What they add cannot always be differentiated."""
 
     for_cpu: bool = False
@@ -42,9 +51,9 @@ class Call:
         op: Structured,
         operands: Sequence[Any],
         starts: Sequence[Any],
-        tuning: Tuning | None = None,
+        hints: Hints | None = None,
     ) -> None:
-        self.op, self.tuning = op, tuning or Tuning()
+        self.op, self.hints = op, hints or Hints()
         self.inputs = [built(operand) for operand in operands[: len(op.inputs)]]
         self.dests = operands[len(op.inputs) :]  # arrays or splats
         self.starts = starts or [0] * len(op.iterators)
@@ -80,8 +89,6 @@ class Call:
         if not self.starts_from(identity_of(combiner, self.op.outputs[0].dtype)):
             order = self.long(self.kept)
             dest = arrange(built(self.dests[0]), self.kept, order, self.extents)
-            array, loops = (
-                combine(combiner, dest, arrange(array, loops, order, self.extents)),
-                order,
-            )
+            array = combine(combiner, dest, arrange(array, loops, order, self.extents))
+            loops = order
         return [self.result(array, loops)]

@@ -66,7 +66,7 @@ def contract(call: Call, precision: Any) -> Labelled:
         return a * b, order
     loops = [call.long(dict.fromkeys([*call.loops(n), *reduced])) for n in (0, 1)]
     vector, matrix = sorted(loops, key=len)
-    fuses = compat.FUSES_SUMS and call.tuning.for_cpu and call.dtype == jnp.float32
+    fuses = compat.FUSES_SUMS and call.hints.for_cpu and call.dtype == jnp.float32
     if fuses and len(matrix) == 2 and vector == matrix[1:] == call.long(reduced):
         a, b = (lax.convert_element_type(call.input(n, matrix), call.dtype) for n in (0, 1))
         return (a * b).sum(1), matrix[:1]  # so that the matrix need never be written out
@@ -95,7 +95,7 @@ def _dot(call: Call, lhs: Labelled, rhs: Labelled, precision: Any) -> Labelled:
     # it pays to transpose a thin one, behind a barrier so that XLA does not fold that away.
     thin = [width(*sides) in range(2, _THIN + 1) for sides in ((lhs, rhs), (rhs, lhs))]
     by_columns = all(loops[-1] in call.kept for _, loops in (lhs, rhs))
-    transposes = call.tuning.for_cpu and by_columns and any(thin)
+    transposes = call.hints.for_cpu and by_columns and any(thin)
     if transposes:
         swaps = not thin[0]
     if swaps:

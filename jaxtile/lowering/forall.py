@@ -91,7 +91,7 @@ class _Spread:
 
         def on_each_device(*shards: Any) -> tuple[Any, ...]:
             outside = {v: scope.values[v] for v in op.reads if v in scope.values}
-            inner = type(scope)(outside, scope.pins, replace(scope.tuning, sharded=False))
+            inner = type(scope)(outside, scope.pins, replace(scope.hints, sharded=False))
             inner.values.update(zip(passed, shards[outputs:]))
             return tuple(self._iterate(inner, shards[:outputs]))
 

@@ -23,7 +23,7 @@ from jaxtile.ir.types import INDEX, BufferType, Value
 from jaxtile.lowering import buffers, faults, forall, loops, opaque, slices
 from jaxtile.lowering.arrays import Splat, built, jax_dtype
 from jaxtile.lowering.body import apply_body
-from jaxtile.lowering.call import Call, Tuning
+from jaxtile.lowering.call import Call, Hints
 from jaxtile.lowering.narrow_floats import on_bits
 from jaxtile.lowering.scalars import apply_scalar
 from jaxtile.lowering.structured import apply_payload
@@ -31,22 +31,22 @@ from jaxtile.lowering.structured import apply_payload
 Pins = Mapping[Value, Any]
 
 
-def run(function: Function, args: Sequence[Any], tuning: Tuning | None = None) -> list[Any]:
-    return Scope({}, {}, tuning or Tuning()).run(function.body, args)
+def run(function: Function, args: Sequence[Any], hints: Hints | None = None) -> list[Any]:
+    return Scope({}, {}, hints or Hints()).run(function.body, args)
 
 
 class Scope:
     """What each value of the IR stands for, in a block and those around it."""
 
-    def __init__(self, values: MutableMapping[Value, Any], pins: Pins, tuning: Tuning) -> None:
-        self.values, self.tuning = values, tuning
-        self.captured = set(values) if tuning.sharded else set()
+    def __init__(self, values: MutableMapping[Value, Any], pins: Pins, hints: Hints) -> None:
+        self.values, self.hints = values, hints
+        self.captured = set(values) if hints.sharded else set()
         self.pins = pins  # sizes that a loop has worked out for the steps being traced
 
     def run(self, block: Block, args: Sequence[Any], pins: Pins | None = None) -> list[Any]:
         """The arrays that `block` yields for `args`."""
         values = {value: self.values[value] for value in block.captures}
-        inner = Scope(values, {**self.pins, **pins} if pins else self.pins, self.tuning)
+        inner = Scope(values, {**self.pins, **pins} if pins else self.pins, self.hints)
         values.update(zip(block.args, args, strict=True))
         for op in block.ops:
             values.update(zip(op.results, inner.apply(op), strict=True))
@@ -143,7 +143,7 @@ class Scope:
         return _reshaped(self._moved(extract, offsets, source), [sizes[n] for n in kept])
 
     def _moved(self, move: Callable[..., Any], offsets: Sequence[Any], *arrays: Any) -> Any:
-        as_bits = self.tuning.for_cpu and slices.is_traced(*offsets)
+        as_bits = self.hints.for_cpu and slices.is_traced(*offsets)
         return on_bits(move, *arrays) if as_bits else move(*arrays)
 
     def _operand(self, value: Value) -> Any:
@@ -172,12 +172,12 @@ class Scope:
             return apply_body(op, [built(operand) for operand in operands], starts, self.array)
         if isinstance(op.payload, Copy) and _is_number(operands[0]) and op.maps[1].is_projection:
             return [Splat(operands[0].item(), operands[1].shape, operands[1].dtype)]
-        if self.tuning.sharded and isinstance(op.payload, Contract | Elementwise):
+        if self.hints.sharded and isinstance(op.payload, Contract | Elementwise):
             for value in filter(self.captured.__contains__, op.inputs):  # once, to gather it once
                 self.values[value] = _yielding(self.values[value])
                 self.captured.remove(value)
             operands = [self._operand(value) for value in op.inputs + op.outputs]
-        return apply_payload(Call(op, operands, starts, self.tuning))
+        return apply_payload(Call(op, operands, starts, self.hints))
 
 
 def _yielding(invariant: Any) -> Any:

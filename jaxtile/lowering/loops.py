@@ -51,7 +51,7 @@ def _initial(scope: Scope, op: For, position: int) -> Any:
     fill = scope.values[init]
     is_large = is_static(init.type) and byte_size(init.type) > _LARGEST_SHARED_FILL
     is_fill = isinstance(fill, Splat) and init.dtype.kind != "opaque"
-    if not (scope.tuning.for_cpu and is_fill and is_large):
+    if not (scope.hints.for_cpu and is_fill and is_large):
         return scope.array(init)
     tag = np.int32(zlib.crc32(f"{op.origin.label} {position}".encode()) >> 1)
     number = built(Splat(fill.number, (), fill.dtype))
@@ -75,9 +75,9 @@ def run_steps(scope: Scope, op: For, run: Run, inits: list[Any]) -> list[Any]:
     inits = _settled(scope, op, _as_arrays(op, inits), partial(body, np.int32(0)))
     count = np.int32(run.count) if isinstance(run.count, int) else as_int32(run.count)
     unroll = dict(op.attributes).get("jax.unroll") if isinstance(run.count, int) else None
-    if not scope.tuning.for_cpu:
+    if not scope.hints.for_cpu:
         return lax.fori_loop(np.int32(0), count, body, inits, unroll=unroll)
-    if _is(run.first, 0) and not scope.tuning.sharded:
+    if _is(run.first, 0) and not scope.hints.sharded:
         captures = set(op.body.captures)
         reads = [array for value, array in scope.values.items() if value in captures]  # in order
         inits = cpu_loops.filled_late(

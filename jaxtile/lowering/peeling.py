@@ -126,7 +126,7 @@ class _Known(dict[Value, Any]):
     ) -> None:
         self.outer, self.loop, self.producer = scope, loop, producer
         self.trip, self.trips_if_full = trip, trips_if_full
-        self.scope = type(scope)(self, {}, scope.tuning)
+        self.scope = type(scope)(self, {}, scope.hints)
 
     def __missing__(self, value: Value) -> Any:
         op = self.producer.get(value)

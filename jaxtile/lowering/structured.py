@@ -14,22 +14,16 @@ from jaxtile.ir import payloads
 from jaxtile.ir.ops import Origin
 from jaxtile.ir.payloads import Elementwise, Kernel, identity_of
 from jaxtile.lowering.arrays import jax_dtype, loop_indices, primitive_named, varied_alike
-from jaxtile.lowering.call import Call
+from jaxtile.lowering.call import REDUCE, Call
 from jaxtile.lowering.contraction import contract, sliding_axes
 from jaxtile.lowering.indexing import gather, scatter
 from jaxtile.lowering.parameters import concrete_params
 from jaxtile.lowering.selection import arg_reduce, top_k
 from jaxtile.lowering.threefry import random_bits
 
-_REDUCERS = {
-    "add": (lax.reduce_sum, lax.add),
-    "mul": (lax.reduce_prod, lax.mul),
-    "max": (lax.reduce_max, lax.max),
-    "min": (lax.reduce_min, lax.min),
-    "and": (lax.reduce_and, lax.bitwise_and),
-    "or": (lax.reduce_or, lax.bitwise_or),
-    "xor": (lax.reduce_xor, lax.bitwise_xor),
-}
+# `lax.reduce_window` has a fast form only for these very functions.
+_POOL = {"add": lax.add, "mul": lax.mul, "max": lax.max, "min": lax.min}
+_POOL |= {"and": lax.bitwise_and, "or": lax.bitwise_or, "xor": lax.bitwise_xor}
 
 
 def apply_payload(call: Call) -> Sequence[Array]:
@@ -91,7 +85,6 @@ def _bind(payload: Elementwise | Kernel, args: Sequence[Array]) -> list[Array]:
 
 
 def _reduce(call: Call, combiner: payloads.Combiner) -> list[Array]:
-    over_axes, of_two = _REDUCERS[combiner]
     windows = sliding_axes(call, 0)
     if not call.op.maps[0].is_projection and windows is not None:
         neutral = np.asarray(identity_of(combiner, call.op.outputs[0].dtype), call.dtype)
@@ -99,7 +92,7 @@ def _reduce(call: Call, combiner: payloads.Combiner) -> list[Array]:
         pooled = lax.reduce_window(
             lax.convert_element_type(call.inputs[0], call.dtype),
             neutral,
-            of_two,
+            _POOL[combiner],
             lengths,
             [window.stride for window in windows],
             "VALID",
@@ -112,7 +105,7 @@ def _reduce(call: Call, combiner: payloads.Combiner) -> list[Array]:
     loops = call.long(dict.fromkeys([*call.loops(0), *call.op.reduced_loops]))
     array = lax.convert_element_type(call.input(0, loops), call.dtype)
     axes = [axis for axis, n in enumerate(loops) if n not in call.kept]
-    reduced = over_axes(array, axes) if axes else array
+    reduced = REDUCE[combiner](array, axes) if axes else array
     return call.accumulate(combiner, reduced, [n for n in loops if n in call.kept])
 
 

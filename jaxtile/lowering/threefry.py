@@ -25,11 +25,9 @@ def random_bits(call: Call, strides: Sequence[int]) -> Array:
     high = low = jnp.zeros_like(keys[0])
     for n, stride in enumerate(strides):
         if stride:
-            index = (jnp.arange(call.extents[n], dtype=jnp.int32) + call.starts[n]).astype(
-                jnp.uint32
-            )
-            words = (arrange(word, [n], call.kept, call.extents) for word in _times(index, stride))
-            more_high, more_low = words
+            index = jnp.arange(call.extents[n], dtype=jnp.int32) + call.starts[n]
+            words = _times(index.astype(jnp.uint32), stride)
+            more_high, more_low = (arrange(word, [n], call.kept, call.extents) for word in words)
             low += more_low
             high += more_high + (low < more_low).astype(jnp.uint32)
     first, second = _threefry(keys, high, low)

@@ -11,7 +11,6 @@ import numpy as np
 
 from jaxtile.analysis.memory import stored_memory
 from jaxtile.analysis.uses import Uses
-from jaxtile.analysis.virtual import data_free_ops
 from jaxtile.ir.ops import Function, Op
 from jaxtile.ir.types import byte_size
 from jaxtile.planner.families import Axis, Family
@@ -44,7 +43,6 @@ class Chooser:
 
     def __init__(self, function: Function, target: Target, devices: int) -> None:
         self.uses, self.target, self.devices = Uses(function), target, devices
-        self._data_free = data_free_ops(self.uses)
         self._levels: dict[int, Level] = {}
         self._costed: dict[Hashable, tuple[float, list[Tiling]]] = {}
         # Thresholds, largest first. Sizes within a factor of two go virtual together.
@@ -61,7 +59,7 @@ class Chooser:
 
     def _level(self, above: int) -> Level:
         if above not in self._levels:
-            self._levels[above] = Level(self.uses, above, self._data_free, self.devices)
+            self._levels[above] = Level(self.uses, above, self.devices)
         return self._levels[above]
 
     @cached_property

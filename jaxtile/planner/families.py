@@ -43,9 +43,10 @@ class Family:
         )
 
 
-def find_families(uses: Uses, virtual: set[Op], data_free: set[Op], above: int) -> list[Family]:
+def find_families(uses: Uses, virtual: set[Op], above: int) -> list[Family]:
     """Ops free of data join no two ops: every layer may well share one mask."""
     leader: dict[Op, Op] = {}
+    data_free = uses.data_free
 
     def find(op: Op) -> Op:
         while leader.setdefault(op, op) is not op:
@@ -127,7 +128,7 @@ class _Axes:
         return key
 
     def join(self, first: tuple[Op, int], second: tuple[Op, int]) -> None:
-        keys = sorted(map(self.find, (first, second)), key=lambda k: len(self._ops.get(k, "1")))
+        keys = sorted(map(self.find, (first, second)), key=lambda k: len(self._ops.get(k, [k])))
         small, large = (self._ops.setdefault(key, {key[0]}) for key in keys)
         if small.isdisjoint(large):
             large |= small

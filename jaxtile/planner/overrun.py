@@ -33,7 +33,7 @@ def obstacle(uses: Uses, value: Value) -> Op | None:
     ops = [*readers, *([maker] if maker else [])]
     whole = (op for op in ops if isinstance(op, Opaque) or _is_kernel(op))
     user_loops = (
-        op for op in ops if not is_tileable(op) and op.regions and "/" not in op.origin.label
+        op for op in ops if not is_tileable(op) and op.regions and not op.origin.is_rewritten
     )
     return next(whole, None) or next(user_loops, None)
 

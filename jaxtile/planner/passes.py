@@ -9,7 +9,7 @@ from jaxtile.analysis import geometry
 from jaxtile.analysis.cuts import Cuts
 from jaxtile.analysis.demand import pull
 from jaxtile.analysis.uses import Uses
-from jaxtile.analysis.virtual import data_free_ops, virtual_ops
+from jaxtile.analysis.virtual import virtual_ops
 from jaxtile.analysis.windows import Window
 from jaxtile.errors import Declined
 from jaxtile.ir.control import For, While
@@ -25,13 +25,10 @@ _WHILE_TRIPS = 10  # a guess, for weighing the inside of a loop against the outs
 class Level:
     """A function, seen with the values above one size as virtual."""
 
-    def __init__(
-        self, uses: Uses, above: int, data_free: set[Op] | None = None, devices: int = 1
-    ) -> None:
+    def __init__(self, uses: Uses, above: int, devices: int) -> None:
         self.uses, self.above, self._devices = uses, above, devices
-        self.data_free = data_free_ops(uses) if data_free is None else data_free
         self.virtual = virtual_ops(uses, above)
-        self.families = find_families(uses, self.virtual, self.data_free, above)
+        self.families = find_families(uses, self.virtual, above)
 
     @cached_property
     def ordering(self) -> Ordering:
@@ -41,7 +38,7 @@ class Level:
         return devices_around(self.uses, op, self._devices)
 
     def fuses(self, op: Op, window: Window) -> bool:
-        return op in self.virtual or op in self.data_free
+        return op in self.virtual or op in self.uses.data_free
 
     def repeats(self, op: Op) -> int:
         """How many times `op` runs in one call."""

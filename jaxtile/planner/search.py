@@ -188,5 +188,5 @@ class _Search:
 
 def _tile_bytes(attempt: _Attempt) -> int:
     """How much of the peak is inside a nest."""
-    nests = (moment for moment in attempt.memory.path if "/" in moment.op.origin.label)
+    nests = (moment for moment in attempt.memory.path if moment.op.origin.is_rewritten)
     return next((moment.inside for moment in nests if moment.op.regions), 0)

@@ -50,7 +50,7 @@ class Tiling:
 
 
 def untiled_seconds(level: Level, family: Family, target: Target) -> float:
-    cost = whole_cost(target, family.ops, family.sinks, level.data_free)
+    cost = whole_cost(target, family.ops, family.sinks, level.uses.data_free)
     shares = [level.repeats(op) for op in family.ops]
     return float(cost.seconds) * sum(shares) / len(shares)
 
@@ -122,7 +122,7 @@ def _costed(level: Level, family: Family, target: Target, ladders: dict[Axis, li
         sizes = [np.minimum(grid[axis], length) for axis, length in zip(found.axes, lengths)]
         trips: Any = (next(leaves(span.offset)) for span in spans)
         step = StepModel(target, dict(zip(trips, sizes))).cost(
-            demand.pieces, cuts.roots, level.data_free
+            demand.pieces, cuts.roots, level.uses.data_free
         )
         steps = math.prod(
             n / size * np.where(n % size, _RAGGED, 1) for n, size in zip(lengths, sizes)

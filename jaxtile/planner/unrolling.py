@@ -21,7 +21,7 @@ from jaxtile.schedule import Unroll
 def unroll_steps(function: Function, target: Target, devices: int) -> list[Unroll]:
     if target.worth_tiling is None or not target.longest_unroll:
         return []
-    level = Level(Uses(function), target.worth_tiling, devices=devices)
+    level = Level(Uses(function), target.worth_tiling, devices)
     steps: dict[Op, Unroll] = {}
     for family in level.families:
         for axis in _short_axes(level, family, target.longest_unroll):
@@ -75,7 +75,7 @@ def _is_worth_it(level: Level, op: Op) -> bool:
         return False
     if not isinstance(op, Structured):
         return True
-    plain = all(indexing.is_projection for indexing in op.maps) and not geometry.uncuttable_loops(
-        op
-    )
+    if geometry.uncuttable_loops(op):
+        return False
+    plain = all(indexing.is_projection for indexing in op.maps)
     return plain and isinstance(op.payload, Reduce | Contract)

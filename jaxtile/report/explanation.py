@@ -129,7 +129,7 @@ def _explained(call: Call, target: Target) -> ExplainedCall:
         nest.roots[0].origin.label: nest.flops
         for nest in nests
         if (nest.live is not None or isinstance(nest.step, Forall))
-        and "/" not in nest.roots[0].origin.label
+        and not nest.roots[0].origin.is_rewritten
     }
     intermediates = find_intermediates(plan, nests, by_hand)
     return ExplainedCall(

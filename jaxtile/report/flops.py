@@ -50,5 +50,5 @@ def count_flops(function: Function, known: Mapping[str, float]) -> float:
     return sum(known.values()) + sum(
         tile_flops(op, geometry.whole_domain(op)) * repeats(uses, op)
         for op in uses.ops
-        if computes(op) and op.origin.label.partition("/")[0] not in known
+        if computes(op) and op.origin.root_label not in known
     )

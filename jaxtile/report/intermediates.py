@@ -8,13 +8,12 @@ from dataclasses import dataclass
 
 from jaxtile.analysis import fusion
 from jaxtile.analysis.uses import Uses
-from jaxtile.analysis.virtual import data_free_ops
 from jaxtile.ir.ops import Op, Origin
 from jaxtile.ir.types import TensorType, Type, Value, byte_size
 from jaxtile.planner import Plan
 from jaxtile.planner.overrun import obstacle
 from jaxtile.report.nests import LoopNest
-from jaxtile.report.places import kind_of, own_label, short_place
+from jaxtile.report.places import kind_of, short_place
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,12 +36,10 @@ def find_intermediates(plan: Plan, nests: Sequence[LoopNest], by_hand: bool) -> 
     roots = {op.origin.label for nest in nests for op in nest.roots}
     tiles: defaultdict[str, list[Value]] = defaultdict(list)
     for op in plan.function.walk():
-        tiles[own_label(op)] += op.results
+        tiles[op.origin.own_label] += op.results
     # A label starts with that of the op that a step replaced, whose result may still be assembled.
     kept = {
-        (op.origin.label.partition("/")[0], result.type)
-        for op in plan.function.walk()
-        for result in op.results
+        (op.origin.root_label, result.type) for op in plan.function.walk() for result in op.results
     }
     groups: defaultdict[tuple[Type, str, bool], list[tuple[Op, Value]]] = defaultdict(list)
     for op, value in _temporaries(uses):
@@ -62,7 +59,7 @@ def find_intermediates(plan: Plan, nests: Sequence[LoopNest], by_hand: bool) -> 
 
 def _temporaries(uses: Uses) -> Iterator[tuple[Op, Value]]:
     """Without reshapes, masks and fills, which cost nothing, and without the call's results."""
-    data_free, results = data_free_ops(uses), set(uses.function.body.yields)
+    data_free, results = uses.data_free, set(uses.function.body.yields)
     for op in reversed(uses.ops):
         if isinstance(op, fusion.Reshape) and op.result in results:
             results.add(op.source)

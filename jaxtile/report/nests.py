@@ -18,7 +18,6 @@ from jaxtile.analysis.windows import volume
 from jaxtile.ir.ops import Function, Op
 from jaxtile.planner import Plan
 from jaxtile.report.flops import computes, repeats, tile_flops
-from jaxtile.report.places import own_label
 from jaxtile.rewrites.edit import Edit
 from jaxtile.schedule import Forall, Fuse, Nest, Step, Tile, TileReduction, apply, labelled
 from jaxtile.schedule.base import byte_count
@@ -90,7 +89,7 @@ class _Replay:
         joins_run = all(op is not None and op not in self.taken for op in named)
         if not joins_run or not all(isinstance(earlier, Nest) for earlier in self.pending):
             self._catch_up()
-        fusible = self.edit.virtual(byte_count(step.fuse_above)) | self.edit.data_free
+        fusible = self.edit.virtual(byte_count(step.fuse_above)) | self.uses.data_free
         fusible -= self.taken
         roots = {
             self.select.one(label): tuple(map(letters.index, step.sizes))
@@ -107,14 +106,17 @@ class _Replay:
         made = list(step.apply(self.uses.function).walk())
         for root in self.select.ops(step.op):
             prefix = f"{root.origin.label}/"
-            inside = {own_label(op) for op in made if op.origin.label.startswith(prefix)}
-            fused = {op for op in self.uses.ops if own_label(op) in inside or not computes(op)}
+            inside = {op.origin.own_label for op in made if op.origin.label.startswith(prefix)}
+            fused = {
+                op for op in self.uses.ops if op.origin.own_label in inside or not computes(op)
+            }
             if sizes := _tile_sizes(step, root):
                 cuts = Cuts(tuple(sizes.values()), {root: tuple(sizes)})
                 yield self._nest(step, cuts, lambda op, _, fused=fused: op in fused)  # type: ignore[misc]
 
     def _nest(self, step: Step, cuts: Cuts, fuses: Fuses) -> LoopNest:
-        cuts, loops = _real_loops(cuts)
+        cuts = cuts.without_single_tiles()
+        loops = _loops(cuts)
         demand = pull(self.uses, cuts.domains(cuts.typical_spans()), fuses)
         skips = isinstance(step, Nest) and step.skip
         masking = find_masking(self.uses, cuts, fuses) if skips else None
@@ -123,7 +125,7 @@ class _Replay:
         pieces = [
             piece
             for piece in demand.pieces
-            if computes(piece.op) and piece.op not in self.edit.data_free
+            if computes(piece.op) and piece.op not in self.uses.data_free
         ]
         fused = list(dict.fromkeys(piece.op for piece in pieces if piece.op not in cuts.roots))
         for op, domain in ((piece.op, piece.domain) for piece in pieces if piece.op in fused):
@@ -146,19 +148,15 @@ def _tile_sizes(step: Tile | Fuse | TileReduction | Forall, op: Op) -> dict[int,
     return {n: sizes[n] for n in getattr(step, "order", None) or sizes if sizes.get(n)}
 
 
-def _real_loops(cuts: Cuts) -> tuple[Cuts, list[Loop]]:
-    """Leaves out the loops that have a single tile."""
-    loops = {
-        k: Loop(
+def _loops(cuts: Cuts) -> list[Loop]:
+    return [
+        Loop(
             extent if isinstance(extent, int) else None,
             size,
             any(own[k] in geometry.reduced_loops(op) for op, own in cuts.roots.items()),
         )
         for k, (extent, size) in enumerate(zip(cuts.extents, cuts.sizes))
-        if not isinstance(extent, int) or size < extent
-    }
-    roots = {op: tuple(own[k] for k in loops) for op, own in cuts.roots.items()}
-    return Cuts(tuple(cuts.sizes[k] for k in loops), roots), list(loops.values())
+    ]
 
 
 def _tiles_that_run(live: np.ndarray) -> np.ndarray:

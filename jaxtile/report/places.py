@@ -37,8 +37,3 @@ def kind_of(op: Op) -> str:
 def tally(kinds: Iterable[str]) -> str:
     """Such as "2 dot_general, exp"."""
     return ", ".join(kind if n == 1 else f"{n} {kind}" for kind, n in Counter(kinds).items())
-
-
-def own_label(op: Op) -> str:
-    """For a tile such as "sum#1/exp#0.2", the label of the op that it is a tile of."""
-    return re.sub(r"(\.\d+)+$", "", op.origin.label.rpartition("/")[2])

@@ -7,10 +7,9 @@ import itertools
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property
 
 from jaxtile.analysis.uses import Uses
-from jaxtile.analysis.virtual import data_free_ops, virtual_ops
+from jaxtile.analysis.virtual import virtual_ops
 from jaxtile.errors import Declined
 from jaxtile.ir.ops import Block, Function, Op
 from jaxtile.ir.structured import Structured
@@ -26,10 +25,6 @@ class Edit:
         self.replaced: dict[Op, Sequence[Op]] = {}
         self._values: dict[Value, Value] = {}
         self._virtual: dict[int, set[Op]] = {}
-
-    @cached_property
-    def data_free(self) -> set[Op]:
-        return data_free_ops(self.uses)
 
     def virtual(self, above: int) -> set[Op]:
         if above not in self._virtual:

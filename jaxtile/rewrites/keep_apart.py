@@ -9,6 +9,7 @@ from jaxtile.analysis.windows import sizes, whole
 from jaxtile.errors import Declined
 from jaxtile.ir import affine
 from jaxtile.ir.builder import Builder
+from jaxtile.ir.named import GENERIC
 from jaxtile.ir.ops import Op
 from jaxtile.ir.payloads import Combiner, Contract, Reduce, Scatter, identity_of
 from jaxtile.ir.structured import PARALLEL, REDUCTION, Structured
@@ -39,7 +40,7 @@ def keep_apart(edit: Edit, op: Op, loops: tuple[int, ...]) -> None:
         outputs=(start,),
         maps=(*op.input_maps, affine.projection(len(op.iterators), loops + op.maps[-1].used_loops)),
         iterators=tuple(PARALLEL if n in loops else kind for n, kind in enumerate(op.iterators)),
-        op_name="linalg.generic",
+        op_name=GENERIC,
     )
     b.origin = replace(op.origin, label="apart")
     partials = b.add(first, start.type).result

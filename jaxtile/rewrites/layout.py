@@ -7,6 +7,7 @@ from dataclasses import replace
 from jaxtile.analysis.rescaling import elementwise_name
 from jaxtile.ir.affine import extent, projection
 from jaxtile.ir.builder import Builder
+from jaxtile.ir.named import GENERIC
 from jaxtile.ir.ops import Function, Op
 from jaxtile.ir.payloads import Contract, Copy
 from jaxtile.ir.structured import Structured
@@ -40,7 +41,7 @@ def align_layouts(function: Function) -> Function:
         if isinstance(op.payload, Copy) and maps[0] == maps[1]:
             edit.replace([op], [], inputs)
             continue
-        new = replace(op, outputs=outputs, maps=tuple(maps), op_name="linalg.generic")
+        new = replace(op, outputs=outputs, maps=tuple(maps), op_name=GENERIC)
         edit.replace([op], b.ops, b.add(new, *(out.type for out in outputs)).results)
     return edit.finish() if edit.replaced else function
 

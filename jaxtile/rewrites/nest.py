@@ -21,9 +21,9 @@ from jaxtile.ir.tensor import InsertSlice
 from jaxtile.ir.types import Value, is_static
 from jaxtile.rewrites import online
 from jaxtile.rewrites.edit import Edit
+from jaxtile.rewrites.narrowing import narrow, put_back
 from jaxtile.rewrites.skip import LiveTiles, find_live_tiles
 from jaxtile.rewrites.step import Tiles, emit_step
-from jaxtile.rewrites.tiles import narrow, put_back
 
 # Rounding error grows with the number of tiles added to one accumulator, so a longer sum is
 # taken in batches of tiles, each from zero.
@@ -41,7 +41,7 @@ def tile_to_for(edit: Edit, cuts: Cuts, fuses: Fuses = fuse_nothing, skip: bool 
     if len({edit.uses.block[op] for op in roots}) > 1:
         raise Declined("the ops are not in the same block")
     cuts.check()
-    cuts = _without_single_tiles(cuts)
+    cuts = cuts.without_single_tiles()
     b = Builder(roots[0].origin)
     nest = _Nest(edit, cuts, fuses)
     rescalings = nest.typical.rescalings
@@ -57,13 +57,6 @@ def tile_to_for(edit: Edit, cuts: Cuts, fuses: Fuses = fuse_nothing, skip: bool 
         results[op] = [total if edit.uses.splat(start) == 0 else b.elementwise("add", start, total)]
     values = [b.cast(new, old.type) for op in roots for new, old in zip(results[op], op.results)]
     edit.replace(roots, b.ops, values)
-
-
-def _without_single_tiles(cuts: Cuts) -> Cuts:
-    pairs = enumerate(zip(cuts.sizes, cuts.extents))
-    kept = [k for k, (size, length) in pairs if not isinstance(length, int) or size < length]
-    roots = {op: tuple(loops[k] for k in kept) for op, loops in cuts.roots.items()}
-    return Cuts(tuple(cuts.sizes[k] for k in kept), roots)
 
 
 @dataclass(frozen=True, slots=True)

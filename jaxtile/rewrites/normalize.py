@@ -7,7 +7,8 @@ from jaxtile.rewrites.canonicalize import canonicalize
 from jaxtile.rewrites.compared_slices import gather_compared_slices
 from jaxtile.rewrites.layout import align_layouts
 from jaxtile.rewrites.narrow_gathers import narrow_gathers
-from jaxtile.rewrites.softmax import divide_after_summing, reuse_weighted_sums
+from jaxtile.rewrites.softmax import divide_after_summing
+from jaxtile.rewrites.weighted_sums import reuse_weighted_sums
 
 
 def normalize(function: Function) -> Function:

@@ -18,10 +18,10 @@ from jaxtile.ir.payloads import Body, Reduce, identity_of
 from jaxtile.ir.structured import PARALLEL, REDUCTION, Structured
 from jaxtile.ir.types import Value
 from jaxtile.rewrites.edit import Edit
+from jaxtile.rewrites.narrowing import narrow, put_back
 from jaxtile.rewrites.nest import fuse_nothing, tile_to_for
 from jaxtile.rewrites.parts import check_cuts
 from jaxtile.rewrites.step import emit_step
-from jaxtile.rewrites.tiles import narrow, put_back
 
 
 def tile_reduction(

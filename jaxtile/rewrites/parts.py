@@ -15,8 +15,8 @@ from jaxtile.ir.ops import Op
 from jaxtile.ir.structured import Structured
 from jaxtile.ir.tensor import Cast, ExtractSlice
 from jaxtile.ir.types import Value
+from jaxtile.rewrites.narrowing import narrow
 from jaxtile.rewrites.step import emit_step
-from jaxtile.rewrites.tiles import narrow
 
 
 def emit_part(

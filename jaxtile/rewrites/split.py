@@ -9,9 +9,9 @@ from jaxtile.ir.builder import Builder
 from jaxtile.ir.destinations import get_or_create_destinations
 from jaxtile.ir.ops import Op
 from jaxtile.rewrites.edit import Edit
+from jaxtile.rewrites.narrowing import put_back
 from jaxtile.rewrites.nest import fuse_nothing
 from jaxtile.rewrites.parts import check_cuts, emit_part
-from jaxtile.rewrites.tiles import put_back
 
 
 def split(edit: Edit, op: Op, loop: int, point: int) -> None:

@@ -13,7 +13,8 @@ from jaxtile.ir.ops import Op
 from jaxtile.ir.structured import Structured
 from jaxtile.ir.types import Value
 from jaxtile.rewrites import online
-from jaxtile.rewrites.tiles import emit_tile, narrow
+from jaxtile.rewrites.narrowing import narrow
+from jaxtile.rewrites.tiles import emit_tile
 
 Tiles = dict[Op, Sequence[Value]]  # for each root, a tile for each of its results
 

@@ -11,8 +11,8 @@ from jaxtile.ir.builder import Builder
 from jaxtile.ir.destinations import get_or_create_destinations
 from jaxtile.ir.ops import Op
 from jaxtile.rewrites.edit import Edit
+from jaxtile.rewrites.narrowing import narrow, put_back
 from jaxtile.rewrites.step import emit_step
-from jaxtile.rewrites.tiles import narrow, put_back
 
 LONGEST_UNROLL = 64
 

@@ -79,7 +79,7 @@ class Nest(BatchedStep):
         virtual = edit.virtual(byte_count(self.fuse_above))
 
         def fuses(op: Op, window: Window) -> bool:
-            return op not in edit.replaced and (op in virtual or op in edit.data_free)
+            return op not in edit.replaced and (op in virtual or op in edit.uses.data_free)
 
         with self.explaining(*ops):
             if len(set(ops)) < len(ops):

@@ -82,8 +82,8 @@ class Selector:
         scoped = [op for op in ops if not scope or _in_scope(op, scope)]
         found = (
             [op for op in scoped if "." in last and last in (op.name, _name(op))]
-            or _principal([op for op in scoped if last in (op.origin.kind, _source_label(op))])
-            or [op for op in scoped if last == _source_label(op).partition("#")[0]]
+            or _principal([op for op in scoped if last in (op.origin.kind, op.origin.own_label)])
+            or [op for op in scoped if last == op.origin.own_label.partition("#")[0]]
         )
         if not found:
             found = [op for op in ops if _in_scope(op, selector)]
@@ -125,11 +125,6 @@ class Selector:
 
 def _name(op: Op) -> str:
     return recognise(op).name if isinstance(op, Structured) else op.name
-
-
-def _source_label(op: Op) -> str:
-    """For a tile such as "sum#1/exp#0.2", the label of the op that it is a tile of."""
-    return re.sub(r"(\.\d+)+$", "", op.origin.label.rpartition("/")[2])
 
 
 def _in_scope(op: Op, scope: str) -> bool:

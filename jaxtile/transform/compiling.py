@@ -16,7 +16,7 @@ from jaxtile.errors import BudgetError, BudgetWarning
 from jaxtile.ir.types import byte_size
 from jaxtile.jaxprs.program import equations, is_symbolic, run_untiled, size_of
 from jaxtile.jaxprs.source import user_stack_level
-from jaxtile.lowering.call import Tuning
+from jaxtile.lowering.call import Hints
 from jaxtile.planner import Plan, Target
 from jaxtile.planner.overrun import explain_count
 from jaxtile.transform import xla_count
@@ -61,8 +61,8 @@ def _runner(jaxpr: core.Jaxpr, found: Plan, budget: int, target: Target, devices
     kept = (byte_size(result.type) for op in found.function.walk() for result in op.results)
     if not found.schedule and max(_sizes(jaxpr), default=0) <= max([budget // 8, *kept]):
         return partial(run_untiled, jaxpr)
-    tuning = Tuning(for_cpu=target.platform == "cpu", sharded=devices > 1)
-    return partial(run_on_mesh, lambda *xs: lowering.run(found.function, xs, tuning), jaxpr)
+    hints = Hints(for_cpu=target.platform == "cpu", sharded=devices > 1)
+    return partial(run_on_mesh, lambda *xs: lowering.run(found.function, xs, hints), jaxpr)
 
 
 class _Counted(NamedTuple):
@@ -85,7 +85,7 @@ def _confirmed(
         return _Counted(count + plan.saved, plan, run)
 
     goal = max(with_room_to_spare(budget, jaxpr, options), found.peak_bytes)
-    if not xla_count.is_in_doubt(found, goal):
+    if not xla_count.is_worth_asking(found, goal):
         return runner(found)
     best = last = counted(found)
     for _ in range(_MOST_REPLANS):

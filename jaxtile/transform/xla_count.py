@@ -16,8 +16,13 @@ from jaxtile.planner import Plan, Target
 Run = Callable[..., list[Any]]  # from a jaxpr's inputs to its outputs
 
 _MOST_UNFORESEEN_COPIES = 4  # of the largest value
+_MOST_OPS = 3000
 # The code is never run, and these do not change its buffers.
-_QUICKLY = {"xla_backend_optimization_level": 0, "xla_llvm_disable_expensive_passes": True}
+_QUICKLY = {
+    "xla_backend_optimization_level": 0,
+    "xla_llvm_disable_expensive_passes": True,
+    "xla_cpu_parallel_codegen_split_count": 1,
+}
 
 
 def is_available(jaxpr: core.Jaxpr, target: Target, devices: int) -> bool:
@@ -27,9 +32,10 @@ def is_available(jaxpr: core.Jaxpr, target: Target, devices: int) -> bool:
     return is_local and not (has_mesh or jaxpr.effects or is_symbolic(jaxpr))
 
 
-def is_in_doubt(plan: Plan, budget: int) -> bool:
-    """Whether copies that the estimate does not foresee could take `plan` over `budget`."""
-    return plan.peak_bytes + _MOST_UNFORESEEN_COPIES * plan.memory.largest > budget
+def is_worth_asking(plan: Plan, budget: int) -> bool:
+    """Whether unforeseen copies could take `plan` over `budget`, and it compiles in seconds."""
+    in_doubt = plan.peak_bytes + _MOST_UNFORESEEN_COPIES * plan.memory.largest > budget
+    return in_doubt and sum(1 for _ in plan.function.walk()) <= _MOST_OPS
 
 
 def in_isolation(run: Run, jaxpr: core.Jaxpr) -> Run:

@@ -9,7 +9,7 @@ import jaxtile
 from jaxtile.analysis.cuts import Cuts
 from jaxtile.analysis.masking import find_masking
 from jaxtile.analysis.uses import Uses
-from jaxtile.analysis.virtual import data_free_ops, virtual_ops
+from jaxtile.analysis.virtual import virtual_ops
 from jaxtile.schedule import Nest
 
 LENGTH, TILE = 150, 32
@@ -41,7 +41,7 @@ def live_tiles(fun, args):
     uses = Uses(jaxtile.make_ir(fun)(*args))
     ops = {op.origin.label: op for op in uses.ops}
     roots = {ops[label]: (loops.index("a"), loops.index("b")) for label, loops in ROOTS.items()}
-    fused = virtual_ops(uses, 8192) | data_free_ops(uses)
+    fused = virtual_ops(uses, 8192) | uses.data_free
     masking = find_masking(uses, Cuts((TILE, TILE), roots), lambda op, _: op in fused)
     return None if masking is None else masking.live
 

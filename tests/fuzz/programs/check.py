@@ -22,14 +22,18 @@ QUICK_COMPILE = {
 # For the original alone: three times quicker again, but XLA then fuses a little differently.
 _OLDER_EMITTERS = {"xla_cpu_use_fusion_emitters": False} if jax.__version_info__ < (0, 11) else {}
 HURRIED_COMPILE = QUICK_COMPILE | _OLDER_EMITTERS
-WITHOUT_YNNPACK = {"xla_cpu_experimental_ynn_fusion_type": ""}
+# XLA itself hides NaNs, tiled or not: in a maximum from YNNPACK, and where it turns a product with
+# a boolean mask into a choice.
+KEEPING_NANS = {"xla_cpu_experimental_ynn_fusion_type": "", "xla_disable_hlo_passes": "algsimp"}
 # Of the largest element of a result, by the narrowest float in the program.
 TOLERANCES = {"bfloat16": 2**-6, "float16": 2**-9, "float32": 2**-16, "complex64": 2**-16}
 FLOAT64_TOLERANCE = 2**-44
 
 
 class WrongResult(AssertionError):
-    pass
+    def __init__(self, message, error=None):
+        super().__init__(message)
+        self.error = error
 
 
 class OverBudget(AssertionError):
@@ -56,10 +60,10 @@ def check(case):
         expected = original.compile(HURRIED_COMPILE)(*inputs)
         try:
             _check_results(case, inputs, compiled(*inputs), expected)
-        except WrongResult:  # with or without tiling, a maximum from that library may drop a NaN
-            if not re.search("max|min|logsumexp", case.source):
-                raise
-            both = [x.compile(QUICK_COMPILE | WITHOUT_YNNPACK) for x in (tiled, original)]
+        except WrongResult as wrong:
+            # A quick compile does not vectorise sums, so they round worse than a user's do.
+            options = KEEPING_NANS if wrong.error == math.inf else {}
+            both = [x.compile(options) for x in (tiled, original)]
             _check_results(case, inputs, *(run(*inputs) for run in both))
     if not warned:
         _check_budget(case.memory, compiled, text, jax.tree.leaves((inputs, expected)))
@@ -130,9 +134,8 @@ def _check_results(case, inputs, actual, expected):
                 own = _largest(wanted - truth)
             if _error(got, wanted) <= allowed + 8 * own:
                 continue
-        raise WrongResult(
-            f"result {n} is off by {_error(got, wanted):.3g}; {allowed:.3g} is allowed"
-        )
+        error = _error(got, wanted)
+        raise WrongResult(f"result {n} is off by {error:.3g}; {allowed:.3g} is allowed", error)
 
 
 def _largest(x):
