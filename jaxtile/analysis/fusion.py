@@ -35,6 +35,7 @@ from jaxtile.ir.types import F32, DType, Value, element_bytes
 Reshape = Cast | ExpandShape | CollapseShape
 _NATIVE = ("float32", "float64")  # the types that XLA multiplies in any layout
 LATE_FILL = 8 * 1024  # bytes, from which a loop's start value is not made until the loop can run
+SLOW_SEARCH = 2**14  # elements, from which a CPU finds an argmax by two plain reductions
 
 
 def stored_bytes(dtype: DType) -> int:
@@ -93,6 +94,16 @@ def sorted_index_bytes(op: Op) -> int:
     if isinstance(op, Structured) and isinstance(op.payload, TopK) and op.inputs[0].dtype != F32:
         return 4 * math.prod(n or 1 for n in op.inputs[0].shape)
     return 0
+
+
+def searched_again_bytes(op: Op, producer: Mapping[Value, Op]) -> int:
+    """argmax reads its input twice. XLA may compute it twice too, and keep what it is made from."""
+    if not isinstance(op, Structured) or not isinstance(op.payload, ArgReduce):
+        return 0
+    values = op.inputs[0]
+    is_computed = values in producer and is_pointwise(producer[values])
+    elements = math.prod(n or 1 for n in values.shape)
+    return 4 * elements if is_computed and values.dtype == F32 and elements >= SLOW_SEARCH else 0
 
 
 def random_word_bytes(op: Op) -> int:

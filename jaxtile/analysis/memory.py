@@ -192,6 +192,8 @@ class _BlockMemory:
         copied = () if is_sink else fusion.copied_inputs(op)
         scratch = sum(temporary_bytes(op.operands[n]) for n in copied)
         scratch += 0 if is_sink else fusion.stacked_index_bytes(op)
+        if self.estimator.on_cpu and self.in_loop:
+            scratch += fusion.searched_again_bytes(op, self.uses.producer)
         if not is_sink and (size := fusion.sorted_index_bytes(op)):  # an iota, so made at the start
             self.copies[op.results[1]] = _Buffer(op.operands[0], size, 0, time)
         overwritten = self._overwritten(op)

@@ -10,11 +10,11 @@ import jax
 import jax.numpy as jnp
 from jax import Array, lax
 
+from jaxtile.analysis.fusion import SLOW_SEARCH
 from jaxtile.ir.payloads import ArgReduce, identity_of
 from jaxtile.lowering.arrays import built, jax_dtype
 from jaxtile.lowering.call import Call, Hints
 
-_SLOW_TO_SEARCH = 2**14  # elements
 _BLOCK = 64  # elements that top_k passes over at once, when their maximum cannot win
 
 
@@ -28,7 +28,7 @@ def arg_reduce(call: Call, payload: ArgReduce) -> list[Array]:
     index_type = jax_dtype(call.op.outputs[1].dtype)
     find, extreme = (lax.argmax, jnp.max) if payload.combiner == "max" else (lax.argmin, jnp.min)
     search = partial(find, axis=axis, index_dtype=index_type)
-    is_slow = call.hints == Hints(for_cpu=True) and values.size >= _SLOW_TO_SEARCH
+    is_slow = call.hints == Hints(for_cpu=True) and values.size >= SLOW_SEARCH
     if is_slow and values.dtype == jnp.float32 and 16 <= values.shape[axis] < 2**24:
         flat = _first_equal(values, extreme(values, axis), axis, search)
     else:

@@ -39,10 +39,16 @@ def test_the_printed_schedule_gives_the_same_ir(fun, args, grad, roles):
     assert str(planned.after) != str(planned.before)
 
 
-def test_the_peak_is_at_least_xlas_count():
-    tiled = tile(row_sums, memory="256KiB")
+def nearest(x, y):
+    return (jnp.square(x).sum(1)[:, None] - 2 * x @ y.T + jnp.square(y).sum(1)).argmin(1)
+
+
+@pytest.mark.parametrize(("fun", "budget"), [(row_sums, 2**18), (nearest, 2**22)])
+def test_the_peak_is_at_least_xlas_count(fun, budget):
+    tiled = tile(fun, memory=budget)
     counted = jax.jit(tiled).lower(*XY).compile().memory_analysis().temp_size_in_bytes
-    assert 0 < counted <= explain(tiled, *XY).peak_bytes <= 256 * 1024
+    planned = explain(tiled, *XY)
+    assert planned.nests and 0 < counted <= planned.peak_bytes <= budget
 
 
 def test_it_names_the_largest_value_and_its_line():
