@@ -46,6 +46,13 @@ class Memory:
     def peak(self) -> int:
         return math.ceil(self.path[0].total * _MARGIN) if self.path else 0
 
+    @property
+    def nested_peak(self) -> int:
+        """Within a block that adds its own margin. The largest buffer is placed first, gapless."""
+        total = self.path[0].total if self.path else 0
+        largest = min(max(map(temporary_bytes, self.live), default=0), total)
+        return largest + math.ceil((total - largest) * _MARGIN)
+
 
 def temporary_bytes(value: Value) -> int:
     if not isinstance(value.type, TensorType):
@@ -160,7 +167,7 @@ class _BlockMemory:
         moments, held = [], 0
         for op, change, (scratch, nested) in zip(ops, changes, inner):
             held += change
-            inside = max(scratch + nested.peak, self._fused_bytes(op) - held)
+            inside = max(scratch + nested.nested_peak, self._fused_bytes(op) - held)
             moments.append(Moment(op, held, inside))
         if not moments:
             return Memory()
@@ -213,7 +220,7 @@ class _BlockMemory:
             for value in (v for v in op.reads if v not in self.buffers):  # copied at the start
                 self.copies[value] = _Buffer(value, self._bit_copy(value), 0, time)
         nested = map(self.estimator.measure, regions)
-        return scratch, max(nested, key=lambda memory: memory.peak, default=Memory())
+        return scratch, max(nested, key=lambda memory: memory.nested_peak, default=Memory())
 
     def _hold_unfused_parts(self, op: Op, time: int) -> None:
         """What XLA's CPU backend writes out on the way to a result, even one that it fuses."""
