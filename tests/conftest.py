@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -12,6 +13,11 @@ _UNHURRIED = {"deadline": None, "suppress_health_check": list(HealthCheck), "dat
 settings.register_profile("quick", max_examples=60, derandomize=True, **_UNHURRIED)
 settings.register_profile("long", max_examples=10_000, **_UNHURRIED)
 settings.load_profile("quick")
+
+
+def pytest_collection_finish():
+    gc.freeze()
+    gc.set_threshold(100_000)  # tracing makes many short-lived objects
 
 
 def pytest_runtest_setup(item):
