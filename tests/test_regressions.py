@@ -181,3 +181,16 @@ def test_narrow_random_bits_are_made_from_wide_words():
         return x.T @ (x @ y.T * (jax.random.bits(key, (89, 72), "uint8") % 2 == 0))
 
     assert_values_fit(function, (*normal((89, 2), (72, 2)), jax.random.key(0)), 16 * KiB)
+
+
+def test_rows_shifted_onto_themselves_are_read_before_they_are_written():
+    def function(x):
+        distances = jnp.square(x[:, None] - x)
+        for _ in range(2):
+            distances = distances.at[1:].set(distances[:-1])
+        return distances.mean(0)
+
+    (x,) = normal((89,))
+    tiled = jax.jit(jaxtile.tile(function, memory=16 * KiB))
+    assert loops(tiled.lower(x))
+    assert_same(tiled(x), function(x))  # not jitted, since JAX 0.10.2 can miscompile this

@@ -61,13 +61,21 @@ def check(case):
         try:
             _check_results(case, inputs, compiled(*inputs), expected)
         except WrongResult as wrong:
-            # A quick compile does not vectorise sums, so they round worse than a user's do.
-            options = KEEPING_NANS if wrong.error == math.inf else {}
-            both = [x.compile(options) for x in (tiled, original)]
-            _check_results(case, inputs, *(run(*inputs) for run in both))
+            _check_with_care(case, inputs, tiled, original, wrong)
     if not warned:
         _check_budget(case.memory, compiled, text, jax.tree.leaves((inputs, expected)))
     return Outcome(_loops(text) > _loops(original.as_text()), warned)
+
+
+def _check_with_care(case, inputs, tiled, original, wrong):
+    """A quick compile does not vectorise sums, so they round worse than a user's do."""
+    options = KEEPING_NANS if wrong.error == math.inf else {}
+    actual, expected = (x.compile(options)(*inputs) for x in (tiled, original))
+    try:
+        _check_results(case, inputs, actual, expected)
+    except WrongResult:
+        # XLA can miscompile the original, as JAX 0.10.2 does some `x.at[1:].set(x[:-1])`.
+        _check_results(case, inputs, actual, _transformed(case, case.function())(*inputs))
 
 
 def _is_inexact(x):
