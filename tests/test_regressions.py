@@ -194,3 +194,14 @@ def test_rows_shifted_onto_themselves_are_read_before_they_are_written():
     tiled = jax.jit(jaxtile.tile(function, memory=16 * KiB))
     assert loops(tiled.lower(x))
     assert_same(tiled(x), function(x))  # not jitted, since JAX 0.10.2 can miscompile this
+
+
+def test_a_bfloat16_product_in_a_layout_that_a_cpu_cannot_widen():
+    def function(table, rows, picks, a, b):
+        values = jnp.take(jnp.tanh(jnp.take(table, rows, 0, fill_value=1)), picks, 0, mode="wrap")
+        inner = lax.dot_general(a, values, (([0], [2]), ([], []))) / 64.0
+        return lax.dot_general(b, inner, (([0], [2]), ([], [])))
+
+    table, a, b = (x.astype("bfloat16") for x in normal((3, 131), (131, 3), (127,)))
+    args = table, jnp.arange(2 * 127).reshape(2, 127) % 3, jnp.arange(2), a, b
+    assert_tiled(jaxtile.tile(function, memory=8 * KiB), function, args, 8 * KiB)

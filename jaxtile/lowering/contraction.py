@@ -75,8 +75,10 @@ def contract(call: Call, precision: Any) -> Labelled:
 
 
 def _widened(call: Call, a: Array, b: Array) -> tuple[Array, Array]:
-    """XLA multiplies two narrow floats into a wider one itself. Any other mixture is converted."""
-    if a.dtype == b.dtype and all(jnp.issubdtype(t, jnp.floating) for t in (a.dtype, call.dtype)):
+    """XLA multiplies two narrow floats into a wider one, but on a CPU only in some layouts."""
+    are_floats = all(jnp.issubdtype(t, jnp.floating) for t in (a.dtype, call.dtype))
+    narrows = a.dtype.itemsize > call.dtype.itemsize
+    if a.dtype == b.dtype and are_floats and (narrows or not call.hints.for_cpu):
         return a, b
     return lax.convert_element_type(a, call.dtype), lax.convert_element_type(b, call.dtype)
 
