@@ -70,3 +70,15 @@ def test_four_thousand_tiles_of_one_sum(formula, rising, dtype):
 @pytest.mark.parametrize("formula", NESTS)
 def test_a_budget_of_a_thousandth(formula):
     assert_as_accurate(formula, arguments("float32", False), memory=4 * ROWS * LENGTH // 1000)
+
+
+def test_a_sum_over_both_axes_of_small_tiles_is_within_a_few_units_in_the_last_place():
+    def total(x, y):
+        return (x[:, None] * y).reshape(-1).sum()
+
+    draws = np.random.default_rng(0).uniform(0.1, 1, (32, 2, 257)).astype("float32")
+    lowered = jax.jit(jaxtile.tile(total, memory="16KiB")).lower(*draws[0])
+    assert "stablehlo.while" in lowered.as_text()
+    tiled = lowered.compile()
+    errors = [float(tiled(*draw)) / total(*draw.astype("float64")) - 1 for draw in draws]
+    assert np.sqrt(np.mean(np.square(errors))) <= FACTOR * np.finfo("float32").eps
