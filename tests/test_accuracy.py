@@ -7,6 +7,7 @@ import pytest
 
 import jaxtile
 from jaxtile.schedule import Nest
+from tests.support import loops
 
 ROWS, TILE = 32, 8
 LENGTH = 4096 * TILE + 3
@@ -52,7 +53,7 @@ def assert_as_accurate(formula, args, **options):
         return np.sqrt(np.mean((np.asarray(result, np.float64) / truth - 1) ** 2))
 
     lowered = jax.jit(jaxtile.tile(function, **options)).lower(*args)
-    assert "stablehlo.while" in lowered.as_text()
+    assert loops(lowered)
     assert f"{ROWS}x{LENGTH}x" not in lowered.as_text()
     assert error(lowered.compile()(*args)) <= FACTOR * error(jax.jit(function)(*args))
 
@@ -78,7 +79,7 @@ def test_a_sum_over_both_axes_of_small_tiles_is_within_a_few_units_in_the_last_p
 
     draws = np.random.default_rng(0).uniform(0.1, 1, (32, 2, 257)).astype("float32")
     lowered = jax.jit(jaxtile.tile(total, memory="16KiB")).lower(*draws[0])
-    assert "stablehlo.while" in lowered.as_text()
+    assert loops(lowered)
     tiled = lowered.compile()
     errors = [float(tiled(*draw)) / total(*draw.astype("float64")) - 1 for draw in draws]
     assert np.sqrt(np.mean(np.square(errors))) <= FACTOR * np.finfo("float32").eps

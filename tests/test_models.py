@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import jaxtile
+from tests.support import loops
 
 nnx = pytest.importorskip("flax.nnx")
 nn = pytest.importorskip("flax.linen")
@@ -30,10 +31,7 @@ def assert_close(got, want):
 
 def assert_tiled_and_equal(tiled, original, *args):
     """For jitted functions, of whichever library."""
-    loops, original_loops = (
-        fun.lower(*args).as_text().count("stablehlo.while") for fun in (tiled, original)
-    )
-    assert loops > original_loops
+    assert loops(tiled.lower(*args)) > loops(original.lower(*args))
     assert_close(tiled(*args), original(*args))
 
 

@@ -7,6 +7,7 @@ import pytest
 
 import jaxtile
 from jaxtile.schedule import Tile
+from tests.support import loops
 
 
 @pytest.mark.parametrize("with_nan", [False, True])
@@ -16,5 +17,5 @@ def test_the_first_best_or_the_first_nan_wins(find, with_nan):
     if with_nan:
         x[3, 700] = x[3, 1090] = x[9, 2] = np.nan
     tiled = jaxtile.tile(lambda x: find(x, 1), schedule=[Tile(find.__name__, (0, 512))])
-    assert "stablehlo.while" in jax.jit(tiled).lower(x).as_text()
+    assert loops(jax.jit(tiled).lower(x))
     np.testing.assert_array_equal(tiled(x), getattr(np, find.__name__)(x, 1))

@@ -7,7 +7,7 @@ import pytest
 import jaxtile
 from jaxtile.analysis import memory
 from jaxtile.transform import xla_count
-from tests.support import KiB, MiB, assert_same, assert_tiled, normal, temporaries
+from tests.support import KiB, MiB, assert_same, assert_tiled, loops, normal, temporaries
 
 
 def similarity(x, y):
@@ -54,7 +54,7 @@ def test_a_count_that_stays_over_is_reported_with_a_line(monkeypatch):
 def test_nothing_more_is_compiled_when_there_is_room(counts, budget):
     shape = jax.ShapeDtypeStruct((16384, 16), jnp.float32)
     lowered = jax.jit(jaxtile.tile(similarity, memory=budget)).lower(shape, shape)
-    assert "stablehlo.while" in lowered.as_text()
+    assert loops(lowered)
     assert not counts
 
 
