@@ -1,0 +1,128 @@
+"""The programs that the saved schedules and IR text were made for. Do not change them."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+from jax import lax
+
+KiB = 2**10
+
+
+class Program(NamedTuple):
+    fun: Callable
+    shapes: tuple[tuple[int, ...], ...]
+    memory: int
+    grad: bool = False
+    by_hand: str | None = None  # a schedule's source; without one, the planner's is saved
+
+    def arguments(self):
+        rng = np.random.default_rng(0)
+        return [jnp.asarray(rng.standard_normal(shape), jnp.float32) for shape in self.shapes]
+
+
+def attention(q, k, v):
+    scores = q @ k.T / 3
+    return jax.nn.softmax(jnp.where(jnp.tri(*scores.shape, dtype=bool), scores, -jnp.inf)) @ v
+
+
+def attention_loss(q, k, v):
+    return jnp.square(attention(q, k, v)).mean()
+
+
+def cross_entropy(hidden, head):
+    labels = jnp.arange(len(hidden))[:, None] * 7 % head.shape[1]
+    return -jnp.take_along_axis(jax.nn.log_softmax(hidden @ head), labels, 1).mean()
+
+
+def log_partition(x, y):
+    return jax.nn.logsumexp(x @ y.T, 1)
+
+
+def kernel_matvec(x, y, weights):
+    return jnp.exp(-jnp.square(x[:, None] - y).sum(-1)) @ weights
+
+
+def nearest(x, y):
+    distances = jnp.square(x[:, None] - y).sum(-1)
+    return lax.top_k(-distances, 3), distances.argmin(0)
+
+
+def best_score(x, y):
+    return (x @ y.T).max(1)
+
+
+def sinkhorn(x, y):
+    cost = jnp.abs(x @ y.T)
+
+    def step(g, _):
+        f = -jax.nn.logsumexp(g - cost, 1)
+        return -jax.nn.logsumexp(f[:, None] - cost, 0), None
+
+    return lax.scan(step, jnp.zeros(len(y)), length=3)[0]
+
+
+def scanned(x, ws):
+    def layer(x, w):
+        return x + jax.nn.softmax(x @ w @ x.T / 9) @ x, None
+
+    return lax.scan(layer, x, ws)[0]
+
+
+def mlp(x, up, down):
+    return x + jax.nn.gelu(x @ up) @ down
+
+
+def convolutions(image, first, second):
+    hidden = jax.nn.relu(lax.conv(image, first, (1, 1), "SAME"))
+    return lax.conv(hidden, second, (1, 1), "SAME")
+
+
+def dense(x, w, bias):
+    with jax.named_scope("layer"):
+        hidden = jnp.tanh(x @ w + bias)
+    return jnp.sum(hidden * hidden, 1)
+
+
+HEADS = ((512, 8), (512, 8), (512, 4))
+PAIRS = ((500, 8), (700, 8))
+DENSE = ((300, 16), (16, 200), (200,))
+MLP = ((1024, 8), (8, 256), (256, 8))
+
+
+def by_hand(steps, memory=512 * KiB):
+    return Program(dense, DENSE, memory, by_hand=f"[{steps}]")
+
+
+PROGRAMS = {
+    "attention": Program(attention, HEADS, 128 * KiB),
+    "attention_grad": Program(attention, HEADS, 256 * KiB, grad=True),
+    "attention_loss_grad": Program(attention_loss, HEADS, 256 * KiB, grad=True),
+    "cross_entropy": Program(cross_entropy, ((256, 8), (8, 1000)), 128 * KiB),
+    "cross_entropy_grad": Program(cross_entropy, ((256, 8), (8, 1000)), 256 * KiB, grad=True),
+    "log_partition_grad": Program(log_partition, PAIRS, 256 * KiB, grad=True),
+    "kernel_matvec": Program(kernel_matvec, ((1024, 3), (1024, 3), (1024,)), 512 * KiB),
+    "nearest": Program(nearest, PAIRS, 512 * KiB),
+    "best_score_grad": Program(best_score, PAIRS, 256 * KiB, grad=True),
+    "sinkhorn": Program(sinkhorn, PAIRS, 256 * KiB),
+    "scanned_grad": Program(scanned, ((400, 4), (2, 4, 4)), 512 * KiB, grad=True),
+    "mlp": Program(mlp, MLP, 128 * KiB),
+    "mlp_grad": Program(mlp, MLP, 256 * KiB, grad=True),
+    "convolutions": Program(
+        convolutions, ((1, 2, 64, 64), (32, 2, 3, 3), (2, 32, 3, 3)), 256 * KiB
+    ),
+    "tile": by_hand('Tile("reduce_sum#0", [32, 64], order=[1, 0], fuse=True)', 64 * KiB),
+    "fold_adds": by_hand('FoldAdds(), Tile("layer", [64, 32], fuse=True)'),
+    "fuse": by_hand('Fuse("reduce_sum", [32], producers=["layer", "mul#0"])', 128 * KiB),
+    "fuse_into_loop": by_hand('Tile("reduce_sum", [32]), FuseIntoLoop("mul#0", "scf.for")'),
+    "tile_reduction": by_hand('TileReduction("reduce_sum", [0, 16], fuse=True)', 128 * KiB),
+    "forall": by_hand('Forall("reduce_sum", threads=[7], fuse=True)', 128 * KiB),
+    "split": by_hand('Split("layer/dot_general", 0, 100), Tile("tanh#0", [64])', 1024 * KiB),
+    "keep_apart": by_hand(
+        'KeepApart("dot_general#0", [2]), '
+        'Nest({"a": 8}, {"reduce_sum#0": "a."}, fuse_above="4KiB")',
+        256 * KiB,
+    ),
+}
