@@ -11,6 +11,9 @@ from jax.extend import core
 # On a CPU, whether XLA fuses a sum with the elementwise ops before it into fast code.
 FUSES_SUMS = jax.__version_info__ >= (0, 12)
 
+# On a CPU, whether XLA still heeds an optimization barrier when it fuses.
+BARRIER_STOPS_FUSION = jax.__version_info__ >= (0, 11)
+
 
 def open_jaxpr(jaxpr: Any) -> tuple[core.Jaxpr, Sequence[Any]]:
     """A jaxpr and its constants. Before 0.11.2 a closed jaxpr wraps an open one."""

@@ -42,11 +42,15 @@ class Cuts:
         """A full tile, at a place that is not known."""
         return [Span(expr(Trip(Value(INDEX), size)) * size, size) for size in self.sizes]
 
+    def reordered(self, order: Sequence[int]) -> Cuts:
+        """With only the loops `order`, outermost first."""
+        roots = {op: tuple(loops[k] for k in order) for op, loops in self.roots.items()}
+        return Cuts(tuple(self.sizes[k] for k in order), roots)
+
     def without_single_tiles(self) -> Cuts:
         pairs = enumerate(zip(self.sizes, self.extents))
         kept = [k for k, (size, length) in pairs if not isinstance(length, int) or size < length]
-        roots = {op: tuple(loops[k] for k in kept) for op, loops in self.roots.items()}
-        return Cuts(tuple(self.sizes[k] for k in kept), roots)
+        return self.reordered(kept)
 
     def check(self) -> None:
         for op, loops in self.roots.items():

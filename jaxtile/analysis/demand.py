@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from jaxtile.analysis import geometry
-from jaxtile.analysis.rescaling import Rescaling, find_rescaling
+from jaxtile.analysis.rescaling import Rescaling, find_rescaling, may_overflow
 from jaxtile.analysis.uses import Uses
 from jaxtile.analysis.windows import Window, contains, hull, whole
 from jaxtile.errors import Declined
@@ -38,6 +38,8 @@ class Piece:
 
 @dataclass(frozen=True, slots=True)
 class Demand:
+    uses: Uses
+    fuses: Fuses
     pieces: list[Piece]  # producers first
     roots: dict[Op, Piece]
     rescalings: dict[Op, Rescaling]  # the roots that follow a running maximum
@@ -89,7 +91,8 @@ def pull(uses: Uses, roots: Mapping[Op, Window], fuses: Fuses) -> Demand:
     _check_rescaled(pieces, rescalings)
     for piece in pieces:
         _check_other_operands(uses, piece, piece.op in roots, between)
-    return Demand(pieces, {piece.op: piece for piece in pieces if piece.op in roots}, rescalings)
+    own = {piece.op: piece for piece in pieces if piece.op in roots}
+    return Demand(uses, fuses, pieces, own, rescalings)
 
 
 def cut_reductions(op: Op, domain: Window) -> list[int]:
@@ -102,7 +105,7 @@ def _rescalings(uses: Uses, roots: Mapping[Op, Window]) -> dict[Op, Rescaling]:
     found: dict[Op, Rescaling] = {}
     for op, domain in roots.items():
         rescaling = find_rescaling(uses, op) if len(roots) > 1 else None
-        if rescaling is None or rescaling.maximum not in roots:
+        if rescaling is None or rescaling.maximum not in roots or may_overflow(rescaling.chain):
             continue
         maximum = rescaling.maximum
         steps = {roots[maximum][n] for n in cut_reductions(maximum, roots[maximum])}

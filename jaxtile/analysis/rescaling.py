@@ -7,7 +7,7 @@ one last time. That makes softmax, logsumexp and attention one pass, however the
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from jaxtile.analysis.uses import Uses
@@ -81,6 +81,15 @@ def _linear_positions(op: Structured) -> list[int]:
         case "convert" if op.inputs[0].dtype.inexact and op.result.dtype.inexact:
             return [0]
     return []
+
+
+def may_overflow(links: Iterable[Link]) -> bool:
+    """Whether an exponential that is larger than the program's own might leave a type's range.
+
+    It is at most 1, but so little room is left in float16 that a product with it may not fit.
+    """
+    products = (link.op for link in links if elementwise_name(link.op) in ("mul", "div"))
+    return any(op.result.dtype.bits < 32 and op.result.dtype.name != "bfloat16" for op in products)
 
 
 def exponential_chains(uses: Uses, total: Structured) -> Iterator[tuple[Link, ...]]:

@@ -7,6 +7,8 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import Any
 
+from jaxtile.analysis.dataflow import find_self_comparisons
+from jaxtile.analysis.self_comparison import SelfComparison
 from jaxtile.ir.ops import Block, Function, Op
 from jaxtile.ir.payloads import Copy, Elementwise, Iota
 from jaxtile.ir.scalar import Constant
@@ -50,6 +52,16 @@ class Uses:
             if isinstance(op, Empty) or (from_free and _is_simple(op)):
                 free.add(op)
         return free
+
+    @cached_property
+    def self_comparisons(self) -> list[SelfComparison]:
+        return find_self_comparisons(self.function, self.splat)
+
+    @cached_property
+    def forks(self) -> set[Op]:
+        """The ops whose results are compared with something selected from them."""
+        values = (fork for found in self.self_comparisons for fork in found.forks)
+        return {self.producer[value] for value in values if value in self.producer}
 
     def only_user(self, value: Value) -> Op | None:
         users = self.users[value]

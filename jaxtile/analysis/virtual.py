@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
+
 from jaxtile.analysis.geometry import is_tileable
 from jaxtile.analysis.uses import Uses
 from jaxtile.ir.ops import Op
@@ -10,7 +12,7 @@ from jaxtile.ir.tensor import CollapseShape, ExpandShape
 from jaxtile.ir.types import byte_size
 
 
-def virtual_ops(uses: Uses, above: int) -> set[Op]:
+def virtual_ops(uses: Uses, above: int, unfused: Collection[Op] = ()) -> set[Op]:
     """The ops with a result of more than `above` bytes, which no user needs whole."""
     data_free, large = uses.data_free, set[Op]()
     for op in uses.ops:  # a mask made from large values is as well rebuilt as they are
@@ -19,7 +21,8 @@ def virtual_ops(uses: Uses, above: int) -> set[Op]:
             large.add(op)
     virtual: set[Op] = set()
     for op in reversed(uses.ops):
-        if op in large and is_tileable(op) and needs_whole(uses, op, virtual) is None:
+        can_fuse = op in large and is_tileable(op) and op not in unfused
+        if can_fuse and needs_whole(uses, op, virtual) is None:
             virtual.add(op)
     return virtual
 

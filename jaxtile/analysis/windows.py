@@ -51,6 +51,13 @@ def contains(outer: Window, inner: Window, lengths: tuple[Index, ...]) -> bool:
     )
 
 
+def are_apart(first: Window, second: Window) -> bool:
+    """Whether they are known to have no element in common."""
+    pairs = [*zip(first, second), *zip(second, first)]
+    gaps = (b.offset - a.offset - a.size for a, b in pairs)
+    return any(isinstance(gap, int) and gap >= 0 for gap in gaps)
+
+
 def hull(first: Window, second: Window) -> Window | None:
     """The least window that holds both, if computing it is less work than computing each."""
     spans = [a if a == b else _span_hull(a, b) for a, b in zip(first, second)]

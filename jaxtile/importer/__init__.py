@@ -17,7 +17,7 @@ from jaxtile.importer import (
     windows,
 )
 from jaxtile.importer.translate import Translator
-from jaxtile.ir.ops import Block, Function, Op, Opaque, Origin
+from jaxtile.ir.ops import GUARD, Block, Function, Op, Opaque, Origin
 from jaxtile.ir.payloads import Copy, Elementwise, Iota
 from jaxtile.ir.structured import Structured
 from jaxtile.ir.tensor import Empty
@@ -55,6 +55,8 @@ def _labelled(block: Block, counts: Counter[str]) -> Block:
 
 def _kind(op: Op) -> str:
     """The primitive that `op` stands for. An op that only assists one is named for what it does."""
+    if op.origin.is_guard:
+        return GUARD
     if isinstance(op, Structured):
         match op.payload:
             case Elementwise(name):

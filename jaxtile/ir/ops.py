@@ -13,6 +13,10 @@ from jaxtile.ir.types import BufferType, Value
 AnyOp = TypeVar("AnyOp", bound="Op")
 Size = int | Value  # an offset, size or stride: static, or an `index` value
 
+# The scope and the kind of ops that only guard against rounding. They take no number from the
+# labels of the user's ops.
+GUARD = "jaxtile_guard"
+
 
 @dataclass(frozen=True, slots=True)
 class Origin:
@@ -29,6 +33,10 @@ class Origin:
     @property
     def place(self) -> str:
         return f"{self.file}:{self.line}" if self.file else "an unknown line"
+
+    @property
+    def is_guard(self) -> bool:
+        return GUARD in self.scope
 
     # A rewrite labels the tiles of "exp#0" that it makes for "sum#1" as "sum#1/exp#0.2" and so on.
 

@@ -21,6 +21,8 @@ class IteratorType(StrEnum):
 
 PARALLEL, REDUCTION, WINDOW = IteratorType
 
+BARRIER = ("jaxtile.barrier", True)  # the attribute of an op whose users must all read one buffer
+
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Structured(Op):

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
-import jax.numpy as jnp
 from jax.extend.core import JaxprEqn, Var
 
-from jaxtile.jaxprs.program import Atom, Program, array_type, equations, size_of, variables
+from jaxtile.analysis.self_comparison import SelfComparison
+from jaxtile.jaxprs.program import Atom, Program, equations, size_of, variables
 
 _NEVER_REPEATED = {
     "scan",
@@ -25,9 +25,6 @@ _NEVER_REPEATED = {
     "eigh",
 }
 _COLLECTIVES = "all_", "psum", "pmax", "pmin", "ppermute", "reduce_scatter", "ragged_all"
-_SELECTIONS = {"reduce_max", "reduce_min", "top_k", "sort", "gather", "cummax", "cummin"}
-_COMPARISONS = {"eq", "ne", "lt", "le", "gt", "ge"}
-_RESHAPES = {"broadcast_in_dim", "reshape", "transpose", "squeeze", "convert_element_type"}
 _SMALLEST_EXPANDED = 4096
 
 
@@ -59,43 +56,53 @@ class Seeds:
 
 
 def frontier(
-    program: Program, wanted: Sequence[Atom], is_large: Callable[[Var], bool]
+    program: Program,
+    wanted: Sequence[Atom],
+    is_large: Callable[[Var], bool],
+    comparisons: Sequence[SelfComparison],
 ) -> list[Var]:
     """The values to keep, so that `wanted` can be had again without keeping any large one."""
-    rebuilt = _decisions(program, is_large)
+    rebuilt, whole = _settled(program, comparisons, is_large)
     needed, kept = set(variables(wanted)), []
     for eqn in reversed(program.eqns):
         results = [var for var in eqn.outvars if var in needed]
-        if can_repeat(eqn) and any(is_large(var) or var in rebuilt for var in results):
+        repeats = any((is_large(var) or var in rebuilt) and var not in whole for var in results)
+        if repeats and can_repeat(eqn):
             needed.update(variables(eqn.invars))
         else:
             kept += results
     return [var for var in program.inputs if var in needed] + kept[::-1]
 
 
-def _decisions(program: Program, is_large: Callable[[Var], bool]) -> set[Var]:
-    """Small values that a large one is compared with, having been picked out of a large one.
+def _settled(
+    program: Program, comparisons: Sequence[SelfComparison], is_large: Callable[[Var], bool]
+) -> tuple[set[Var], set[Var]]:
+    """Small values that must be rebuilt, and large ones that must be kept.
 
-    The derivative of `max` tests `s == max(s)`. A rebuilt `s` may differ in its last bits, and
-    then equal a kept maximum nowhere. So the maximum, and the count of ties, are rebuilt with it.
+    A rebuilt `s` may equal a kept `max(s)` nowhere. So the selection is made again, and so is any
+    count of its matches. Where that cannot be, `s` is kept.
     """
-    picked: set[Var] = set()
-    masks: set[Var] = set()
-    found: set[Var] = set()
-    for eqn in program.eqns:
-        name, args = eqn.primitive.name, variables(eqn.invars)
-        large = any(map(is_large, eqn.outvars))
-        if name in _SELECTIONS and args and is_large(args[0]):
-            picked.update(eqn.outvars)
-        elif name in _COMPARISONS and not picked.isdisjoint(args) and any(map(is_large, args)):
-            if jnp.issubdtype(array_type(args[0]).dtype, jnp.floating):
-                masks.update(eqn.outvars)
-                found.update(picked.intersection(args))
-        elif not masks.isdisjoint(args) and name in (*_RESHAPES, "reduce_sum"):
-            (masks if name in _RESHAPES else found).update(eqn.outvars)
-        elif not picked.isdisjoint(args) and (name in _RESHAPES or not large):
-            picked.update(eqn.outvars)
-    for eqn in reversed(program.eqns if found else ()):
-        if not found.isdisjoint(eqn.outvars):
-            found.update(picked.intersection(variables(eqn.invars)))
-    return found
+    rebuilt, whole, masks = set[Var](), set[Var](), set[Var]()
+    waiting = list(comparisons)
+
+    def is_rebuilt(variables: Iterable[Var]) -> bool:
+        return any(is_large(var) or var in rebuilt for var in variables)
+
+    def splits(found: SelfComparison) -> bool:
+        test = found.test.owner
+        is_later = test is None or is_rebuilt(test.outvars)
+        return is_later and is_rebuilt(var for fork in found.forks for var in fork.variables)
+
+    while split := [found for found in waiting if splits(found)]:
+        for found in split:
+            waiting.remove(found)
+            made = [value for value, sources in found.between.items() if sources]
+            if all(value.maker is None or can_repeat(value.maker) for value in made):
+                rebuilt.update(var for value in made for var in value.variables)
+                masks.update(var for value in found.test.outputs for var in value.variables)
+            else:
+                whole.update(var for fork in found.forks for var in fork.variables)
+    for eqn in program.eqns if masks else ():
+        if (args := variables(eqn.invars)) and masks.issuperset(args):
+            masks.update(eqn.outvars)
+    return rebuilt | masks, whole

@@ -8,6 +8,8 @@ from typing import Any
 
 from jax.extend.core import Var
 
+from jaxtile.jaxprs.clamp import rebuilding
+from jaxtile.jaxprs.dataflow import find_self_comparisons
 from jaxtile.jaxprs.frontier import Seeds, frontier
 from jaxtile.jaxprs.program import Atom, Program, size_of
 
@@ -29,4 +31,5 @@ class Region:
         def is_large(var: Var) -> bool:
             return size_of(var) > least or self.seeds.is_expanded(var)
 
-        return self.program.between(frontier(self.program, large, is_large), large)
+        comparisons = find_self_comparisons(self.program) if large else []
+        return rebuilding(self.program, frontier(self.program, large, is_large, comparisons), large)

@@ -16,6 +16,7 @@ from jax import lax
 from jax.extend.core import JaxprEqn, Var
 
 from jaxtile.compat import scan_counts
+from jaxtile.jaxprs.dataflow import Sequel, sealed_equations
 from jaxtile.jaxprs.frontier import Seeds
 from jaxtile.jaxprs.masks import merged, picked
 from jaxtile.jaxprs.program import (
@@ -34,12 +35,15 @@ from jaxtile.jaxprs.regions import Region, Replacement
 from jaxtile.jaxprs.shard_maps import slim_shard_map
 
 
-def slim(jaxpr: Any, how: Inlining) -> Program:
-    return slim_region(jaxpr, (), how).program
+def slim(jaxpr: Any, how: Inlining, sequel: Sequel | None = None) -> Program:
+    return slim_region(jaxpr, (), how, sequel).program
 
 
-def slim_region(jaxpr: Any, input_seeds: Sequence[int], how: Inlining) -> Region:
+def slim_region(
+    jaxpr: Any, input_seeds: Sequence[int], how: Inlining, sequel: Sequel | None = None
+) -> Region:
     program = flatten(jaxpr, how)
+    sealed = sealed_equations(program, sequel)
     seeds = Seeds(dict(zip(program.inputs, input_seeds)))
     out, renamed, changed = Splicer(how), dict[Var, Atom](), False
     makers: dict[Var, JaxprEqn] = {}
@@ -48,11 +52,12 @@ def slim_region(jaxpr: Any, input_seeds: Sequence[int], how: Inlining) -> Region
         return [renamed.get(atom, atom) if isinstance(atom, Var) else atom for atom in atoms]
 
     for eqn in program.eqns:
+        is_sealed = id(eqn) in sealed
         eqn, start = eqn.replace(invars=read(eqn.invars)) if renamed else eqn, len(out.eqns)
         operands, replacement = eqn.invars, None
-        if eqn.primitive.name == "shard_map":
+        if eqn.primitive.name == "shard_map" and not is_sealed:
             operands, replacement = slim_shard_map(eqn, seeds, makers, how, slim_region)
-        elif eqn.primitive.name in _RULES:
+        elif eqn.primitive.name in _RULES and not is_sealed:
             replacement = _RULES[eqn.primitive.name](eqn, seeds, how)
         if replacement is None:
             out.eqns.append(eqn)

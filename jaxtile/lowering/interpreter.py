@@ -18,10 +18,11 @@ from jaxtile.ir import control, scalar, tensor
 from jaxtile.ir.affine import evaluate
 from jaxtile.ir.ops import Block, Function, Op, Opaque, Size
 from jaxtile.ir.payloads import Body, Contract, Copy, Elementwise, Kernel
-from jaxtile.ir.structured import Structured
+from jaxtile.ir.structured import BARRIER, Structured
 from jaxtile.ir.types import INDEX, BufferType, Value
 from jaxtile.lowering import buffers, faults, forall, loops, opaque, slices
 from jaxtile.lowering.arrays import Splat, built, jax_dtype
+from jaxtile.lowering.barrier import in_one_buffer
 from jaxtile.lowering.body import apply_body
 from jaxtile.lowering.call import Call, Hints
 from jaxtile.lowering.narrow_floats import on_bits
@@ -160,6 +161,8 @@ class Scope:
         if any(0 in x.shape for x in operands) and not isinstance(op.payload, Kernel):
             return operands[len(op.inputs) :] if op.results else ()  # no points, so no changes
         results = self._compute(op, operands)
+        if BARRIER in op.attributes:
+            results = [in_one_buffer(built(result), self.hints) for result in results]
         if op.results:
             return results
         for output, result in zip(op.outputs, results):

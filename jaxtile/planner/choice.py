@@ -59,8 +59,18 @@ class Chooser:
 
     def _level(self, above: int) -> Level:
         if above not in self._levels:
-            self._levels[above] = Level(self.uses, above, self.devices)
+            level = Level(self.uses, above, self.devices)
+            while forks := self._unsettled_forks(level):
+                level = Level(self.uses, above, self.devices, {*level.unfused, *forks})
+            self._levels[above] = level
         return self._levels[above]
+
+    def _unsettled_forks(self, level: Level) -> list[Op]:
+        """The virtual forks of the families that no tiling can give one copy of each."""
+        forks = self.uses.forks & level.virtual
+        having = (family for family in level.families if not forks.isdisjoint(family.ops))
+        stuck = (family for family in having if not self._costs(level, family)[1])
+        return [op for family in stuck for op in family.ops if op in forks]
 
     @cached_property
     def _seconds(self) -> float:
@@ -122,7 +132,8 @@ class Chooser:
         return sum(size for size in sizes if size > self.target.cache)
 
     def _costs(self, level: Level, family: Family) -> tuple[float, list[Tiling]]:
-        key = family.signature, tuple(map(level.repeats, family.sinks))
+        forks = tuple(op in self.uses.forks for op in family.ops)
+        key = family.signature, forks, tuple(map(level.repeats, family.sinks))
         if key not in self._costed:
             tilings = find_tilings(level, family, self.target)
             self._costed[key] = untiled_seconds(level, family, self.target), tilings

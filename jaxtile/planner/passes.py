@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -25,9 +26,9 @@ _WHILE_TRIPS = 10  # a guess, for weighing the inside of a loop against the outs
 class Level:
     """A function, seen with the values above one size as virtual."""
 
-    def __init__(self, uses: Uses, above: int, devices: int) -> None:
-        self.uses, self.above, self._devices = uses, above, devices
-        self.virtual = virtual_ops(uses, above)
+    def __init__(self, uses: Uses, above: int, devices: int, unfused: Collection[Op] = ()) -> None:
+        self.uses, self.above, self._devices, self.unfused = uses, above, devices, unfused
+        self.virtual = virtual_ops(uses, above, unfused)
         self.families = find_families(uses, self.virtual, above)
 
     @cached_property
@@ -38,7 +39,7 @@ class Level:
         return devices_around(self.uses, op, self._devices)
 
     def fuses(self, op: Op, window: Window) -> bool:
-        return op in self.virtual or op in self.uses.data_free
+        return op in self.virtual or (op in self.uses.data_free and op not in self.unfused)
 
     def repeats(self, op: Op) -> int:
         """How many times `op` runs in one call."""

@@ -15,6 +15,7 @@ from jaxtile.planner.targets import Target
 from jaxtile.planner.unrolling import unroll_steps
 from jaxtile.rewrites.canonicalize import canonicalize
 from jaxtile.rewrites.hoist import hoist_invariants
+from jaxtile.rewrites.one_copy import mark_forks
 from jaxtile.schedule import FoldAdds, Schedule, Step, apply, labelled
 
 _TRIES_FOR_EACH_CAP = 4
@@ -84,7 +85,7 @@ def _nearer(best: _Attempt, failed: _Search, function: Function) -> _Attempt:
 
 
 def _tidied(function: Function) -> Function:
-    return canonicalize(hoist_invariants(function))
+    return mark_forks(canonicalize(hoist_invariants(function)))
 
 
 def _memory(function: Function, target: Target) -> Memory:

@@ -1,7 +1,6 @@
 """The ways to tile one family, each costed for a grid of tile sizes.
 
-Every pass over a family uses the same sizes. So a value that two passes both compute has the same
-bits in both, and a test such as `s == max(s)` finds what it looks for.
+Every pass over a family uses the same sizes, so passes can take turns in one grid.
 """
 
 from __future__ import annotations
@@ -15,12 +14,13 @@ from typing import Any
 import numpy as np
 
 from jaxtile.analysis import geometry
+from jaxtile.analysis.copies import find_conflicts, on_one_grid
 from jaxtile.analysis.cuts import Cuts
-from jaxtile.analysis.demand import pull
+from jaxtile.analysis.demand import Demand, pull
 from jaxtile.analysis.masking import find_masking
 from jaxtile.errors import Declined
 from jaxtile.ir.affine import leaves
-from jaxtile.planner.cost import StepModel, whole_cost
+from jaxtile.planner.cost import Cost, StepModel, whole_cost
 from jaxtile.planner.families import Axis, Family
 from jaxtile.planner.passes import Level, Pass, cuttable_axes, form_passes
 from jaxtile.planner.targets import Target
@@ -32,6 +32,7 @@ _SMALL_TILE = 64  # up to which any divisor is better than a ragged aligned size
 _MAY_GATHER = 4  # if both cut axes are sharded, one side is gathered in every step
 _HALO = 1.3  # for each further cut axis: a halo along an inner axis is not contiguous
 _RAGGED = 1.02  # a peeled last tile costs a little time, and more time to compile
+_TURN_SECONDS, _TURN_BYTES = 1.2, 1.5  # in turns, a step writes the fork's tile out and holds it
 
 Pattern = dict[Axis, bool]  # the axes to cut: True where the size is free, False where it is 1
 
@@ -114,10 +115,14 @@ def _costed(level: Level, family: Family, target: Target, ladders: dict[Axis, li
     grid = dict(zip(ladders, np.meshgrid(*ladders.values(), indexing="ij", sparse=True)))
     shape = tuple(map(len, ladders.values()))
     seconds, peak, passes = np.zeros(shape), np.zeros(shape), []
-    for found in form_passes(level, family, probe):
-        cuts = found.cuts(family, probe)
-        spans = cuts.typical_spans()
-        demand = pull(level.uses, cuts.domains(spans), level.fuses)
+    found_passes = form_passes(level, family, probe)
+    all_cuts = [found.cuts(family, probe) for found in found_passes]
+    all_spans = [cuts.typical_spans() for cuts in all_cuts]
+    demands = [pull(level.uses, c.domains(s), level.fuses) for c, s in zip(all_cuts, all_spans)]
+    in_turns = _taking_turns(level, all_cuts, demands)
+    for number, (found, cuts, spans, demand) in enumerate(
+        zip(found_passes, all_cuts, all_spans, demands)
+    ):
         lengths: Any = cuts.extents
         sizes = [np.minimum(grid[axis], length) for axis, length in zip(found.axes, lengths)]
         trips: Any = (next(leaves(span.offset)) for span in spans)
@@ -127,7 +132,10 @@ def _costed(level: Level, family: Family, target: Target, ladders: dict[Axis, li
         steps = math.prod(
             n / size * np.where(n % size, _RAGGED, 1) for n, size in zip(lengths, sizes)
         )
-        share = _live_share(level, cuts, found, ladders, sizes) if target.skips_tiles else None
+        may_skip = target.skips_tiles and number not in in_turns
+        share = _live_share(level, cuts, found, ladders, sizes) if may_skip else None
+        if number in in_turns:
+            step = Cost(step.seconds * _TURN_SECONDS, step.bytes * _TURN_BYTES)
         if level.devices(found.sinks[0]) > 1 and sum(len(ladders[a]) > 1 for a in found.axes) > 1:
             steps = steps * _MAY_GATHER
         if any(span.overhangs for piece in demand.pieces for span in piece.domain):
@@ -138,6 +146,18 @@ def _costed(level: Level, family: Family, target: Target, ladders: dict[Axis, li
         peak = np.maximum(peak, step.bytes)
         passes.append((tuple(map(family.sinks.index, found.sinks)), found.axes, share is not None))
     return Tiling(passes, ladders, seconds, peak)
+
+
+def _taking_turns(level: Level, nests: list[Cuts], demands: list[Demand]) -> set[int]:
+    """The nests that must share a copy of a fork. Raises Declined if they cannot."""
+    found: set[int] = set()
+    for forks, places in find_conflicts(level.uses, demands):
+        numbers = sorted(place for place in places if place is not None)
+        if len(numbers) < len(places):
+            raise Declined("a comparison would read two copies of a value")
+        on_one_grid(level.uses, [(nests[n], level.fuses) for n in numbers], forks)
+        found.update(numbers)
+    return found
 
 
 def _live_share(

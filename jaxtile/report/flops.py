@@ -9,7 +9,7 @@ from typing import Any
 from jaxtile.analysis import fusion, geometry
 from jaxtile.analysis.uses import Uses
 from jaxtile.analysis.windows import Window
-from jaxtile.ir.control import For, Forall
+from jaxtile.ir.control import For, Forall, Switch
 from jaxtile.ir.ops import Function, Op
 from jaxtile.ir.payloads import Contract, Copy, Gather, Iota, Kernel, Scatter, TopK
 from jaxtile.ir.structured import Structured
@@ -36,7 +36,9 @@ def repeats(uses: Uses, op: Op) -> float:
     """How often `op` runs in one call. A loop whose length is not static counts once."""
     count = 1.0
     for outer in uses.enclosing(op):
-        if isinstance(outer, For):
+        if isinstance(outer, Switch) and outer.origin.is_rewritten:  # nests that take turns
+            count /= len(outer.branches)
+        elif isinstance(outer, For):
             bounds: list[Any] = [uses.splat(v) for v in (outer.lower, outer.upper, outer.step)]
             count *= 1 if None in bounds else len(range(*bounds))
         elif isinstance(outer, Forall):

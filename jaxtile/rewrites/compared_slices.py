@@ -1,18 +1,20 @@
 """Picks a row or column out of a value's tiles, where it is compared with that value.
 
-In `s >= s[:, :1]`, the slice would be computed as a narrow tile of its own. That rounds
-differently, and the column would not equal itself. A gather reads the same tiles as the comparison.
+In `s >= s[:, :1]`, the slice would be a narrow tile of its own, and so a second copy of `s`.
+A gather picks the same elements, from the tiles that the comparison reads.
 """
 
 from __future__ import annotations
 
-from jaxtile.analysis.rescaling import elementwise_name
+from typing import Any
+
 from jaxtile.analysis.uses import Uses
+from jaxtile.analysis.windows import volume, whole
 from jaxtile.ir.affine import projection
 from jaxtile.ir.builder import Builder
-from jaxtile.ir.ops import Function, Size
-from jaxtile.ir.payloads import COMPARISONS, Gather
-from jaxtile.ir.structured import PARALLEL, REDUCTION, Structured
+from jaxtile.ir.ops import Function, Op, Size
+from jaxtile.ir.payloads import Gather
+from jaxtile.ir.structured import PARALLEL, REDUCTION
 from jaxtile.ir.tensor import ExtractSlice
 from jaxtile.ir.types import I32, Value, is_static
 from jaxtile.rewrites.edit import Edit
@@ -20,8 +22,9 @@ from jaxtile.rewrites.edit import Edit
 
 def gather_compared_slices(function: Function) -> Function:
     edit = Edit(function)
+    compared = _compared_with_source(edit.uses)
     for op in edit.uses.ops:
-        if isinstance(op, ExtractSlice) and _meets_its_source(edit.uses, op):
+        if isinstance(op, ExtractSlice) and op in compared:
             shape = op.source.shape
             kept = [axis for axis, length in enumerate(shape) if op.sizes[axis] == length]
             picked = [axis for axis in range(len(shape)) if axis not in kept]
@@ -32,12 +35,24 @@ def gather_compared_slices(function: Function) -> Function:
     return edit.finish() if edit.replaced else function
 
 
-def _meets_its_source(uses: Uses, op: ExtractSlice) -> bool:
-    is_computed = isinstance(uses.producer.get(op.source), Structured)
-    if not (is_computed and op.source.dtype.inexact and is_static(op.source.type)):
-        return False
-    users = uses.users[op.result]
-    return any(elementwise_name(user) in COMPARISONS and op.source in user.reads for user in users)
+def _compared_with_source(uses: Uses) -> set[Op]:
+    """The slices that a self-comparison broadcasts to the size of their source again."""
+    found: set[Op] = set()
+    for comparison in uses.self_comparisons:
+        tested = (*comparison.test.inputs, *comparison.test.owner.results)
+        widest = dict.fromkeys(comparison.test.inputs, max(map(_elements, tested)))
+        for value, sources in comparison.between.items():  # users come first
+            size = max(widest.get(value, 0), _elements(value))
+            widest |= {source: max(widest.get(source, 0), size) for source in sources}
+            op = uses.producer.get(value)
+            is_slice = isinstance(op, ExtractSlice) and is_static(op.source.type)
+            if op is not None and is_slice and any(size >= _elements(x) for x in sources):
+                found.add(op)
+    return found
+
+
+def _elements(value: Any) -> int:
+    return volume(whole(value))
 
 
 def _gathered(b: Builder, op: ExtractSlice, kept: list[int], picked: list[int]) -> Value:

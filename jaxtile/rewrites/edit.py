@@ -5,11 +5,16 @@ from __future__ import annotations
 import heapq
 import itertools
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
+from jaxtile.analysis.cuts import Cuts
+from jaxtile.analysis.demand import Demand, Fuses, pull
+from jaxtile.analysis.geometry import is_tileable
 from jaxtile.analysis.uses import Uses
 from jaxtile.analysis.virtual import virtual_ops
+from jaxtile.analysis.windows import Window, whole
 from jaxtile.errors import Declined
 from jaxtile.ir.ops import Block, Function, Op
 from jaxtile.ir.structured import Structured
@@ -17,19 +22,40 @@ from jaxtile.ir.types import Value
 from jaxtile.rewrites.dead_code import remove_dead_code
 
 
+class Fusion(NamedTuple):
+    """One step of a nest that an edit makes."""
+
+    demand: Demand
+    cuts: Cuts | None  # if its loops may be shared with another nest's
+
+    @property
+    def fused(self) -> frozenset[Value]:
+        """What it would fuse if it needed it."""
+        ops = (op for op in self.demand.uses.ops if op.results and is_tileable(op))
+        fusible = [op for op in ops if self.demand.fuses(op, whole(op.results[0]))]
+        fusible += [piece.op for piece in self.demand.pieces]
+        return frozenset(result for op in fusible for result in op.results)
+
+
 class Edit:
     """Replacements are made against the original function, so they do not see each other."""
 
-    def __init__(self, function: Function) -> None:
-        self.uses = Uses(function)
+    def __init__(self, function: Function, unfused: frozenset[Op] = frozenset()) -> None:
+        self.uses, self.unfused = Uses(function), unfused
+        self.fusions: list[Fusion] = []
         self.replaced: dict[Op, Sequence[Op]] = {}
         self._values: dict[Value, Value] = {}
         self._virtual: dict[int, set[Op]] = {}
 
     def virtual(self, above: int) -> set[Op]:
         if above not in self._virtual:
-            self._virtual[above] = virtual_ops(self.uses, above)
+            self._virtual[above] = virtual_ops(self.uses, above, self.unfused)
         return self._virtual[above]
+
+    def pull(self, roots: Mapping[Op, Window], fuses: Fuses) -> Demand:
+        """A step that this edit will emit, noted so that its copies can be checked."""
+        self.fusions.append(Fusion(pull(self.uses, roots, fuses), None))
+        return self.fusions[-1].demand
 
     def replace(self, old: Sequence[Op], new: Sequence[Op], results: Sequence[Value]) -> None:
         """`new` takes the place of the last of `old`, and `results` the place of all theirs."""
@@ -40,6 +66,13 @@ class Edit:
         self._values.update(
             zip((value for op in old for value in op.results), results, strict=True)
         )
+
+    def retract(self, old: Sequence[Op]) -> None:
+        """Leaves `old` as they were."""
+        for op in old:
+            del self.replaced[op]
+            for result in op.results:
+                del self._values[result]
 
     def finish(self) -> Function:
         function = self.uses.function

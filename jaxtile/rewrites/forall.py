@@ -44,7 +44,7 @@ def tile_to_forall(
     counts, spans = zip(
         *(divide(inner, *axis) for axis in zip(variables, cuts.sizes, cuts.extents))
     )
-    tiles = emit_part(inner, edit.uses, op, cuts.domains(spans)[op], shared, fuses)
+    tiles = emit_part(inner, edit, op, cuts.domains(spans)[op], shared, fuses)
     writes = []
     for (tile, window), dest in zip(tiles, shared):
         tile = inner.cast(tile, TensorType(static_shape(sizes(window)), tile.dtype))

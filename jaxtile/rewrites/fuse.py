@@ -31,6 +31,12 @@ def fuse_into_loop(function: Function, producer: Op, loop: Loop) -> Function:
     edit, inside = Edit(function), set(loop.body.walk())
     if producer in inside:
         raise Declined(f"{describe(producer)} is already in {describe(loop)}")
+    users = {user for result in producer.results for user in edit.uses.users[result]}
+    if producer in edit.uses.forks and len(users) > 1:
+        raise Declined(
+            f"{describe(producer)} is compared with elements selected from it, so it cannot be "
+            "computed twice"
+        )
     starts = Builder(producer.origin)
     inits = list(tied_outputs(loop) or ())
     for position, init in enumerate(inits):

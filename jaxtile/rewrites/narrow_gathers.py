@@ -1,7 +1,8 @@
 """Picks a few elements before adding to them, not after.
 
 `(z - max - log_sum)[label]` becomes `z[label] - max - log_sum`. The gather then needs only `z`,
-and can share the pass over `z` that finds the other two.
+and can share the pass over `z` that finds the other two. Each element is computed as before, so
+this is sound unless a sum is compared with what is picked from it.
 """
 
 from __future__ import annotations
@@ -45,6 +46,7 @@ class _Picker:
     def sum_behind(self, value: Value) -> Structured | None:
         op = self.uses.producer.get(value)
         is_sum = elementwise_name(op) in ("add", "sub", "neg", "convert")
+        is_sum = is_sum and op not in self.uses.forks  # picking before adding makes another copy
         large = byte_size(value.type) >= 16 * byte_size(self.gather.result.type)
         return op if is_sum and large and isinstance(op, Structured) else None
 

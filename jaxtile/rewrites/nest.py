@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 
 from jaxtile.analysis import geometry
 from jaxtile.analysis.cuts import Cuts
 from jaxtile.analysis.demand import Demand, Fuses, cut_reductions, pull
 from jaxtile.analysis.rescaling import is_sum
+from jaxtile.analysis.uses import Uses
 from jaxtile.analysis.windows import Span, Window, sizes, volume, whole
 from jaxtile.errors import Declined
 from jaxtile.ir.affine import Index, Trip, bound, expr
@@ -20,10 +21,10 @@ from jaxtile.ir.structured import Structured
 from jaxtile.ir.tensor import InsertSlice
 from jaxtile.ir.types import Value, is_static
 from jaxtile.rewrites import online
-from jaxtile.rewrites.edit import Edit
+from jaxtile.rewrites.edit import Edit, Fusion
 from jaxtile.rewrites.narrowing import narrow, put_back
 from jaxtile.rewrites.skip import LiveTiles, find_live_tiles
-from jaxtile.rewrites.step import Tiles, emit_step
+from jaxtile.rewrites.step import TileCache, Tiles, emit_step
 
 # Rounding error grows with the number of tiles added to one accumulator, so a longer sum is
 # taken in batches of tiles, each from zero.
@@ -43,18 +44,11 @@ def tile_to_for(edit: Edit, cuts: Cuts, fuses: Fuses = fuse_nothing, skip: bool 
     cuts.check()
     cuts = cuts.without_single_tiles()
     b = Builder(roots[0].origin)
-    nest = _Nest(edit, cuts, fuses)
-    rescalings = nest.typical.rescalings
-    dests: Tiles = {op: nest.destinations(b, op) for op in roots}
-    for op in rescalings:
-        dests[op] = [b.full(sizes(whole(op.result)), 0.0, op.result.dtype)]
+    nest = LoopNest(edit.uses, cuts, fuses)
+    edit.fusions.append(Fusion(nest.typical, cuts))
+    dests = nest.starts(b)
     live = find_live_tiles(b, edit, cuts, fuses) if skip else None
-    results = nest.emit(b, dests, live)
-    for op, rescaling in rescalings.items():
-        b.origin = op.origin
-        total = online.finish(b, rescaling, results[op][0], results[rescaling.maximum][0])
-        start = rescaling.chain[0].op.outputs[0]
-        results[op] = [total if edit.uses.splat(start) == 0 else b.elementwise("add", start, total)]
+    results = nest.finish(b, nest.emit(b, dests, live))
     values = [b.cast(new, old.type) for op in roots for new, old in zip(results[op], op.results)]
     edit.replace(roots, b.ops, values)
 
@@ -68,26 +62,52 @@ class _Level:
     from_zero: tuple[Op, ...] = ()  # the sums that start afresh in each of its steps
 
 
-class _Nest:
-    def __init__(self, edit: Edit, cuts: Cuts, fuses: Fuses) -> None:
-        self.uses, self.cuts, self.fuses = edit.uses, cuts, fuses
-        self.typical = self._demand(cuts.typical_spans())
+class LoopNest:
+    def __init__(self, uses: Uses, cuts: Cuts, fuses: Fuses) -> None:
+        self.uses, self.cuts, self.fuses = uses, cuts, fuses
         self.live: LiveTiles | None = None
         self.levels: list[_Level] = []
 
-    def destinations(self, b: Builder, op: Op) -> Sequence[Value]:
+    @cached_property
+    def typical(self) -> Demand:
+        return self.demand(self.cuts.typical_spans())
+
+    def starts(self, b: Builder) -> Tiles:
+        dests: Tiles = {op: self._destinations(b, op) for op in self.cuts.roots}
+        for op in self.typical.rescalings:
+            dests[op] = [b.full(sizes(whole(op.result)), 0.0, op.result.dtype)]
+        return dests
+
+    def finish(self, b: Builder, carried: Tiles) -> Tiles:
+        """The roots' results, from what the loops carried."""
+        results = dict(carried)
+        for op, rescaling in self.typical.rescalings.items():
+            b.origin = op.origin
+            total = online.finish(b, rescaling, carried[op][0], carried[rescaling.maximum][0])
+            start = rescaling.chain[0].op.outputs[0]
+            from_zero = self.uses.splat(start) == 0
+            results[op] = [total if from_zero else b.elementwise("add", start, total)]
+        return results
+
+    def _destinations(self, b: Builder, op: Op) -> Sequence[Value]:
         """An insert's tiles include its destination's, which need not exist if it is fused."""
         fused = {result for piece in self.typical.pieces for result in piece.op.results}
         if isinstance(op, InsertSlice) and op.dest in fused and is_static(op.result.type):
             return [b.empty(sizes(whole(op.result)), op.result.dtype)]
         return get_or_create_destinations(b, op)
 
-    def emit(self, b: Builder, dests: Tiles, live: LiveTiles | None) -> Tiles:
+    def emit(self, b: Builder, dests: Tiles, live: LiveTiles | None = None) -> Tiles:
         self.live, self.levels = live, self._levels(in_batches=live is None)
         return self._loop(b, 0, [Span(0, length) for length in self.cuts.extents], dests)
 
-    def _demand(self, spans: Sequence[Span]) -> Demand:
+    def demand(self, spans: Sequence[Span]) -> Demand:
         return pull(self.uses, self.cuts.domains(spans), self.fuses)
+
+    def step(
+        self, b: Builder, spans: Sequence[Span], dests: Tiles, cache: TileCache | None = None
+    ) -> Tiles:
+        demand = self.demand(spans)
+        return emit_step(b, demand, {**dests, **self._fresh_starts(b, demand)}, cache)
 
     def _levels(self, in_batches: bool) -> list[_Level]:
         levels: list[_Level] = []
@@ -118,24 +138,23 @@ class _Nest:
     def _loop(self, b: Builder, depth: int, spans: list[Span], dests: Tiles) -> Tiles:
         """Emits level `depth` and those inside it. A ragged last tile gets a loop of its own."""
         if depth == len(self.levels):
-            demand = self._demand(spans)
-            return emit_step(b, demand, {**dests, **self._fresh_starts(b, demand)})
+            return self.step(b, spans, dests)
         level = self.levels[depth]
         start, length, size = spans[level.cut].offset, spans[level.cut].size, level.size
 
         def step(b: Builder, offset: Index, count: Index, dests: Tiles) -> Tiles:
             inner = [*spans]
             inner[level.cut] = Span(start + offset, count)
-            return self._step(b, depth, spans, inner, dests)
+            return self._on_tiles(b, depth, spans, inner, dests)
 
         def loop(
             lower: Index | Value, upper: Index | Value, tile: Callable[[Index], Span]
         ) -> Tiles:
             def body(b: Builder, variable: Value, carried: Sequence[Value]) -> list[Value]:
                 span = tile(expr(Trip(variable, size)) * size)
-                return _flat(step(b, span.offset, span.size, _like(dests, carried)))
+                return flat_tiles(step(b, span.offset, span.size, tiles_like(dests, carried)))
 
-            return _like(dests, b.loop((lower, upper, size), _flat(dests), body))
+            return tiles_like(dests, b.loop((lower, upper, size), flat_tiles(dests), body))
 
         if not isinstance(length, int):
             return loop(0, length, lambda at: Span(at, bound("min", size, length - at)))
@@ -165,7 +184,7 @@ class _Nest:
                 ]
         return fills
 
-    def _step(
+    def _on_tiles(
         self, b: Builder, depth: int, outer: list[Span], inner: list[Span], dests: Tiles
     ) -> Tiles:
         """Slices the carried tiles down to `inner`, computes them, and puts them back."""
@@ -205,10 +224,10 @@ def _updated(b: Builder, dest: Value, tile: Value, held: Window, part: Window) -
     )
 
 
-def _flat(tiles: Tiles) -> list[Value]:
+def flat_tiles(tiles: Tiles) -> list[Value]:
     return [value for values in tiles.values() for value in values]
 
 
-def _like(tiles: Tiles, values: Sequence[Value]) -> Tiles:
+def tiles_like(tiles: Tiles, values: Sequence[Value]) -> Tiles:
     rest = iter(values)
     return {op: [next(rest) for _ in old] for op, old in tiles.items()}

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from jaxtile.analysis.cuts import Cuts
-from jaxtile.analysis.demand import Fuses, describe, pull
+from jaxtile.analysis.demand import Fuses, describe
 from jaxtile.analysis.windows import Span, Window, sizes, whole
 from jaxtile.errors import Declined
 from jaxtile.ir.affine import IndexingMap, Trip, bound, expr, identity, loop, projection
@@ -61,7 +61,7 @@ def tile_reduction(
 
 class _Accumulator:
     def __init__(self, edit: Edit, op: Structured, cuts: Cuts, fuses: Fuses) -> None:
-        self.uses, self.op, self.cuts, self.fuses = edit.uses, op, cuts, fuses
+        self.edit, self.op, self.cuts, self.fuses = edit, op, cuts, fuses
 
     def emit(self, b: Builder, spans: Window, partials: Sequence[Value]) -> Sequence[Value]:
         """The loops inside those that stand at `spans`."""
@@ -85,7 +85,7 @@ class _Accumulator:
             narrow(b, partial, whole(out) + lanes, window)
             for partial, out, window in zip(partials, op.outputs, windows)
         ]
-        tiles = emit_step(b, pull(self.uses, self.cuts.domains(spans), self.fuses), {op: parts})[op]
+        tiles = emit_step(b, self.edit.pull(self.cuts.domains(spans), self.fuses), {op: parts})[op]
         position = next(n for n, made in enumerate(b.ops) if made.results == tuple(tiles))
         b.ops[position] = _with_lanes(b.ops[position], cut)
         return [

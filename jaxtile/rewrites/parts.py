@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from jaxtile.analysis import geometry
 from jaxtile.analysis.cuts import Cuts
-from jaxtile.analysis.demand import Fuses, describe, pull
+from jaxtile.analysis.demand import Fuses, describe
 from jaxtile.analysis.uses import Uses
 from jaxtile.analysis.windows import Window, whole
 from jaxtile.errors import Declined
@@ -15,17 +15,18 @@ from jaxtile.ir.ops import Op
 from jaxtile.ir.structured import Structured
 from jaxtile.ir.tensor import Cast, ExtractSlice
 from jaxtile.ir.types import Value
+from jaxtile.rewrites.edit import Edit
 from jaxtile.rewrites.narrowing import narrow
 from jaxtile.rewrites.step import emit_step
 
 
 def emit_part(
-    b: Builder, uses: Uses, op: Op, domain: Window, dests: Sequence[Value], fuses: Fuses
+    b: Builder, edit: Edit, op: Op, domain: Window, dests: Sequence[Value], fuses: Fuses
 ) -> list[tuple[Value, Window]]:
     """For each result, its tile over `domain`, and where that belongs in its destination."""
     windows = [geometry.result_window(op, result, domain) for result in op.results]
     parts = [narrow(b, d, whole(r), window) for d, r, window in zip(dests, op.results, windows)]
-    return list(zip(emit_step(b, pull(uses, {op: domain}, fuses), {op: parts})[op], windows))
+    return list(zip(emit_step(b, edit.pull({op: domain}, fuses), {op: parts})[op], windows))
 
 
 def check_cuts(uses: Uses, cuts: Cuts) -> None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from jaxtile.analysis.rescaling import Axes, Link, elementwise_name, find_rescaling
+from jaxtile.analysis.rescaling import Axes, Link, elementwise_name, find_rescaling, may_overflow
 from jaxtile.analysis.uses import Uses
 from jaxtile.ir.builder import Builder
 from jaxtile.ir.ops import Function, Op
@@ -17,7 +17,10 @@ Factor = tuple[str, Value, Axes]  # "mul" or "div", the value, and the sum's loo
 
 
 def divide_after_summing(function: Function) -> Function:
-    """`(e / sum(e)) @ v` becomes `(e @ v) / sum(e)`, whose two sums can share a pass."""
+    """`(e / sum(e)) @ v` becomes `(e @ v) / sum(e)`, whose two sums can share a pass.
+
+    The terms grow by up to their number. So this declines if any is made in a type of short range.
+    """
     edit = Edit(function)
     for op in edit.uses.ops:
         rescaling = find_rescaling(edit.uses, op)
@@ -27,7 +30,8 @@ def divide_after_summing(function: Function) -> Function:
         factors = {
             link: _normalizer(edit.uses, link, links[0], exponential.op) for link in links[1:]
         }
-        if not any(factors.values()):
+        divided = [n for n, link in enumerate(links) if factors.get(link) is not None]
+        if not divided or may_overflow(x for x in links[: divided[-1]] if not factors.get(x)):
             continue
         b, value = Builder(op.origin), exponential.op.result
         for link in reversed(links):

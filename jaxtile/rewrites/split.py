@@ -25,6 +25,6 @@ def split(edit: Edit, op: Op, loop: int, point: int) -> None:
     b = Builder(op.origin)
     results = get_or_create_destinations(b, op)
     for span in (Span(0, first), Span(first, length - first)):
-        tiles = emit_part(b, edit.uses, op, cuts.domains([span])[op], results, fuse_nothing)
+        tiles = emit_part(b, edit, op, cuts.domains([span])[op], results, fuse_nothing)
         results = [put_back(b, tile, dest, window) for (tile, window), dest in zip(tiles, results)]
     edit.replace([op], b.ops, [b.cast(new, old.type) for new, old in zip(results, op.results)])

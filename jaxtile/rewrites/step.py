@@ -3,20 +3,25 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
 
-from jaxtile.analysis.demand import Demand
+from jaxtile.analysis.demand import Demand, Piece
 from jaxtile.analysis.geometry import result_window
+from jaxtile.analysis.shifts import Shift, find_shift
 from jaxtile.analysis.windows import Window, contains, sizes, whole
 from jaxtile.ir.builder import Builder
-from jaxtile.ir.ops import Op
+from jaxtile.ir.ops import GUARD, Op
 from jaxtile.ir.structured import Structured
 from jaxtile.ir.types import Value
-from jaxtile.rewrites import online
+from jaxtile.rewrites import clamp, online
 from jaxtile.rewrites.narrowing import narrow
 from jaxtile.rewrites.tiles import emit_tile
 
 Tiles = dict[Op, Sequence[Value]]  # for each root, a tile for each of its results
+
+_FARTHEST_USE = 3  # ops from a softmax's sum to a tile that uses it, as through a reciprocal
 
 
 class TileCache:
@@ -38,15 +43,28 @@ class TileCache:
             self._served[value, window] = narrow(self._b, tile, held, window)
         return self._served[value, window]
 
+    def lending(self, b: Builder, values: Iterable[Value]) -> TileCache:
+        """A cache for a region inside this step, which has its tiles of `values`."""
+        inner = TileCache(b)
+        for value in values:
+            for window, tile in self._computed[value]:
+                inner.add(value, window, tile)
+        return inner
+
+    def has_tiles(self, value: Value) -> bool:
+        return bool(self._computed[value])
+
     def _holder(self, value: Value, window: Window) -> tuple[Window, Value] | None:
         lengths = tuple(sizes(whole(value)))
         found = (entry for entry in self._computed[value] if contains(entry[0], window, lengths))
         return next(found, None)
 
 
-def emit_step(b: Builder, demand: Demand, dests: Mapping[Op, Sequence[Value]]) -> Tiles:
+def emit_step(
+    b: Builder, demand: Demand, dests: Mapping[Op, Sequence[Value]], cache: TileCache | None = None
+) -> Tiles:
     """The roots' new tiles, given the tiles of their destinations."""
-    cache, results, outer = TileCache(b), Tiles(), b.origin
+    cache, results, outer = cache or TileCache(b), Tiles(), b.origin
     maxima = {rescaling.maximum for rescaling in demand.rescalings.values()}
     for piece in demand.pieces:
         op, b.origin = piece.op, piece.op.origin
@@ -55,6 +73,8 @@ def emit_step(b: Builder, demand: Demand, dests: Mapping[Op, Sequence[Value]]) -
             None if window is None else cache.get(value, window)
             for value, window in (piece.inputs if from_loop else piece.reads)
         ]
+        if op.results and (shift := find_shift(demand.uses, demand.uses.producer[op.results[0]])):
+            _hold_to_extreme(b, demand, piece, shift, operands, cache, results)
         if rescaling := demand.rescalings.get(op):
             before, now = dests[rescaling.maximum][0], results[rescaling.maximum][0]
             operands.append(online.rescale(b, rescaling, dests[op][0], before, now))
@@ -69,3 +89,45 @@ def emit_step(b: Builder, demand: Demand, dests: Mapping[Op, Sequence[Value]]) -
             cache.add(result, result_window(op, result, piece.domain), tile)
     b.origin = outer
     return results
+
+
+def _hold_to_extreme(
+    b: Builder,
+    demand: Demand,
+    piece: Piece,
+    shift: Shift,
+    operands: list[Any],
+    cache: TileCache,
+    results: Tiles,
+) -> None:
+    """Clamps the operand of a subtraction, if it is rebuilt here and its extreme is at hand."""
+    value, window = piece.reads[shift.position]
+    if window is None or not cache.has_tiles(value):
+        return
+    kept, tile = tuple(window[axis] for axis in shift.axes), operands[shift.position]
+    running = [r.maximum for r in demand.rescalings.values() if r.running is piece.op]
+    is_stored = not demand.fuses(shift.extreme, kept)
+    b.origin = replace(b.origin, label=GUARD, kind=GUARD, scope=GUARD)
+    if shift.extreme in running:
+        operands[0] = clamp.clamped(b, shift, tile, results[shift.extreme][0])
+    elif not running and (is_stored or cache.has_tiles(shift.extreme.result)):
+        extreme = cache.get(shift.extreme.result, kept)
+        if shift.total is not None and _is_known(demand, shift.total, kept):
+            total = cache.get(shift.total.result, kept)
+            operands[0] = clamp.snapped(b, shift, tile, extreme, operands[1], total)
+        else:
+            operands[shift.position] = clamp.clamped(b, shift, tile, extreme)
+    b.origin = piece.op.origin
+
+
+def _is_known(demand: Demand, op: Op, window: Window) -> bool:
+    """Whether `op` is stored before the nest starts, as it must be if the nest depends on it."""
+    computed = {piece.op for piece in demand.pieces}
+    if op in computed or demand.fuses(op, window):
+        return False
+    users = {op}
+    for _ in range(_FARTHEST_USE):
+        users = {user for op in users for value in op.results for user in demand.uses.users[value]}
+        if not computed.isdisjoint(users):
+            return True
+    return False

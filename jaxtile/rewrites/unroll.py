@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from jaxtile.analysis import geometry
 from jaxtile.analysis.cuts import Cuts
-from jaxtile.analysis.demand import describe, pull
+from jaxtile.analysis.demand import describe
 from jaxtile.analysis.windows import Span, Window, volume, whole
 from jaxtile.errors import Declined
 from jaxtile.ir.builder import Builder
@@ -40,7 +40,7 @@ def unroll(edit: Edit, op: Op, loop: int, fuse_above: int) -> None:
         # Copies that write different places do not wait for one another.
         sources = results if loop in geometry.reduced_loops(op) else dests
         parts = [narrow(b, *args) for args in zip(sources, wholes, windows)]
-        tiles = emit_step(b, pull(edit.uses, domains, shares_loop), {op: parts})[op]
+        tiles = emit_step(b, edit.pull(domains, shares_loop), {op: parts})[op]
         results = [
             tile if window == everything else put_back(b, tile, dest, window)
             for tile, dest, window, everything in zip(tiles, results, windows, wholes)

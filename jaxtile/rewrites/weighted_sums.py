@@ -11,6 +11,7 @@ from jaxtile.ir.payloads import Contract, Reduce
 from jaxtile.ir.structured import PARALLEL, REDUCTION, Structured
 from jaxtile.ir.types import Value
 from jaxtile.rewrites.edit import Edit
+from jaxtile.rewrites.saturation import keep_cancellation
 from jaxtile.rewrites.softmax import Factor, scaled
 
 Placed = tuple[Value, Axes]  # a value, and the sum's loop for each of its axes
@@ -20,6 +21,7 @@ def reuse_weighted_sums(function: Function) -> Function:
     """`sum(e * (g @ v.T))` along `e`'s rows is `sum(g * (e @ v))`, where `e @ v` is already known.
 
     Attention's gradient has the first, which would take a pass over the scores of its own.
+    Sound if `g` has the sum's own type, of 32 bits or more: it only regroups the sum's terms.
     """
     edit = Edit(function)
     for op in edit.uses.ops:
@@ -29,7 +31,7 @@ def reuse_weighted_sums(function: Function) -> Function:
             and find_rescaling(edit.uses, op)
         ):
             b = Builder(op.origin)
-            if (value := _from_weighted_sum(b, edit.uses, op)) is not None:
+            if (value := _from_weighted_sum(b, edit, op)) is not None:
                 edit.replace([op], b.ops, [value])
     return edit.finish() if edit.replaced else function
 
@@ -46,9 +48,9 @@ def _product(uses: Uses, link: Link, position: int) -> list[Factor]:
     return [*_product(uses, inner, 0), (name, *last)]
 
 
-def _from_weighted_sum(b: Builder, uses: Uses, total: Structured) -> Value | None:
+def _from_weighted_sum(b: Builder, edit: Edit, total: Structured) -> Value | None:
     """`total`, if only two of its factors vary along it: weights, and a product."""
-    summed = set(total.reduced_loops)
+    uses, summed = edit.uses, set(total.reduced_loops)
     factors = _product(uses, Link(total, 0, tuple(range(len(total.iterators)))), 0)
     negations = sum(name == "neg" for name, *_ in factors)
     factors = [factor for factor in factors if factor[0] != "neg"]
@@ -59,6 +61,7 @@ def _from_weighted_sum(b: Builder, uses: Uses, total: Structured) -> Value | Non
         return None
     for weights, product in (varying, varying[::-1]):
         if (value := _regrouped(b, uses, total, weights[1:], product[1:])) is not None:
+            keep_cancellation(edit, total, weights[1:])
             value = b.elementwise("neg", value) if negations % 2 else value
             return scaled(b, total, value, [f for f in factors if f not in varying])
     return None

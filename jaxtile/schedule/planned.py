@@ -13,6 +13,7 @@ from jaxtile.rewrites.canonicalize import canonicalize
 from jaxtile.rewrites.edit import Edit
 from jaxtile.rewrites.keep_apart import keep_apart
 from jaxtile.rewrites.nest import tile_to_for
+from jaxtile.rewrites.one_copy import tile_soundly
 from jaxtile.rewrites.parts import check_cuts
 from jaxtile.rewrites.unroll import unroll
 from jaxtile.schedule.base import FrozenMap, Step, byte_count
@@ -30,13 +31,11 @@ class BatchedStep(Step):
     def record(self, edit: Edit, select: Selector) -> None:
         raise NotImplementedError
 
-    def finish(self, edit: Edit) -> Function:
-        return edit.finish()
+    def finish(self, function: Function) -> Function:
+        return function
 
     def rewrite(self, function: Function) -> Function:
-        edit = Edit(function)
-        self.record(edit, Selector(edit.uses))
-        return self.finish(edit)
+        return self.finish(tile_soundly(function, lambda e: self.record(e, Selector(e.uses))))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -79,7 +78,8 @@ class Nest(BatchedStep):
         virtual = edit.virtual(byte_count(self.fuse_above))
 
         def fuses(op: Op, window: Window) -> bool:
-            return op not in edit.replaced and (op in virtual or op in edit.uses.data_free)
+            is_stored = op in edit.replaced or op in edit.unfused
+            return not is_stored and (op in virtual or op in edit.uses.data_free)
 
         with self.explaining(*ops):
             if len(set(ops)) < len(ops):
@@ -117,8 +117,8 @@ class Unroll(BatchedStep):
                 check_cuts(edit.uses, Cuts((1,), {op: (self.loop,)}))
                 unroll(edit, op, self.loop, byte_count(self.fuse_above))
 
-    def finish(self, edit: Edit) -> Function:
-        return canonicalize(edit.finish())  # joins the copies of a producer that ops share
+    def finish(self, function: Function) -> Function:
+        return canonicalize(function)  # joins the copies of a producer that ops share
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -9,6 +9,7 @@ from jaxtile.errors import ScheduleError
 from jaxtile.ir.ops import Function
 from jaxtile.rewrites.canonicalize import resolve_dims
 from jaxtile.rewrites.edit import Edit
+from jaxtile.rewrites.one_copy import tile_soundly
 from jaxtile.schedule.base import Step
 from jaxtile.schedule.planned import BatchedStep
 from jaxtile.schedule.selectors import Selector, labelled
@@ -55,21 +56,25 @@ def apply(steps: Iterable[Step], function: Function) -> Function:
     return Schedule(steps).apply(function)
 
 
-def _apply_batch(step: BatchedStep, pending: deque[Step], function: Function) -> Function:
-    """Applies `step`, and takes from `pending` the steps of its type that name other ops."""
-    edit = Edit(labelled(function))
-    select = Selector(edit.uses)
+def _apply_batch(first: BatchedStep, pending: deque[Step], function: Function) -> Function:
+    """Applies `first`, and takes from `pending` the steps of its type that name other ops."""
+    batch = [first]
 
-    def names_untouched_ops(step: BatchedStep) -> bool:
-        ops = [select.labels.get(selector) for selector in step.selectors]
-        return all(op is not None and op not in edit.replaced for op in ops)
+    def record(edit: Edit) -> None:
+        select = Selector(edit.uses)
 
-    shares = names_untouched_ops(step)
-    while True:
-        with step.explaining():
-            step.record(edit, select)
-            following = pending[0] if shares and pending else None
-            if not isinstance(following, type(step)) or not names_untouched_ops(following):
-                return step.finish(edit)
-        step = following
-        pending.popleft()
+        def names_untouched_ops(step: BatchedStep) -> bool:
+            ops = [select.labels.get(selector) for selector in step.selectors]
+            return all(op is not None and op not in edit.replaced for op in ops)
+
+        shares = names_untouched_ops(first)
+        for step in batch:
+            with step.explaining():
+                step.record(edit, select)
+            following = pending[0] if shares and pending and step is batch[-1] else None
+            if isinstance(following, type(first)) and names_untouched_ops(following):
+                batch.append(following)
+                pending.popleft()
+
+    with first.explaining():
+        return first.finish(tile_soundly(labelled(function), record))

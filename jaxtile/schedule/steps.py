@@ -16,6 +16,7 @@ from jaxtile.rewrites.fold_adds import fold_adds
 from jaxtile.rewrites.forall import tile_to_forall
 from jaxtile.rewrites.fuse import fuse_destinations, fuse_into_loop
 from jaxtile.rewrites.nest import fuse_nothing, tile_to_for
+from jaxtile.rewrites.one_copy import tile_soundly
 from jaxtile.rewrites.partial import tile_reduction
 from jaxtile.rewrites.parts import check_cuts
 from jaxtile.rewrites.split import split
@@ -31,21 +32,23 @@ class _OpStep(Step):
         self._text("op", self.op)
 
     def rewrite(self, function: Function) -> Function:
-        edit = Edit(function)
-        select = Selector(edit.uses)
+        select = Selector(Uses(function))
         producers = self._producers(select)
 
-        def fuses(op: Op, window: Window) -> bool:
-            is_part = all(window != whole(result) for result in op.results)
-            return is_part and op in producers
+        def record(edit: Edit) -> None:
+            def fuses(op: Op, window: Window) -> bool:
+                is_part = all(window != whole(result) for result in op.results)
+                return is_part and op in producers and op not in edit.unfused
 
-        for op in select.ops(self.op):
-            with self.explaining(op):
-                self._record(edit, op, fuses if producers else fuse_nothing)
+            for op in select.ops(self.op):
+                with self.explaining(op):
+                    self._record(edit, op, fuses if producers else fuse_nothing)
+
+        tiled = tile_soundly(function, record)
         if not producers:
-            return edit.finish()
-        new = {made.origin.label for ops in edit.replaced.values() for made in ops}
-        return fuse_destinations(edit.finish(), new, {op.origin.label for op in producers})
+            return tiled
+        new = {op.origin.label for op in tiled.walk()} - select.labels.keys()
+        return fuse_destinations(tiled, new, {op.origin.label for op in producers})
 
     def _producers(self, select: Selector) -> Collection[Op]:
         """The ops to fuse into the new loops."""

@@ -11,6 +11,8 @@ from jax.extend import core
 from jax.interpreters import ad, partial_eval
 
 from jaxtile.compat import open_jaxpr
+from jaxtile.jaxprs.clamp import rebuilding
+from jaxtile.jaxprs.dataflow import sequel_of
 from jaxtile.jaxprs.masks import merged, picked
 from jaxtile.jaxprs.program import (
     Inlining,
@@ -119,13 +121,14 @@ def _by_residuals(f: _Differentiated, primals: Sequence[Any], tangents: Sequence
     whole = trace(linearized, f.avals)
     kept, linear = _linear_part(trees[0], whole.out_avals[count:], picked(f.moving, f.avals))
     effectful = any(map(has_side_effects, f.jaxpr.eqns))
-    program = slim(whole, Inlining(keeps_rules=effectful))
+    sequel = sequel_of(linear, picked(kept, range(count, len(whole.out_avals))))
+    program = slim(whole, Inlining(keeps_rules=effectful), sequel)
     outputs, residuals = program.outputs[:count], picked(kept, program.outputs[count:])
-    needed = choose_saved(program, residuals, f.budget, f.options.limit is not None, f.target)
+    needed = choose_saved(program, sequel, f.budget, f.options.limit is not None, f.target)
     inputs = set(program.inputs)
     saved = [var for var in needed if var not in inputs]
     forward: Flat = program.returning([*outputs, *saved])
-    rebuild: Flat = program.between([*program.inputs, *saved], residuals)
+    rebuild: Flat = rebuilding(program, [*program.inputs, *saved], residuals)
     used = [True] * len(primals)
     if not effectful:  # or the effects would run again with each further derivative
         ruled = flatten(whole, Inlining(keeps_rules=True))
@@ -140,7 +143,7 @@ def _by_residuals(f: _Differentiated, primals: Sequence[Any], tangents: Sequence
         rebuild = with_derivative_of(
             again.between(picked(used, ruled.inputs), again.outputs),
             sum(used),
-            program.between([*picked(used, program.inputs), *saved], residuals),
+            rebuilding(program, [*picked(used, program.inputs), *saved], residuals),
         )
 
     def run_forward(*args: Any) -> list[Any]:

@@ -10,9 +10,10 @@ import numpy as np
 from jax.custom_derivatives import SymbolicZero
 from jax.extend.core import Var
 
+from jaxtile.jaxprs.dataflow import Sequel, find_self_comparisons
 from jaxtile.jaxprs.frontier import Seeds, frontier
 from jaxtile.jaxprs.masks import merged, picked
-from jaxtile.jaxprs.program import Atom, Program, size_of
+from jaxtile.jaxprs.program import Program, size_of
 from jaxtile.planner import Target
 
 Flat = Callable[..., Sequence[Any]]
@@ -24,9 +25,15 @@ _CHEAP_PRODUCT = 384  # the longest sum for which redoing a product beats storin
 
 
 def choose_saved(
-    program: Program, residuals: Sequence[Atom], budget: int, is_promised: bool, target: Target
+    program: Program,
+    sequel: Sequel,
+    budget: int,
+    is_promised: bool,
+    target: Target,
 ) -> list[Var]:
-    """Inputs and intermediates of `program` from which `residuals` can be rebuilt."""
+    """Inputs and intermediates of `program` from which what `sequel` reads can be rebuilt."""
+    residuals = [program.outputs[n] for n in sequel.reads]
+    comparisons = find_self_comparisons(program, sequel)
     seeds, inputs = Seeds().extend(program.eqns), set(program.inputs)
     costly = {var for eqn in program.eqns if _is_costly(eqn) for var in eqn.outvars}
     views = {eqn.outvars[0] for eqn in program.eqns if eqn.primitive.name in _VIEWS}
@@ -47,7 +54,7 @@ def choose_saved(
             slow_to_store = target.worth_tiling is not None and size > 4 * target.worth_tiling
             return slow_to_store and var not in costly
 
-        saved = frontier(program, residuals, is_large)
+        saved = frontier(program, residuals, is_large, comparisons)
         if sum(size_of(var) for var in saved if var not in inputs) <= budget * _BUDGET_SHARE:
             break
     return saved

@@ -1,0 +1,144 @@
+"""Reads a function of the IR into the graph on which self-comparisons are found."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from jaxtile.analysis.self_comparison import Graph, SelfComparison
+from jaxtile.ir.bodies import accumulation
+from jaxtile.ir.control import For, Forall, Switch, While
+from jaxtile.ir.ops import Block, Function, Op, Opaque
+from jaxtile.ir.payloads import (
+    ArgReduce,
+    Body,
+    Contract,
+    Copy,
+    Elementwise,
+    Gather,
+    Kernel,
+    Reduce,
+    Scatter,
+    TopK,
+)
+from jaxtile.ir.structured import Structured
+from jaxtile.ir.tensor import Dim, InsertSlice
+from jaxtile.ir.types import Value
+
+_REDUCTIONS = {"max": "reduce_max", "min": "reduce_min"}
+
+
+def find_self_comparisons(
+    function: Function, splat: Callable[[Value], Any]
+) -> list[SelfComparison]:
+    reader = _Reader(splat)
+    reader.block(function.body)
+    return reader.graph.self_comparisons()
+
+
+def _kind_of(value: Value) -> str:
+    return "float" if value.dtype.inexact else value.dtype.kind
+
+
+class _Reader:
+    def __init__(self, splat: Callable[[Value], Any]) -> None:
+        self.graph, self.splat = Graph(_kind_of), splat
+
+    def block(self, block: Block) -> None:
+        for op in block.ops:
+            match op:
+                case Structured():
+                    self._structured(op)
+                case For():
+                    self._loop(op, op.inits, op.body.yields, [(op.body, op.carried)])
+                case While():
+                    blocks = [(block, block.args) for block in op.regions]
+                    self._loop(op, op.inits, op.body.yields, blocks)
+                case Forall():
+                    self.block(op.body)
+                    for result, start, shared in zip(op.results, op.outputs, op.shared):
+                        written = (write.source for write in op.writes if write.dest is shared)
+                        self.graph.move([start, *written], result, op)
+                case Switch():
+                    self._regions(op, ())
+                case Opaque() if op.bodies:
+                    self._regions(op, op.args)
+                case Opaque("jax.optimization_barrier"):
+                    for arg, result in zip(op.args, op.results):
+                        self.graph.move([arg], result, op)
+                case Opaque():
+                    self._apply(op.name.removeprefix("jax."), op.args, op)
+                case InsertSlice() if op.results:
+                    self._apply("dynamic_update_slice", [op.source, op.dest], op)
+                case _ if op.operands and op.results and not isinstance(op, Dim):
+                    self.graph.move(op.operands[:1], op.results[0], op)
+
+    def _apply(self, name: str, operands: Sequence[Value], op: Op) -> None:
+        varying = [value if self.splat(value) is None else None for value in operands]
+        self.graph.apply(name, varying, op.results, op)
+
+    def _regions(self, op: Op, operands: Sequence[Value]) -> None:
+        for block in op.regions:
+            for operand, arg in zip(operands, block.args):
+                self.graph.move([operand], arg, op)
+            self.block(block)
+        for result, *yields in zip(op.results, *(block.yields for block in op.regions)):
+            self.graph.move(yields, result, op)
+
+    def _loop(
+        self,
+        op: Op,
+        starts: Sequence[Value],
+        updates: Sequence[Value],
+        blocks: Sequence[tuple[Block, Sequence[Value]]],
+    ) -> None:
+        self.graph.has_cycles = True
+        for block, carried in blocks:
+            for start, update, value in zip(starts, updates, carried):
+                self.graph.move([start, update], value, op)
+            self.block(block)
+        for update, result in zip(updates, op.results):
+            self.graph.move([update], result, op)
+
+    def _structured(self, op: Structured) -> None:
+        if op.origin.is_guard and op.payload == Elementwise("select_n"):
+            self.graph.move(op.inputs[1:2], op.result, op)
+        if not op.results or op.origin.is_guard:
+            return
+        # The same elements twice, as in `x * x` or `x != x`, are no meeting of two.
+        distinct = len(set(zip(op.inputs, op.maps))) == len(op.inputs)
+        match op.payload:
+            case Copy():
+                self._apply("copy", op.inputs, op)
+            case Elementwise(name) if distinct or len(op.inputs) != 2:
+                self._apply(name, op.inputs, op)
+            case Elementwise("mul" | "add"):
+                self._apply("square", op.inputs[:1], op)
+            case Kernel(name):
+                self._apply(name, op.inputs, op)
+            case Reduce(combiner) if combiner in _REDUCTIONS:
+                self._apply(_REDUCTIONS[combiner], [op.inputs[0], *op.outputs], op)
+            case Reduce():
+                self._apply("reduce_sum", op.inputs[:1], op)
+            case Contract() if distinct and len({frozenset(m.results) for m in op.input_maps}) == 1:
+                terms = Value(op.result.type)  # an inner product is a weighted sum
+                self.graph.apply("mul", op.inputs, [terms], op)
+                self.graph.apply("reduce_sum", [terms], op.results, op)
+            case Contract():
+                self._apply("dot_general", op.inputs, op)
+            case ArgReduce() | TopK():
+                self._apply("top_k", [op.inputs[0], op.outputs[0]], op)
+            case Gather() | Scatter():
+                self._apply("scatter", [op.inputs[0], *op.outputs], op)
+            case Body():
+                self._apply(_body_name(op), op.inputs, op)
+
+
+def _body_name(op: Structured) -> str:
+    """The primitive that a region of scalar ops is as sensitive as."""
+    names = {inner.name for inner in op.regions[0].walk()}
+    if any(name.startswith(("arith.cmp", "arith.fpto", "math.floor")) for name in names):
+        return "linalg.generic"
+    if op.reduced_loops:
+        return _REDUCTIONS.get((accumulation(op) or ("max",))[0], "reduce_sum")
+    return "sub"

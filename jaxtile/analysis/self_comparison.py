@@ -1,0 +1,243 @@
+"""Finds where a rounded value is compared with something that was selected from it.
+
+The derivative of a maximum tests `s == max(s)`. That finds a match only if both sides read the
+same bits of `s`, and two copies of a float computation may differ in their last bits. So such a
+value, the *fork*, must not be rebuilt for one side alone.
+
+The analysis follows dependence, on a graph whose nodes bear the names of JAX's primitives. Both
+jaxprs and the IR are read into it.
+"""
+
+from __future__ import annotations
+
+import heapq
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import reduce
+from operator import or_
+from typing import Any, NamedTuple
+
+
+class Role(Enum):
+    MOVE = auto()  # passes elements on as they are
+    MASK = auto()  # the same, but may put others in their place
+    PICK = auto()  # selects elements by their order or their position
+    JOIN = auto()  # puts values side by side
+    ADD = auto()
+    SUBTRACT = auto()
+    MULTIPLY = auto()
+    DIVIDE = auto()
+    INVERT = auto()  # makes a sum or a product cancel
+    EXP = auto()
+    SMOOTH = auto()
+    SINGULAR = auto()  # a rounding error at the edge of its domain gives a NaN or an infinity
+    STEP = auto()  # jumps
+    COMPARE = auto()
+    SUM = auto()
+    PRODUCT = auto()  # of matrices
+    UNKNOWN = auto()  # may do any of these
+
+
+_NAMES = {
+    Role.MOVE: """copy convert convert_element_type broadcast_in_dim transpose reshape squeeze tile
+        rev slice dynamic_slice split unstack pad stop_gradient abs real imag conj name pvary
+        reduce_precision sharding_constraint reshard device_put bitcast bitcast_convert_type""",
+    Role.MASK: "select_n",
+    Role.PICK: """max min clamp reduce_max reduce_min reduce_window_max reduce_window_min cummax
+        cummin top_k approx_top_k sort gather scatter scatter-max scatter-min scatter-add pmax
+        pmin""",
+    Role.JOIN: "concatenate stack dynamic_update_slice",
+    Role.ADD: "add add_any",
+    Role.SUBTRACT: "sub",
+    Role.MULTIPLY: "mul",
+    Role.DIVIDE: "div atan2",
+    Role.INVERT: "neg integer_pow",
+    Role.EXP: "exp exp2",
+    Role.SMOOTH: """square tanh logistic sin cos tan sinh cosh asinh atan erf erfc expm1 lgamma
+        digamma complex one_minus_square""",
+    Role.SINGULAR: "sqrt rsqrt cbrt pow log log2 log1p acos asin acosh atanh erf_inv",
+    Role.STEP: "sign floor ceil round rem",
+    Role.COMPARE: "eq ne lt le gt ge eq_to le_to lt_to",
+    Role.SUM: """reduce_sum reduce_prod reduce_window_sum cumsum cumprod cumlogsumexp psum
+        psum_invariant argmax argmin is_finite fft cholesky triangular_solve lu qr svd eigh""",
+    Role.PRODUCT: "dot_general conv_general_dilated ragged_dot_general",
+}
+_ROLES = {name: role for role, names in _NAMES.items() for name in names.split()}
+_EXACT = {Role.MOVE, Role.MASK, Role.PICK, Role.JOIN, Role.STEP, Role.COMPARE}
+_CANCELLING = {Role.SUBTRACT, Role.DIVIDE, Role.COMPARE, Role.UNKNOWN}
+_SENSITIVE = {Role.STEP, Role.COMPARE, Role.UNKNOWN}
+
+
+class Node(NamedTuple):
+    role: Role
+    inputs: list[Any]  # without constants, conditions and indices
+    outputs: Sequence[Any]
+    owner: Any  # the op or equation that it stands for
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class SelfComparison:
+    forks: list[Any]  # the values of which both sides must read one copy
+    test: Node  # whose result hangs on the last bit
+    between: dict[Any, list[Any]]  # each value on the way, with those that it is made from
+
+
+class Graph:
+    """`kind_of` gives "bool", "float" or any other word for a value's elements."""
+
+    def __init__(self, kind_of: Callable[[Any], str]) -> None:
+        self.kind_of = kind_of
+        self.nodes: list[Node] = []
+        self.has_cycles = False
+
+    def move(self, inputs: Iterable[Any], output: Any, owner: Any) -> Node:
+        """`output` is one of `inputs`, as a loop's carry is its start or its last update."""
+        self.nodes.append(Node(Role.MOVE, [x for x in inputs if x is not None], [output], owner))
+        return self.nodes[-1]
+
+    def apply(self, name: str, operands: Sequence[Any], outputs: Sequence[Any], owner: Any) -> None:
+        """The primitive `name`. None stands for a constant operand."""
+        role = _ROLES.get(name, Role.UNKNOWN)
+        if name.startswith("convert") and self.kind_of(outputs[0]) != "float":
+            role = Role.STEP
+        elif name == "div" and operands[1] is not None:
+            self.nodes.append(Node(Role.SINGULAR, [operands[1]], (), owner))
+        elif name == "sort" and len(operands) > 1:  # the order of equal keys shows in the others
+            self.nodes.append(Node(Role.STEP, [x for x in operands if x is not None], (), owner))
+        elif name == "top_k":
+            outputs = outputs[:1]
+        elif name in ("gather", "dynamic_slice"):
+            operands = operands[:1]
+        elif name == "select_n":
+            operands = operands[1:]
+        self.nodes.append(Node(role, [x for x in operands if x is not None], outputs, owner))
+
+    def self_comparisons(self, rounded: Iterable[Hashable] = ()) -> list[SelfComparison]:
+        """`rounded` are inputs of the graph that may themselves be rebuilt."""
+        if not any(node.role in _SENSITIVE or node.role is Role.SINGULAR for node in self.nodes):
+            return []
+        return _Analysis(self, rounded).find()
+
+
+class _Facts(NamedTuple):
+    """What a value has to do with each possible fork. Each field has one bit for each of those."""
+
+    follows: int = 0  # each of its elements is a function of a few of the fork's
+    opposed: int = 0  # and was selected or inverted, so that it may cancel the fork itself
+    tied: int = 0  # it has met the fork again, so one of its elements may be exactly 0 or 1
+    softly_tied: int = 0  # it is the exponential of that, which is harmless unless it is compared
+    weighted: int = 0  # it is the fork times weights, which may be one-hot
+    summed: int = 0  # it depends on a sum over the fork, which no single element equals
+
+
+_NONE = _Facts()
+
+
+class _Analysis:
+    def __init__(self, graph: Graph, rounded: Iterable[Hashable]) -> None:
+        self.nodes, self.kind_of = graph.nodes, graph.kind_of
+        self.maker = {value: n for n, node in enumerate(self.nodes) for value in node.outputs}
+        self.masks: set[Hashable] = set()
+        self.bits = self._possible_forks(set(rounded))
+        self.facts: dict[Hashable, _Facts] = {v: _Facts(bit) for v, bit in self.bits.items()}
+        self.hanging: dict[int, int] = {}  # for each test, the forks whose last bits decide it
+        while self._propagate() and graph.has_cycles:
+            pass
+
+    def _possible_forks(self, rounded: set[Hashable]) -> dict[Hashable, int]:
+        """A bit for each value that depends on rounding, and is read twice."""
+        for role, inputs, outputs, _ in self.nodes:
+            inherits = not rounded.isdisjoint(inputs)
+            for value in outputs:
+                kind = self.kind_of(value)
+                if kind == "bool" or (role is Role.MOVE and not self.masks.isdisjoint(inputs)):
+                    self.masks.add(value)
+                elif inherits or (kind == "float" and role not in _EXACT):
+                    rounded.add(value)
+        reads = Counter(value for node in self.nodes for value in node.inputs if value in rounded)
+        forks = (value for value, count in reads.items() if count > 1)
+        return {value: 1 << n for n, value in enumerate(forks)}
+
+    def _propagate(self) -> bool:
+        """One pass over the graph. Returns whether it learned anything."""
+        learned = False
+        for n, node in enumerate(self.nodes):
+            if not any(value in self.facts for value in node.inputs):
+                continue
+            result, hangs_on = self._after(node, [self.facts.get(x, _NONE) for x in node.inputs])
+            if hangs_on:
+                self.hanging[n] = self.hanging.get(n, 0) | hangs_on
+            for value in node.outputs:
+                old = self.facts.get(value, _NONE)
+                if value not in self.masks and (new := _union([old, result])) != old:
+                    self.facts[value], learned = new, True
+        return learned
+
+    def _after(self, node: Node, operands: Sequence[_Facts]) -> tuple[_Facts, int]:
+        """The facts of a node's results, and the forks on whose last bits it hangs."""
+        role = node.role
+        follows, opposed, tied, soft, weighted, summed = together = _union(operands)
+        if role is Role.MOVE:
+            return together, 0
+        if role is Role.PRODUCT:  # a product with a mask may pick elements
+            weighted = follows if not self.masks.isdisjoint(node.inputs) else 0
+        if role in (Role.SUM, Role.PRODUCT):
+            return _Facts(weighted, weighted, summed=follows & ~weighted), 0
+        twice = seen = 0
+        for operand in operands:
+            twice |= seen & operand.follows
+            seen |= operand.follows
+        if role is Role.MASK:
+            return together._replace(weighted=follows & ~twice & ~soft), 0
+        if role is not Role.PICK:
+            tied |= twice if role in _CANCELLING else twice & opposed
+        hangs_on = tied | soft if role in _SENSITIVE else tied if role is Role.SINGULAR else 0
+        weighs = role is Role.MULTIPLY and len(operands) > 1
+        weighted = follows & ~twice & ~soft if weighs else weighted * (role is Role.MULTIPLY)
+        if role in (Role.PICK, Role.INVERT, Role.UNKNOWN, Role.SUBTRACT, Role.DIVIDE):
+            opposed = follows
+        if role is Role.EXP:
+            tied, soft = 0, tied | soft
+        elif len(operands) > 1:
+            soft = 0
+        if role in (Role.ADD, Role.SUBTRACT):
+            tied, opposed = tied & ~summed, opposed & ~summed
+        if hangs_on:  # what follows from here is settled with this test
+            tied = soft = 0
+        return _Facts(follows, opposed, tied, soft, weighted, summed), hangs_on
+
+    def find(self) -> list[SelfComparison]:
+        return [self._traced(self.nodes[n], bits) for n, bits in self.hanging.items()]
+
+    def _traced(self, test: Node, bits: int) -> SelfComparison:
+        """Walks back from `test`, until both sides have come from one value."""
+
+        def on_the_way(node: Node) -> list[Hashable]:
+            return [x for x in node.inputs if self.facts.get(x, _NONE).follows & bits]
+
+        between: dict[Hashable, list[Hashable]] = {}
+        reads: defaultdict[Hashable, int] = defaultdict(int)
+        waiting: list[tuple[int, int, Hashable]] = []
+
+        def visit(values: Iterable[Hashable]) -> None:
+            for value in values:
+                if not reads[value]:
+                    heapq.heappush(waiting, (-self.maker.get(value, -1), len(reads), value))
+                reads[value] += 1
+
+        visit(on_the_way(test))
+        while waiting:
+            value = heapq.heappop(waiting)[-1]
+            facts = self.facts[value]
+            is_source = not waiting and not (facts.tied | facts.softly_tied) & bits
+            ends = value not in self.maker or (is_source and reads[value] > 1)
+            between[value] = [] if ends else on_the_way(self.nodes[self.maker[value]])
+            visit(between[value])
+        forks = [value for value in between if reads[value] > 1 and value in self.bits]
+        return SelfComparison(forks, test, between)
+
+
+def _union(facts: Sequence[_Facts]) -> _Facts:
+    return facts[0] if len(facts) == 1 else _Facts(*(reduce(or_, field) for field in zip(*facts)))

@@ -1,0 +1,108 @@
+"""Has both sides of each self-comparison read one copy of the value that they share."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from jaxtile.analysis.copies import Conflict, find_conflicts
+from jaxtile.analysis.cuts import Cuts
+from jaxtile.analysis.demand import Fuses, describe
+from jaxtile.analysis.fusion import is_pointwise
+from jaxtile.errors import Declined
+from jaxtile.ir.ops import Function, Op
+from jaxtile.ir.structured import BARRIER, Structured
+from jaxtile.ir.types import Value
+from jaxtile.rewrites.edit import Edit
+from jaxtile.rewrites.turns import take_turns
+
+
+def tile_soundly(function: Function, record: Callable[[Edit], None]) -> Function:
+    """Applies what `record` does to an edit, which may fuse producers into several nests.
+
+    Nests that would then compare two copies of a value take turns around one. Where they cannot,
+    that value is not fused, and so exists whole.
+    """
+    unfused = frozenset[Op]()
+    while True:
+        record(edit := Edit(function, unfused))
+        uses = edit.uses
+        conflicts = find_conflicts(uses, [fusion.demand for fusion in edit.fusions])
+        if not conflicts:
+            return edit.finish()
+        try:
+            return _with_turns(edit, conflicts)
+        except _Unsettled as failure:
+            if failure.forks <= unfused:
+                fork = describe(min(failure.forks, key=uses.position.__getitem__))
+                raise Declined(
+                    f"{fork} is compared with elements selected from it, so it cannot be "
+                    "computed twice"
+                ) from None
+            unfused |= failure.forks
+
+
+class _Unsettled(Exception):
+    def __init__(self, forks: frozenset[Op]) -> None:
+        self.forks = forks
+
+
+def _with_turns(edit: Edit, conflicts: Sequence[Conflict]) -> Function:
+    """The other nests are made first, since they may lie between those that take turns."""
+    groups = []
+    for forks, places in conflicts:
+        fusions = [edit.fusions[n] for n in sorted(n for n in places if n is not None)]
+        nests = [(f.cuts, f.fused) for f in fusions if f.cuts is not None]
+        if len(nests) < len(places):
+            raise _Unsettled(forks)
+        edit.retract([op for cuts, _ in nests for op in cuts.roots])
+        groups.append((forks, nests))
+    function = edit.finish()
+    while groups:
+        for group in groups:  # one that lies within another goes first
+            others = [cuts for other in groups if other is not group for cuts, _ in other[1]]
+            try:
+                function = _settled(function, *group, others)
+            except Declined:
+                continue
+            groups.remove(group)
+            break
+        else:
+            raise _Unsettled(groups[0][0])
+    return function
+
+
+def _settled(
+    function: Function,
+    forks: frozenset[Op],
+    nests: Sequence[tuple[Cuts, frozenset[Value]]],
+    others: Sequence[Cuts],
+) -> Function:
+    """The ops are those of an earlier form of `function`, and are known by their results."""
+    edit = Edit(function)
+
+    def current(op: Op) -> Op:
+        if not op.results or op.results[0] not in edit.uses.producer:
+            raise Declined(f"{describe(op)} has moved")
+        return edit.uses.producer[op.results[0]]
+
+    def fusing(values: frozenset[Value]) -> Fuses:
+        return lambda op, _: op.results[0] in values and op not in stored
+
+    pending = {current(op) for cuts in others for op in cuts.roots}
+    stored = pending | {current(op) for cuts, _ in nests for op in cuts.roots}
+    renewed = [
+        (Cuts(cuts.sizes, {current(op): loops for op, loops in cuts.roots.items()}), fusing(fused))
+        for cuts, fused in nests
+    ]
+    take_turns(edit, renewed, set(map(current, forks)), pending)
+    return edit.finish()
+
+
+def mark_forks(function: Function) -> Function:
+    """XLA too copies a cheap op into each of its users. A marked one gets a buffer instead."""
+    edit = Edit(function)
+    for op in edit.uses.forks:
+        if isinstance(op, Structured) and is_pointwise(op) and BARRIER not in op.attributes:
+            edit.replaced[op] = [replace(op, attributes=(*op.attributes, BARRIER))]
+    return edit.finish() if edit.replaced else function

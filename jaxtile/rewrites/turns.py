@@ -1,0 +1,183 @@
+"""Nests that take turns around one copy of a value, so that all of them read the same bits.
+
+for turn:
+    switch turn: what that nest needs of the earlier ones
+    for each tile:
+        s = ...  # the one copy
+        switch turn: that nest's step, which reads s
+"""
+
+from __future__ import annotations
+
+import graphlib
+from collections.abc import Callable, Collection, Sequence
+from functools import partial
+
+from jaxtile.analysis.copies import on_one_grid
+from jaxtile.analysis.cuts import Cuts
+from jaxtile.analysis.demand import Demand, Fuses, Piece, describe
+from jaxtile.analysis.uses import Uses
+from jaxtile.analysis.windows import Span, Window, sizes, whole
+from jaxtile.errors import Declined
+from jaxtile.ir.builder import Builder
+from jaxtile.ir.control import Switch
+from jaxtile.ir.ops import Op, clone, substitute
+from jaxtile.ir.types import DType, TensorType, Value, is_static
+from jaxtile.rewrites.edit import Edit
+from jaxtile.rewrites.nest import LoopNest, flat_tiles, tiles_like
+from jaxtile.rewrites.step import TileCache, Tiles, emit_step
+
+Branch = Callable[[Builder], Sequence[Value]]
+
+
+def take_turns(
+    edit: Edit, nests: Sequence[tuple[Cuts, Fuses]], forks: Collection[Op], pending: Collection[Op]
+) -> None:
+    """Replaces the roots of `nests`, and the ops between them, with one loop.
+
+    Sound if the ops between have no effects, since they move into it. It declines if they
+    include any of `pending`, which are yet to be tiled where they stand.
+    """
+    uses = edit.uses
+    grid = on_one_grid(uses, nests, forks)
+    turns = _in_order(uses, [LoopNest(uses, cuts, f) for cuts, (_, f) in zip(grid, nests)])
+    between = [op for _, ops in turns for op in ops]
+    for op in between:
+        if op.has_effects or op in pending:
+            raise Declined(f"{describe(op)} lies between the nests, and cannot move")
+    replaced = [op for nest, _ in turns for op in nest.cuts.roots] + between
+    values = [result for op in replaced for result in op.results]
+    b = Builder(replaced[0].origin)
+    shared = _SharedGrid(uses, [nest for nest, _ in turns], forks)
+
+    def body(b: Builder, turn: Value, carried: Sequence[Value]) -> list[Value]:
+        held = dict(zip(values, carried))
+        branches = [partial(_before_turn, turns, n, held) for n in range(len(turns))]
+        held = dict(zip(values, _switch(b, turn, branches, carried)))
+        inner, shared.turn = b.nested(), turn
+        done = shared.emit(inner, {op: [held[r] for r in op.results] for op in shared.cuts.roots})
+        b.ops += substitute(inner.block([], []), held).ops
+        held |= {r: tile for op, tiles in done.items() for r, tile in zip(op.results, tiles)}
+        return [held[value] for value in values]
+
+    results = b.loop((0, len(turns), 1), [_undefined(b, value) for value in values], body)
+    held = dict(zip(values, results))
+    _finish(b, turns[-1][0], held)
+    edit.replace(replaced, b.ops, [held[value] for value in values])
+
+
+def _in_order(uses: Uses, nests: Sequence[LoopNest]) -> list[tuple[LoopNest, list[Op]]]:
+    """Each nest, after those that it depends on, with the ops that must run just before it."""
+    owner = {op: nest for nest in nests for op in nest.cuts.roots}
+    dependent = uses.downstream(owner)
+    needs: dict[LoopNest, list[Op]] = {}
+    for nest in nests:
+        inside = {result for piece in nest.typical.pieces for result in piece.op.results}
+        read = [v for result in inside for v in uses.producer[result].reads if v not in inside]
+        found: set[Op] = set()
+        for value in read:
+            if (op := uses.producer.get(value)) in dependent and op not in found:
+                found.add(op)
+                read += () if op in owner else op.reads
+        needs[nest] = sorted(found, key=uses.position.__getitem__)
+    earlier = {nest: [owner[op] for op in ops if op in owner] for nest, ops in needs.items()}
+    try:
+        order = list(graphlib.TopologicalSorter(earlier).static_order())
+    except graphlib.CycleError:
+        raise Declined("the nests would each have to run before the other") from None
+    placed, turns = set(owner), []
+    for nest in order:
+        turns.append((nest, [op for op in needs[nest] if op not in placed]))
+        placed.update(needs[nest])
+    return turns
+
+
+def _before_turn(
+    turns: Sequence[tuple[LoopNest, list[Op]]], turn: int, carried: dict[Value, Value], b: Builder
+) -> list[Value]:
+    """Finishes the turn before, runs the ops between the two, and starts this one."""
+    held, (nest, between) = dict(carried), turns[turn]
+    if turn:
+        _finish(b, turns[turn - 1][0], held)
+    b.ops += [clone(op, held) for op in between]
+    inner = b.nested()
+    starts = substitute(inner.block([], flat_tiles(nest.starts(inner))), held)
+    b.ops += substitute(inner.block([], []), held).ops
+    held |= zip((result for op in nest.cuts.roots for result in op.results), starts.yields)
+    return [held[value] for value in carried]
+
+
+def _finish(b: Builder, nest: LoopNest, held: dict[Value, Value]) -> None:
+    """Updates `held` with the nest's final results. Its sums are rescaled one last time."""
+    inner = b.nested()
+    results = nest.finish(inner, {op: [held[r] for r in op.results] for op in nest.cuts.roots})
+    b.ops += substitute(inner.block([], []), held).ops
+    held |= zip((result for op in results for result in op.results), flat_tiles(results))
+
+
+def _undefined(b: Builder, like: Value) -> Value:
+    if isinstance(like.type, DType):
+        return b.constant(0.0 if like.dtype.inexact else 0, like.type)
+    if not isinstance(like.type, TensorType) or not is_static(like.type):
+        raise Declined("a value between the nests has no static shape")
+    return b.empty(sizes(whole(like)), like.dtype)
+
+
+def _switch(
+    b: Builder, index: Value, branches: Sequence[Branch], like: Sequence[Value]
+) -> tuple[Value, ...]:
+    blocks = []
+    for branch in branches:
+        inner = b.nested()
+        yields = [inner.cast(value, model.type) for value, model in zip(branch(inner), like)]
+        blocks.append(inner.block([], yields))
+    return b.add(Switch(index, tuple(blocks)), *(value.type for value in like)).results
+
+
+class _SharedGrid(LoopNest):
+    """The loops of several nests, of which each step serves the one whose `turn` it is."""
+
+    turn: Value
+
+    def __init__(self, uses: Uses, nests: Sequence[LoopNest], forks: Collection[Op]) -> None:
+        self.nests, self.forks = nests, forks
+        roots = {op: loops for nest in nests for op, loops in nest.cuts.roots.items()}
+        super().__init__(uses, Cuts(nests[0].cuts.sizes, roots), nests[0].fuses)
+
+    def demand(self, spans: Sequence[Span]) -> Demand:
+        demands = [nest.demand(spans) for nest in self.nests]
+        pieces = {(piece.op, piece.domain): piece for d in demands for piece in d.pieces}
+        return Demand(
+            self.uses,
+            self.fuses,
+            list(pieces.values()),
+            {op: piece for demand in demands for op, piece in demand.roots.items()},
+            {op: found for demand in demands for op, found in demand.rescalings.items()},
+        )
+
+    def step(
+        self, b: Builder, spans: Sequence[Span], dests: Tiles, cache: TileCache | None = None
+    ) -> Tiles:
+        cache = cache or TileCache(b)
+        emit_step(b, Demand(self.uses, self.fuses, self._making_forks(spans), {}, {}), {}, cache)
+        forks = [result for op in self.forks for result in op.results]
+
+        def own_step(nest: LoopNest, b: Builder) -> list[Value]:
+            def fuses(op: Op, window: Window) -> bool:
+                return op not in self.forks and nest.fuses(op, window)
+
+            rest = LoopNest(self.uses, nest.cuts, fuses)
+            return flat_tiles(dests | rest.step(b, spans, dests, cache.lending(b, forks)))
+
+        branches = [partial(own_step, nest) for nest in self.nests]
+        return tiles_like(dests, _switch(b, self.turn, branches, flat_tiles(dests)))
+
+    def _making_forks(self, spans: Sequence[Span]) -> list[Piece]:
+        """The tiles of the forks, and of the fused ops that they are made from."""
+        pieces = [piece for piece in self.demand(spans).pieces if piece.op in self.uses.position]
+        needed, kept = {result for op in self.forks for result in op.results}, []
+        for piece in sorted(pieces, key=lambda piece: -self.uses.position[piece.op]):
+            if not needed.isdisjoint(piece.op.results):
+                needed.update(piece.op.reads)
+                kept.append(piece)
+        return kept[::-1]
