@@ -1,0 +1,146 @@
+"""Fault injection: each copy of a rounded value gets other last bits, as it may from XLA."""
+
+import contextlib
+import zlib
+from unittest import mock
+
+import jax.numpy as jnp
+import numpy as np
+from jax import lax
+
+from jaxtile import lowering
+from jaxtile.analysis.uses import Uses
+from jaxtile.ir.control import For, Forall, While
+from jaxtile.ir.payloads import Contract, Elementwise, Kernel, Reduce, Scatter
+from jaxtile.ir.structured import Structured
+from jaxtile.ir.tensor import Cast, CollapseShape, ExpandShape, ExtractSlice, InsertSlice
+from jaxtile.lowering.arrays import built
+from jaxtile.lowering.call import Call
+from jaxtile.lowering.interpreter import Scope
+
+SPARE_BITS = 8  # an element whose mantissa ends in so many zeros is taken to be exact
+_ARITHMETIC = {"add", "sub", "mul", "div"}
+_ROUNDING = _ARITHMETIC | set(
+    """
+    acos acosh acospi asin asinh asinpi atan atan2 atan2pi atanh atanpi bessel_i0e bessel_i1e cbrt
+    cos cosh cospi cumlogsumexp cumprod cumsum digamma erf erf_inv erfc exp exp2 exp2m1 expm1 fma
+    fmuladd igamma igammac integer_pow lgamma log log1p log2 log2p1 logistic one_minus_square
+    polygamma polynomial pow rsqrt sin sinh sinpi sqrt square tan tanh tanpi zeta
+    """.split()  # noqa: SIM905
+)
+
+
+@contextlib.contextmanager
+def nudged():
+    """Tiled code that is lowered in here has its rounded values moved by up to one last bit.
+
+    JAX caches what it has lowered, so decorate and jit afresh inside.
+    """
+    run, apply = lowering.run, Scope.apply
+
+    def nudged_run(function, *args, **kwargs):
+        nudger = _Nudger(function, apply)
+        with mock.patch.object(Scope, "apply", lambda scope, op: nudger.apply(scope, op)):
+            return run(function, *args, **kwargs)
+
+    with mock.patch.object(lowering, "run", nudged_run):
+        yield
+
+
+class _Nudger:
+    def __init__(self, function, apply):
+        self.uses, self.plain_apply = Uses(function), apply
+        # The calls of a derivative may share a name, and begin with the same ops.
+        self.name = f"{function.name} {len(self.uses.ops)}"
+        self.rounding = set(filter(_rounds, self.uses.ops)) - _accumulating(self.uses)
+        self.copied = {op.result for op in self.rounding if self._is_copied(op)}
+        self.exact = {}  # for each copied value, the elements to leave alone
+
+    def _is_copied(self, op):
+        """XLA computes a cheap producer again in each of its users."""
+        is_cheap = isinstance(op.payload, Elementwise) and op.origin.is_rewritten
+        is_held = ("jaxtile.barrier", True) in op.attributes
+        return is_cheap and not is_held and len(self.uses.users[op.result]) > 1
+
+    def _salt(self, *ops):
+        return zlib.crc32(f"{self.name} {[self.uses.position.get(op) for op in ops]}".encode())
+
+    def apply(self, scope, op):
+        shared = {value: scope.values[value] for value in op.operands if value in self.copied}
+        for value, array in shared.items():
+            salt = self._salt(self.uses.producer[value], op)
+            scope.values[value] = _nudge(built(array), salt, self.exact[value])
+        results = self.plain_apply(scope, op)
+        if op in self.rounding:
+            exact = _passed_through(scope, op, built(results[0]))
+            if op.result in self.copied:
+                self.exact[op.result] = exact
+            else:
+                results = [_nudge(built(results[0]), self._salt(op), exact)]
+        scope.values.update(shared)
+        return results
+
+
+def _rounds(op):
+    if not isinstance(op, Structured) or len(op.results) != 1:
+        return False
+    if op.result.dtype.kind != "float" or op.result.dtype.bits < 32:
+        return False
+    match op.payload:
+        case Elementwise(name) | Kernel(name):
+            return name in _ROUNDING
+        case Reduce(combiner) | Scatter(combiner):
+            return combiner in ("add", "mul")
+    return isinstance(op.payload, Contract)
+
+
+def _accumulating(uses):
+    """The ops that update a loop's carried value. Their nudges would add up over its steps."""
+    carried, found = set(), set()
+
+    def is_carried_on(value):
+        inserts = (user for user in uses.users[value] if isinstance(user, InsertSlice))
+        return value in uses.yielded or any(user.dest in carried for user in inserts)
+
+    for op in uses.ops:
+        match op:
+            case For() | Forall() | While():
+                carried.update(op.body.args)
+            case ExtractSlice() | Cast() | ExpandShape() | CollapseShape() if op.source in carried:
+                carried.add(op.result)
+            case InsertSlice() if op.dest in carried:
+                carried.add(op.result)
+            case Structured(payload=Reduce() | Contract() | Scatter()) if op.outputs[0] in carried:
+                found.add(op)
+                carried.update(op.results)
+            case Structured(payload=Elementwise("add" | "mul"), results=(result,)):
+                if not carried.isdisjoint(op.inputs) and is_carried_on(result):
+                    found.add(op)
+    return found
+
+
+def _bits(x):
+    return lax.bitcast_convert_type(x, f"uint{8 * x.dtype.itemsize}")
+
+
+def _passed_through(scope, op, result):
+    """Where the result has an operand's mantissa, as in x + 0 or a median's (x + x) / 2."""
+    same = False
+    if isinstance(op.payload, Elementwise) and op.payload.name in _ARITHMETIC and result.size:
+        call = Call(op, [scope.values[value] for value in op.inputs + op.outputs], ())
+        mantissa = 2 ** jnp.finfo(result.dtype).nmant - 1
+        for n in range(len(op.inputs)):
+            operand = call.input(n, call.kept).astype(result.dtype)
+            same |= (_bits(operand) ^ _bits(result)) & mantissa == 0
+    return same
+
+
+def _nudge(x, salt, exact):
+    """The direction depends on an element's bits and not its place, so ties stay ties."""
+    bits = _bits(x)
+    mixed = (bits.astype("uint32") ^ np.uint32(salt)) * np.uint32(0x9E3779B1)
+    mixed = (mixed ^ (mixed >> 15)) * np.uint32(0x85EBCA6B)
+    step = ((mixed >> 16) * 3 >> 16).astype(bits.dtype)  # 0, 1 or 2
+    moved = lax.bitcast_convert_type(bits + step - 1, x.dtype)
+    is_round = bits & (2**SPARE_BITS - 1) == 0  # as infinities are
+    return lax.select(exact | is_round | ~lax.is_finite(moved), x, moved)
