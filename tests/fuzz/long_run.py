@@ -2,7 +2,8 @@
 
     python -m tests.fuzz.long_run --count 10000
 
-Each program comes from its seed alone, so `--start SEED` resumes a run or repeats a failure.
+Each program comes from its seed alone, so `--start SEED` resumes a run or repeats a failure. Those
+with odd seeds are nudged.
 """
 
 import argparse
@@ -18,15 +19,19 @@ from tests.fuzz.programs.check import check
 from tests.fuzz.programs.generate import random_case
 
 REPORT_EVERY = 50
+MOST_EXCUSED = 0.01  # of the programs; near ties are rarer, so more would be hiding a fault
 
 
 def run(seed, counts):
     case = None
     try:
-        case = random_case(random.Random(seed))
+        case = random_case(random.Random(seed), nudged=seed % 2 == 1)
         counts.update(["programs", case.mode])
+        counts.update(nudged=case.nudged, rough=case.is_rough)
         outcome = check(case)
-        counts.update(tiled=outcome.tiled, warned=outcome.warned)
+        counts.update(tiled=outcome.tiled, warned=outcome.warned, excused=outcome.excused)
+        if outcome.excused:
+            print(f"Excused seed {seed}: the original has a near tie", flush=True)
     except Exception as error:
         counts["failures"] += 1
         where = "" if isinstance(error, AssertionError) else traceback.format_exc(limit=-6)
@@ -40,7 +45,8 @@ def main():
     options = parser.parse_args()
     gc.freeze()
     gc.set_threshold(100_000)  # tracing makes many short-lived objects
-    counts = Counter(dict.fromkeys(["programs", "tiled", "warned", "failures"], 0))
+    names = "programs", "nudged", "rough", "tiled", "warned", "excused", "failures"
+    counts = Counter(dict.fromkeys(names, 0))
     for done, seed in enumerate(range(options.start, options.start + options.count), 1):
         run(seed, counts)
         if done % REPORT_EVERY == 0 or done == options.count:
@@ -49,7 +55,8 @@ def main():
             print(f"Seeds {options.start} to {seed}: {figures}; {share:.0%} tiled", flush=True)
             jax.clear_caches()
             gc.collect()
-    return int(counts["failures"] > 0 or 2 * counts["tiled"] < counts["programs"])
+    is_lenient = counts["excused"] > 1 + MOST_EXCUSED * counts["programs"]
+    return int(counts["failures"] > 0 or is_lenient or 2 * counts["tiled"] < counts["programs"])
 
 
 if __name__ == "__main__":

@@ -143,7 +143,7 @@ def cumulative(w, x):
 
 
 def sort(w, x):
-    if not x.is_exact or "complex" in x.dtype:
+    if not x.has_clear_order or "complex" in x.dtype or w.large:  # XLA's sort is slow
         return None
     return w.moved(f"jnp.{w.pick('sort', 'argsort')}({x}, {w.axis(x)})", x)
 
@@ -155,10 +155,15 @@ def fourier(w, x):
     return w.let(f"jnp.fft.{kind}({x}, axis={axis}, norm='ortho')", 4 * x.bound)
 
 
-def dropout(w, x):
-    key = f"jax.random.key({w.argument((), 'uint32', high=99)})"
+def random_key(w, kinds=("threefry2x32", "threefry2x32", "rbg", "unsafe_rbg")):
+    return f"jax.random.key({w.argument((), 'uint32', high=99)}, impl='{w.pick(*kinds)}')"
+
+
+def dropout(w, x, key=None):
+    key = key or random_key(w)
+    rate = 0.75 if w.nudged else 0.7  # a nudge can carry a uniform number across 0.7
     draws = (
-        f"jax.random.bernoulli({key}, jnp.single(0.7), {x.shape})",
+        f"jax.random.bernoulli({key}, jnp.single({rate}), {x.shape})",
         f"jax.random.bits({key}, {x.shape}, '{w.pick('uint8', 'uint16', 'uint32')}') % 2 == 0",
         f"jax.random.uniform({key}, {x.shape}, jnp.single) < 0.5",
     )
@@ -176,7 +181,7 @@ def pool(w, x):
         return None
     x = w.within(w.as_float(x), 8)
     window = ", ".join(map(repr, _window(w, x)))
-    if x.is_exact and w.chance(0.5) and not (w.differentiates and w.poisoned):
+    if x.has_clear_order and w.chance(0.5) and not (w.differentiates and w.poisoned):
         start = w.pick("-jnp.inf, lax.max", "jnp.inf, lax.min")
         return w.moved(f"lax.reduce_window({x}, {start}, {window})", x)
     return w.let(f"lax.reduce_window({x}, 0.0, lax.add, {window})", 27 * x.bound, x.grain)

@@ -3,12 +3,13 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-import jax
 import jax.numpy as jnp
 import numpy as np
-from jax import lax
 
-MODES = ("call", "grad", "jvp", "vmap")
+from tests.fuzz.programs.library import NAMES
+
+# "loss" is the gradient of a scalar, which takes one call. "around" decorates the gradient itself.
+REVERSE_MODES = ("grad", "loss", "around")
 GRAIN = 0.25  # floats are multiples of this, so that their sums and products are exact
 
 
@@ -23,38 +24,13 @@ class Argument(NamedTuple):
         shape, dtype = (*batch, *self.shape), jnp.dtype(self.dtype)
         if not jnp.issubdtype(dtype, jnp.inexact):
             return rng.integers(self.low, self.high + 1, shape).astype(dtype)
-        if self.special == "rough":
+        if self.special == "rough" or self.low == self.high:
             return rng.uniform(self.low, self.high, shape).astype(dtype)
         steps = rng.integers(self.low / GRAIN, self.high / GRAIN + 1, (2, *shape)) * GRAIN
         array = np.array(steps[0] + 1j * steps[1] if dtype.kind == "c" else steps[0], dtype)
         if self.special and array.size:
             array.flat[rng.integers(array.size)] = float(self.special)
         return array
-
-
-@jax.custom_jvp
-def snap(x):
-    """Rounds, with the derivative of the identity."""
-    return jnp.round(x)
-
-
-snap.defjvp(lambda primals, tangents: (snap(*primals), *tangents))
-
-
-@jax.custom_vjp
-def reversed_gradient(x):
-    return x
-
-
-reversed_gradient.defvjp(lambda x: (x, x), lambda x, cotangent: (-cotangent * jnp.cos(x),))
-
-NAMES = {
-    "jax": jax,
-    "jnp": jnp,
-    "lax": lax,
-    "snap": snap,
-    "reversed_gradient": reversed_gradient,
-}
 
 
 @dataclass(frozen=True, repr=False)
@@ -66,6 +42,12 @@ class Case:
     exact: tuple[int, ...] = ()  # the float results that no order of summation can change
     x64: bool = False
     seed: int = 0
+    nudged: bool = False
+    scale: float = 1  # of the cotangents; the program divides its results by it
+
+    @property
+    def is_rough(self):
+        return any(argument.special == "rough" for argument in self.arguments)
 
     def function(self):
         names = dict(NAMES)
@@ -77,5 +59,5 @@ class Case:
         return (
             f'Case(\n    """\n{self.source.strip()}\n""",\n    (\n{arguments}    ),\n'
             f"    memory={self.memory}, mode={self.mode!r}, exact={self.exact}, "
-            f"x64={self.x64}, seed={self.seed},\n)"
+            f"x64={self.x64}, seed={self.seed},\n    nudged={self.nudged}, scale={self.scale},\n)"
         )

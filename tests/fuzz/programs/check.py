@@ -1,5 +1,6 @@
 """Runs a case with and without the decorator, and compares results and memory."""
 
+import contextlib
 import math
 import re
 import warnings
@@ -10,16 +11,18 @@ import jax.numpy as jnp
 import numpy as np
 
 import jaxtile
+from tests.fuzz.programs import ties
+from tests.nudging import nudged
 
 FLOOR = 4096  # bytes beyond the budget: XLA's loop counters, tuples and alignment
 BATCH = 2
-# These programs run for microseconds, so only the time to compile them matters.
+# For the original, which takes longer to compile than to run. The tiled program gets the defaults.
 QUICK_COMPILE = {
     "xla_backend_optimization_level": 0,
     "xla_llvm_disable_expensive_passes": True,
     "xla_cpu_parallel_codegen_split_count": 1,
 }
-# For the original alone: three times quicker again, but XLA then fuses a little differently.
+# Three times quicker again, but XLA then fuses a little differently.
 _OLDER_EMITTERS = {"xla_cpu_use_fusion_emitters": False} if jax.__version_info__ < (0, 11) else {}
 HURRIED_COMPILE = QUICK_COMPILE | _OLDER_EMITTERS
 # XLA itself hides NaNs, tiled or not: in a maximum from YNNPACK, and where it turns a product with
@@ -44,6 +47,7 @@ class OverBudget(AssertionError):
 class Outcome:
     tiled: bool
     warned: bool
+    excused: bool  # its results differ, but only where the original has a near tie
 
 
 def check(case):
@@ -51,31 +55,53 @@ def check(case):
         function = case.function()
         inputs = _inputs(case, function)
         original = jax.jit(_transformed(case, function)).lower(*inputs)
-        with warnings.catch_warnings(record=True) as caught:
+        nudging = nudged() if case.nudged else contextlib.nullcontext()
+        with nudging, warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always", jaxtile.BudgetWarning)
-            decorated = jaxtile.tile(function, memory=case.memory)
-            tiled = jax.jit(_transformed(case, decorated)).lower(*inputs)
+            tiled = jax.jit(_decorated(case, function)).lower(*inputs)
         warned = any(w.category is jaxtile.BudgetWarning for w in caught)
-        compiled, text = tiled.compile(QUICK_COMPILE), tiled.as_text()
-        expected = original.compile(HURRIED_COMPILE)(*inputs)
-        try:
-            _check_results(case, inputs, compiled(*inputs), expected)
-        except WrongResult as wrong:
-            _check_with_care(case, inputs, tiled, original, wrong)
+        compiled, text = tiled.compile(), tiled.as_text()
+        actual = compiled(*inputs)
+        excused = judge(case, inputs, actual, original, tiled)
     if not warned:
-        _check_budget(case.memory, compiled, text, jax.tree.leaves((inputs, expected)))
-    return Outcome(_loops(text) > _loops(original.as_text()), warned)
+        if not case.nudged:  # the nudges take memory of their own
+            _check_temporaries(case.memory, compiled)
+        _check_values(case.memory, text, jax.tree.leaves((inputs, actual)))
+    return Outcome(_loops(text) > _loops(original.as_text()), warned, excused)
 
 
-def _check_with_care(case, inputs, tiled, original, wrong):
-    """A quick compile does not vectorise sums, so they round worse than a user's do."""
-    options = KEEPING_NANS if wrong.error == math.inf else {}
-    actual, expected = (x.compile(options)(*inputs) for x in (tiled, original))
+def judge(case, inputs, actual, original, tiled):
+    """Raises if `actual` is wrong. Returns whether it took a near tie to explain it."""
+    hurried = original.compile(HURRIED_COMPILE)
+    expected = hurried(*inputs)
     try:
         _check_results(case, inputs, actual, expected)
-    except WrongResult:
+    except WrongResult as wrong:
+        if not _agrees_with_care(case, inputs, actual, tiled, original, wrong):
+            if not case.is_rough or wrong.error is None:
+                raise
+            if not ties.explain(case, inputs, hurried, actual, _allowances(case, expected)):
+                raise
+            return True
+    return False
+
+
+def _agrees_with_care(case, inputs, actual, tiled, original, wrong):
+    """A quick compile does not vectorise sums, so they round worse than a user's do."""
+    options = KEEPING_NANS if wrong.error == math.inf else {}
+    expected = original.compile(options)(*inputs)
+    has_nans = any(np.isnan(x).any() for x in jax.tree.leaves(expected))
+    # Other flags round otherwise, and could hide a comparison that found no match.
+    if options and (has_nans or not case.is_rough):
+        actual = tiled.compile(options)(*inputs)
+    with contextlib.suppress(WrongResult):
+        _check_results(case, inputs, actual, expected)
+        return True
+    with contextlib.suppress(WrongResult):
         # XLA can miscompile the original, as JAX 0.10.2 does some `x.at[1:].set(x[:-1])`.
         _check_results(case, inputs, actual, _transformed(case, case.function())(*inputs))
+        return True
+    return False
 
 
 def _is_inexact(x):
@@ -93,12 +119,21 @@ def _inputs(case, function):
     args = [
         a.sample(rng, () if axis is None else (BATCH,)) for a, axis in zip(case.arguments, axes)
     ]
-    if case.mode not in ("grad", "jvp"):
+    if case.mode in ("call", "vmap"):
         return args, []
     like = args if case.mode == "jvp" else jax.tree.leaves(jax.eval_shape(function, *args))
+    # A loss's cotangent is never 0, which would hide its whole gradient.
+    low = 1 if case.mode == "loss" else -4
     return args, [
-        (rng.integers(-4, 5, x.shape) / 4).astype(x.dtype) for x in like if _is_inexact(x)
+        (rng.integers(low, 5, x.shape) / 4 * case.scale).astype(x.dtype)
+        for x in filter(_is_inexact, like)
     ]
+
+
+def _decorated(case, function):
+    if case.mode == "around":
+        return jaxtile.tile(_transformed(case, function), memory=case.memory)
+    return _transformed(case, jaxtile.tile(function, memory=case.memory))
 
 
 def _transformed(case, function):
@@ -125,21 +160,34 @@ def _transformed(case, function):
     return run
 
 
+def _allowances(case, expected):
+    """How far each result may be off."""
+    names = re.findall(r"\w+", repr(case))
+    tolerance = max(TOLERANCES.get(name, FLOAT64_TOLERANCE) for name in names)
+    scaled = len(jax.tree.leaves(expected[0])) if case.scale != 1 else 0
+    return [
+        tolerance * max(1 / case.scale if n < scaled else 1, _largest(np.asarray(x, "complex128")))
+        if _is_inexact(x) and n not in case.exact
+        else 0
+        for n, x in enumerate(jax.tree.leaves(expected))
+    ]
+
+
 def _check_results(case, inputs, actual, expected):
     if jax.tree.map(jax.typeof, actual) != jax.tree.map(jax.typeof, expected):
         raise WrongResult(f"types differ: {jax.tree.map(jax.typeof, (actual, expected))}")
-    names = re.findall(r"\w+", repr(case))
-    tolerance = max(TOLERANCES.get(name, FLOAT64_TOLERANCE) for name in names)
-    for n, (got, wanted) in enumerate(zip(jax.tree.leaves(actual), jax.tree.leaves(expected))):
-        exact = n in case.exact or not _is_inexact(wanted)
+    leaves = jax.tree.leaves(actual), jax.tree.leaves(expected), _allowances(case, expected)
+    truths = None
+    for n, (got, wanted, allowed) in enumerate(zip(*leaves)):
         got, wanted = (np.asarray(x, "complex128") if _is_inexact(x) else x for x in (got, wanted))
-        allowed = 0 if exact else tolerance * max(1, _largest(wanted))
         if _error(got, wanted) <= allowed:
             continue
-        if not exact:  # where terms cancel, the original's own error shows how much to expect
-            truth = np.asarray(jax.tree.leaves(_in_float64(case, inputs))[n], "complex128")
+        if allowed:  # where terms cancel, the original's own error shows how much to expect
+            truths = truths or jax.tree.leaves(_in_float64(case, inputs))
             with np.errstate(invalid="ignore"):
-                own = _largest(wanted - truth)
+                own = _largest(wanted - np.asarray(truths[n], "complex128"))
+            if case.is_rough:  # a larger one comes from a near tie, and excuses no other element
+                own = min(own, 4 * allowed)
             if _error(got, wanted) <= allowed + 8 * own:
                 continue
         error = _error(got, wanted)
@@ -189,10 +237,13 @@ def largest_value(text):
     return max(sizes)
 
 
-def _check_budget(budget, compiled, text, arguments_and_results):
+def _check_temporaries(budget, compiled):
     temporaries = compiled.memory_analysis().temp_size_in_bytes
     if temporaries > budget + FLOOR:
         raise OverBudget(f"XLA counts {temporaries} bytes of temporaries for a budget of {budget}")
+
+
+def _check_values(budget, text, arguments_and_results):
     given = max((x.nbytes for x in arguments_and_results), default=0)
     if largest_value(text) > max(budget + FLOOR, given):
         raise OverBudget(f"a value has {largest_value(text)} bytes, for a budget of {budget}")

@@ -47,13 +47,13 @@ def one_hot(w, shape):
 SOURCES = (*[product] * 4, *[distances, outer] * 2, lookup, one_hot)
 
 
-def _long_axis(w, x):
+def long_axis(w, x):
     """Mostly a long one, so that the result is small."""
     return w.pick(*[n for n in range(x.rank) if 8 * x.shape[n] >= max(x.shape)] or [w.axis(x)])
 
 
 def _axes(w, x):
-    axes = tuple(sorted({_long_axis(w, x), *(n for n in range(x.rank) if w.chance(0.2))}))
+    axes = tuple(sorted({long_axis(w, x), *(n for n in range(x.rank) if w.chance(0.2))}))
     count = 1
     for axis in axes:
         count *= x.shape[axis]
@@ -69,14 +69,14 @@ def total(w, x):
 
 
 def extreme(w, x):
-    if "complex" in x.dtype or not x.size or (w.differentiates and not x.is_exact):
+    if "complex" in x.dtype or not x.size or (w.differentiates and not x.has_clear_extremes):
         return None
     kinds = ("any", "all") if x.dtype == "bool" else ("max", "min")
     return w.moved(f"{x}.{w.pick(*kinds)}({_axes(w, x)[0]})", x)
 
 
 def other_reduction(w, x):
-    axis = _long_axis(w, x)
+    axis = long_axis(w, x)
     if x.is_integer:
         kind = w.pick("prod", "bitwise_xor.reduce", "bitwise_or.reduce", "bitwise_and.reduce")
         return w.let(f"jnp.{kind}({x} | 1, {axis})")
@@ -86,14 +86,14 @@ def other_reduction(w, x):
 
 
 def position(w, x):
-    if not x.is_exact or "complex" in x.dtype or not x.size:
+    if not x.has_clear_extremes or "complex" in x.dtype or not x.size:
         return None
-    return w.let(f"{x}.{w.pick('argmax', 'argmin')}({w.pick(None, *[_long_axis(w, x)] * 4)})")
+    return w.let(f"{x}.{w.pick('argmax', 'argmin')}({w.pick(None, *[long_axis(w, x)] * 4)})")
 
 
 def top_k(w, x):
-    axis = _long_axis(w, x)
-    if not x.is_exact or not (x.is_float or x.is_integer) or x.shape[axis] < 5:
+    axis = long_axis(w, x)
+    if not x.has_clear_extremes or not (x.is_float or x.is_integer) or x.shape[axis] < 5:
         return None
     # The sign of a zero or a NaN counts in top_k's order, and depends on the order of a sum.
     if x.is_float:
@@ -102,9 +102,9 @@ def top_k(w, x):
 
 
 def contract(w, x, axis=None):
-    x, axis = w.within(w.as_number(x), 4), _long_axis(w, x) if axis is None else axis
+    x, axis = w.within(w.as_number(x), 4), long_axis(w, x) if axis is None else axis
     length = x.shape[axis]
-    if length > 600:
+    if length > w.small:
         return None
     batch = [n for n in range(x.rank) if n != axis and x.shape[n] < 5 and w.chance(0.5)]
     y = w.argument((*(x.shape[n] for n in batch), length, *w.pick((), (1,), (2,), (3,))), x.dtype)
@@ -115,7 +115,7 @@ def contract(w, x, axis=None):
 
 
 def attend(w, x):
-    axis = _long_axis(w, x)
+    axis = long_axis(w, x)
     weights = arithmetic.softmax(w, x, axis)
     return weights and contract(w, weights, axis)
 
@@ -129,8 +129,8 @@ def logsumexp(w, x):
 
 
 def picked(w, x):
-    axis = _long_axis(w, x)
-    if not x.size or x.size // x.shape[axis] > 600:
+    axis = long_axis(w, x)
+    if not x.size or x.size // x.shape[axis] > w.small:
         return None
     if x.rank == 2 and w.chance(0.3):
         return w.moved(w.pick(f"jnp.diagonal({x}, 1)", f"{x}{along(axis, -1)}"), x)
@@ -140,11 +140,12 @@ def picked(w, x):
 
 def segments(w, x):
     x = w.within(w.as_number(x), 4)
-    if not 8 < x.shape[0] < 600:
+    if not 8 < x.shape[0] < w.small:
         return None
-    kinds = ["sum"] + ["max", "min"] * (x.is_exact and "complex" not in x.dtype)
-    ids, mode = w.indices(x.shape[:1], 3), w.pick("drop", "clip")
-    expression = f"jax.ops.segment_{w.pick(*kinds)}({x}, {ids}, 3, mode='{mode}')"
+    kinds = ["sum"] + ["max", "min"] * (x.has_clear_extremes and "complex" not in x.dtype)
+    count = w.pick(3, 3, 10) if w.large else 3
+    ids, mode = w.indices(x.shape[:1], count), w.pick("drop", "clip")
+    expression = f"jax.ops.segment_{w.pick(*kinds)}({x}, {ids}, {count}, mode='{mode}')"
     return w.let(expression, x.bound * x.shape[0], x.grain)
 
 

@@ -86,7 +86,7 @@ def join(w, x):
     if y.shape == x.shape:
         return w.moved(f"jnp.{w.pick('concatenate', 'stack')}([{parts}], {axis})", x, y)
     strip = w.argument(resized(x.shape, axis, w.pick(0, 1, 2)), x.dtype)
-    if strip.size > 600:
+    if strip.size > w.small:
         return None
     return w.moved(f"jnp.concatenate([{w.pick(strip, x)}, {x}, {strip}], {axis})", x, strip)
 
@@ -117,7 +117,7 @@ def take_options(w, x):
 
 def gather(w, x):
     axis = w.axis(x)
-    if not 0 < x.shape[axis] < 600:
+    if not 0 < x.shape[axis] < w.small:
         return None
     indices = w.indices((x.shape[axis] + w.pick(0, 0, 3),), x.shape[axis])
     options = w.pick(take_options(w, x), "mode='wrap'")
@@ -127,7 +127,7 @@ def gather(w, x):
 def scatter(w, x):
     """A few rows or elements of `x` are updated."""
     x, axis = w.as_number(x), w.axis(x)
-    if not x.size or x.size // x.shape[axis] > 300:
+    if not x.size or x.size // x.shape[axis] > w.small // 2:
         return None
     count, mode = w.pick(1, 3, 7), w.pick("drop", "clip")
     if w.chance(0.5):
@@ -148,7 +148,7 @@ def overwrite(w, x):
     """Part of `x` is replaced by another part, through a scatter with unique indices."""
     axis, step = w.axis(x), w.pick(1, 2, 3)
     target, source = along(axis, f"1::{step}"), along(axis, f":-1:{step}")
-    return w.moved(f"{x}.at{target}.set({x}{source})", x) if 8 < x.shape[axis] < 600 else None
+    return w.moved(f"{x}.at{target}.set({x}{source})", x) if 8 < x.shape[axis] < w.small else None
 
 
 STEPS = (

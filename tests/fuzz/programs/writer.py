@@ -1,17 +1,23 @@
 """Writes a program line by line, and tracks which of its values are free of rounding.
 
-Only those may decide anything, as in a comparison, an argmax or a sort. So a tiled program and
-its original take the same branches, and can be held to a tight tolerance.
+Only those may decide anything, as in a comparison, an argmax or a sort, and rounded values whose
+elements lie far apart. So a tiled program and its original take the same branches, and can be held
+to a tight tolerance.
 """
 
 import contextlib
 import itertools
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import jax.numpy as jnp
 
-from tests.fuzz.programs.case import GRAIN, NAMES, Argument
+from tests.fuzz.programs.case import GRAIN, REVERSE_MODES, Argument
+from tests.fuzz.programs.library import NAMES
+from tests.nudging import SPARE_BITS
+
+# With more elements, one is too likely to lie within rounding of a neighbour or of a middle one.
+UNCROWDED = 30_000
 
 
 @dataclass(frozen=True)
@@ -21,6 +27,7 @@ class Var:
     dtype: str
     bound: float  # on the magnitude of its finite elements
     grain: float | None  # they are multiples of this, unless they were rounded
+    apart: bool = False  # they were rounded, but only by chance are two of them close
 
     def __str__(self):
         return self.name
@@ -45,6 +52,14 @@ class Var:
     def is_exact(self):
         return self.grain is not None
 
+    @property
+    def has_clear_extremes(self):
+        return self.is_exact or self.apart
+
+    @property
+    def has_clear_order(self):
+        return self.is_exact or (self.apart and (self.size <= UNCROWDED or self.dtype == "float64"))
+
 
 def finest(*operands):
     """The grain of a sum of `operands`, or of a choice among them."""
@@ -58,15 +73,23 @@ def product_grain(*operands):
 class Writer:
     """Use it under a JAX trace: each line is evaluated, to learn its shape and dtype."""
 
-    def __init__(self, rng, mode, dtype, poisoned):
+    def __init__(self, rng, mode, dtype, poisoned, nudged, large):
         self.rng, self.mode, self.dtype, self.poisoned = rng, mode, dtype, poisoned
+        self.nudged, self.large = nudged, large
+        self.small = 9000 if large else 700  # elements, of an argument or a result
+        self.largest = 4_500_000 if large else 70_000
         self.lines, self.arguments = [], {}
         self.in_scope = []
+        self.selected = {}  # for a value, the last one that was selected from it
         self._values, self._numbers, self._depth = dict(NAMES), itertools.count(), 1
 
     @property
+    def reverses(self):
+        return self.mode in REVERSE_MODES
+
+    @property
     def differentiates(self):
-        return self.mode in ("grad", "jvp")
+        return self.reverses or self.mode == "jvp"
 
     def pick(self, *options):
         return self.rng.choice(options)
@@ -87,13 +110,18 @@ class Writer:
         self._values[name] = jnp.zeros(shape, dtype)
         return self._var(name, bound, grain)
 
+    def suppose(self, name, expression):
+        """Declares a function's parameter that is like `expression`."""
+        self._values[name] = eval(expression, self._values)
+
     def _var(self, name, bound, grain):
         value = self._values[name]
         if not jnp.issubdtype(value.dtype, jnp.inexact):
             grain = 1
         elif grain is not None:
             limits = jnp.finfo(value.dtype)
-            fits = bound / grain <= 2**limits.nmant and grain >= float(limits.tiny)
+            spare = SPARE_BITS if self.nudged and limits.bits >= 32 else 0
+            fits = bound / grain <= 2 ** (limits.nmant - spare) and grain >= float(limits.tiny)
             grain = grain if fits else None
         return Var(name, tuple(value.shape), value.dtype.name, max(bound, GRAIN), grain)
 
@@ -108,6 +136,10 @@ class Writer:
         self.arguments[name] = Argument(tuple(shape), dtype, low, high, special)
         bound = max(-low, high) * (2 if "complex" in dtype else 1)
         return self.declare(name, shape, dtype, bound, None if special == "rough" else GRAIN)
+
+    def factor(self, number, dtype):
+        """A number that XLA cannot fold into another, which might take both out of range."""
+        return f"lax.stop_gradient({self.argument((), dtype, number, number, '')})"
 
     def indices(self, shape, length):
         """Some are negative, and some out of range."""
@@ -127,12 +159,18 @@ class Writer:
         grain = finest(*sources)
         return self.let(expression, max(1, *(x.bound for x in sources)), grain and min(grain, 1))
 
+    def spread(self, x, apart=True):
+        """`x`, which the last line made, with a note of whether its elements lie apart."""
+        self.in_scope[-1] = replace(x, apart=apart)
+        return self.in_scope[-1]
+
     def within(self, x, bound):
         """A float `x`, scaled by a power of two if it may exceed `bound`."""
         if x.bound <= bound or x.is_integer or x.dtype == "bool":
             return x
         divisor = 2 ** math.ceil(math.log2(x.bound / bound))
-        return self.let(f"{x} / {float(divisor)}", x.bound / divisor, x.grain and x.grain / divisor)
+        y = self.let(f"{x} / {float(divisor)}", x.bound / divisor, x.grain and x.grain / divisor)
+        return self.spread(y, x.apart)
 
     def as_float(self, x):
         if x.is_float:
@@ -152,6 +190,6 @@ class Writer:
         yield
         self.in_scope, self._depth = outer, self._depth - 1
 
-    def source(self, results):
-        returned = f"    return [{', '.join(map(str, results))}]"
-        return "\n".join([f"def program({', '.join(self.arguments)}):", *self.lines, returned])
+    def source(self, returned):
+        last = f"    return {returned}"
+        return "\n".join([f"def program({', '.join(self.arguments)}):", *self.lines, last])

@@ -1,0 +1,73 @@
+"""What a random program may call, beside JAX itself."""
+
+from functools import partial
+
+import jax
+import jax.numpy as jnp
+from jax import lax
+
+
+@jax.custom_jvp
+def snap(x):
+    """Rounds, with the derivative of the identity."""
+    return jnp.round(x)
+
+
+snap.defjvp(lambda primals, tangents: (snap(*primals), *tangents))
+
+
+@jax.custom_vjp
+def reversed_gradient(x):
+    return x
+
+
+reversed_gradient.defvjp(lambda x: (x, x), lambda x, cotangent: (-cotangent * jnp.cos(x),))
+
+
+@partial(jax.custom_vjp, nondiff_argnums=(1,))
+def peak(x, axis):
+    """A maximum whose backward rule looks for the one that it saved."""
+    return x.max(axis, keepdims=True)
+
+
+def _peak_forward(x, axis):
+    top = peak(x, axis)
+    return top, (x, top)
+
+
+peak.defvjp(
+    _peak_forward, lambda _, saved, cotangent: (jnp.where(jnp.equal(*saved), cotangent, 0),)
+)
+
+
+@partial(jax.custom_jvp, nondiff_argnums=(1,))
+def trough(x, axis):
+    """A minimum whose rule looks for it behind a subtraction."""
+    return x.min(axis, keepdims=True)
+
+
+@trough.defjvp
+def _trough_jvp(axis, primals, tangents):
+    least = trough(*primals, axis)
+    return least, jnp.where(primals[0] - least <= 0, *tangents, 0).sum(axis, keepdims=True)
+
+
+def _is_inexact(x):
+    return jnp.issubdtype(x.dtype, jnp.inexact)
+
+
+def loss(results):
+    """One float for all the floats among `results`, and then the others."""
+    total, leaves = 0.0, jax.tree.leaves(results)
+    for x in filter(_is_inexact, leaves):
+        weights = 1 + jnp.arange(x.size).reshape(x.shape) % 3
+        total += (x.real * weights.astype(x.real.dtype)).sum() / max(x.size, 1)
+    return [jnp.asarray(total), *(x for x in leaves if not _is_inexact(x))]
+
+
+def scaled(results, factor):
+    return jax.tree.map(lambda x: x * factor if _is_inexact(x) else x, results)
+
+
+NAMES = {"jax": jax, "jnp": jnp, "lax": lax}
+NAMES |= {f.__name__: f for f in (snap, reversed_gradient, peak, trough, loss, scaled)}
