@@ -7,7 +7,7 @@ import pytest
 
 import jaxtile
 from jaxtile.schedule import Nest
-from tests.support import loops
+from tests.support import KiB, assert_tiled, loops, normal, with_gradient
 
 ROWS, TILE = 32, 8
 LENGTH = 4096 * TILE + 3
@@ -83,3 +83,30 @@ def test_a_sum_over_both_axes_of_small_tiles_is_within_a_few_units_in_the_last_p
     tiled = lowered.compile()
     errors = [float(tiled(*draw)) / total(*draw.astype("float64")) - 1 for draw in draws]
     assert np.sqrt(np.mean(np.square(errors))) <= FACTOR * np.finfo("float32").eps
+
+
+def test_large_exact_scores_keep_their_small_gaps():
+    def attend(x, y):
+        return jax.nn.softmax(x @ y.T + 2.0**21) @ y
+
+    args = [jnp.round(points) for points in normal((301, 3), (253, 3))]
+    tiled = jaxtile.tile(attend, memory=192 * KiB)
+    assert_tiled(with_gradient(tiled), with_gradient(attend), args, 192 * KiB)
+
+
+def late_division(q, k, v):
+    return (jax.nn.softmax(q @ k.T) * v * v).sum(1)
+
+
+def early_terms(q, k, v):
+    """The first columns are far below the maximum, and only so are their terms in range."""
+    s = q @ k.T + jnp.linspace(0, 16, len(k), dtype=q.dtype)
+    return (jnp.exp(s - s.max(1, keepdims=True)) * v * v).sum(1)
+
+
+@pytest.mark.parametrize("fun", [late_division, early_terms])
+def test_no_term_leaves_the_range_of_float16(fun):
+    q, k = normal((64, 2), (2000, 2), dtype=np.float16)
+    args = q / 8, k, jnp.where(jnp.arange(2000) < 100, 300, 1).astype("float16")
+    assert jnp.isfinite(fun(*args)).all()
+    assert_tiled(jaxtile.tile(fun, memory=64 * KiB), fun, args, 64 * KiB)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from jaxtile.analysis.self_comparison import Graph, SelfComparison
+from jaxtile.analysis.self_comparison import INNER_PRODUCT, Graph, SelfComparison, power_name
 from jaxtile.ir.bodies import accumulation
 from jaxtile.ir.control import For, Forall, Switch, While
 from jaxtile.ir.ops import Block, Function, Op, Opaque
@@ -101,8 +101,8 @@ class _Reader:
             self.graph.move([update], result, op)
 
     def _structured(self, op: Structured) -> None:
-        if op.origin.is_guard and op.payload == Elementwise("select_n"):
-            self.graph.move(op.inputs[1:2], op.result, op)
+        if op.origin.is_guard:  # it passes on a value, and changes only its last bits
+            self.graph.move([x for x in op.inputs if x.dtype.inexact][:1], op.result, op)
         if not op.results or op.origin.is_guard:
             return
         # The same elements twice, as in `x * x` or `x != x`, are no meeting of two.
@@ -110,6 +110,8 @@ class _Reader:
         match op.payload:
             case Copy():
                 self._apply("copy", op.inputs, op)
+            case Elementwise("integer_pow", params):
+                self._apply(power_name(dict(params)["y"]), op.inputs, op)
             case Elementwise(name) if distinct or len(op.inputs) != 2:
                 self._apply(name, op.inputs, op)
             case Elementwise("mul" | "add"):
@@ -121,9 +123,7 @@ class _Reader:
             case Reduce():
                 self._apply("reduce_sum", op.inputs[:1], op)
             case Contract() if distinct and len({frozenset(m.results) for m in op.input_maps}) == 1:
-                terms = Value(op.result.type)  # an inner product is a weighted sum
-                self.graph.apply("mul", op.inputs, [terms], op)
-                self.graph.apply("reduce_sum", [terms], op.results, op)
+                self._apply(INNER_PRODUCT, op.inputs, op)
             case Contract():
                 self._apply("dot_general", op.inputs, op)
             case ArgReduce() | TopK():

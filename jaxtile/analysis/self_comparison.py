@@ -30,6 +30,7 @@ class Role(Enum):
     MULTIPLY = auto()
     DIVIDE = auto()
     INVERT = auto()  # makes a sum or a product cancel
+    SQUARE = auto()  # cancels nothing that it is added to
     EXP = auto()
     SMOOTH = auto()
     SINGULAR = auto()  # a rounding error at the edge of its domain gives a NaN or an infinity
@@ -37,8 +38,11 @@ class Role(Enum):
     COMPARE = auto()
     SUM = auto()
     PRODUCT = auto()  # of matrices
+    WEIGHTED_SUM = auto()
     UNKNOWN = auto()  # may do any of these
 
+
+INNER_PRODUCT = "inner_product"  # a product whose operands have the same axes
 
 _NAMES = {
     Role.MOVE: """copy convert convert_element_type broadcast_in_dim transpose reshape squeeze tile
@@ -54,8 +58,9 @@ _NAMES = {
     Role.MULTIPLY: "mul",
     Role.DIVIDE: "div atan2",
     Role.INVERT: "neg integer_pow",
+    Role.SQUARE: "square",
     Role.EXP: "exp exp2",
-    Role.SMOOTH: """square tanh logistic sin cos tan sinh cosh asinh atan erf erfc expm1 lgamma
+    Role.SMOOTH: """tanh logistic sin cos tan sinh cosh asinh atan erf erfc expm1 lgamma
         digamma complex one_minus_square""",
     Role.SINGULAR: "sqrt rsqrt cbrt pow log log2 log1p acos asin acosh atanh erf_inv",
     Role.STEP: "sign floor ceil round rem",
@@ -63,11 +68,17 @@ _NAMES = {
     Role.SUM: """reduce_sum reduce_prod reduce_window_sum cumsum cumprod cumlogsumexp psum
         psum_invariant argmax argmin is_finite fft cholesky triangular_solve lu qr svd eigh""",
     Role.PRODUCT: "dot_general conv_general_dilated ragged_dot_general",
+    Role.WEIGHTED_SUM: INNER_PRODUCT,
 }
 _ROLES = {name: role for role, names in _NAMES.items() for name in names.split()}
 _EXACT = {Role.MOVE, Role.MASK, Role.PICK, Role.JOIN, Role.STEP, Role.COMPARE}
 _CANCELLING = {Role.SUBTRACT, Role.DIVIDE, Role.COMPARE, Role.UNKNOWN}
 _SENSITIVE = {Role.STEP, Role.COMPARE, Role.UNKNOWN}
+
+
+def power_name(exponent: int) -> str:
+    """What to call `integer_pow` in a graph."""
+    return "square" if exponent > 0 and exponent % 2 == 0 else "integer_pow"
 
 
 class Node(NamedTuple):
@@ -181,14 +192,15 @@ class _Analysis:
         follows, opposed, tied, soft, weighted, summed = together = _union(operands)
         if role is Role.MOVE:
             return together, 0
-        if role is Role.PRODUCT:  # a product with a mask may pick elements
-            weighted = follows if not self.masks.isdisjoint(node.inputs) else 0
-        if role in (Role.SUM, Role.PRODUCT):
-            return _Facts(weighted, weighted, summed=follows & ~weighted), 0
         twice = seen = 0
         for operand in operands:
             twice |= seen & operand.follows
             seen |= operand.follows
+        if role in (Role.PRODUCT, Role.WEIGHTED_SUM):  # a product with a mask may pick elements
+            may_pick = role is Role.WEIGHTED_SUM or not self.masks.isdisjoint(node.inputs)
+            weighted = follows & ~twice & ~soft if may_pick else 0
+        if role in (Role.SUM, Role.PRODUCT, Role.WEIGHTED_SUM):
+            return _Facts(weighted, weighted, summed=follows & ~weighted), 0
         if role is Role.MASK:
             return together._replace(weighted=follows & ~twice & ~soft), 0
         if role is not Role.PICK:
@@ -198,6 +210,8 @@ class _Analysis:
         weighted = follows & ~twice & ~soft if weighs else weighted * (role is Role.MULTIPLY)
         if role in (Role.PICK, Role.INVERT, Role.UNKNOWN, Role.SUBTRACT, Role.DIVIDE):
             opposed = follows
+        elif role is Role.SQUARE:
+            opposed = 0
         if role is Role.EXP:
             tied, soft = 0, tied | soft
         elif len(operands) > 1:

@@ -6,6 +6,7 @@ from collections import Counter
 from dataclasses import replace
 from typing import Any
 
+from jaxtile.compat import open_jaxpr
 from jaxtile.importer import (
     control,
     elementwise,
@@ -22,6 +23,7 @@ from jaxtile.ir.payloads import Copy, Elementwise, Iota
 from jaxtile.ir.structured import Structured
 from jaxtile.ir.tensor import Empty
 from jaxtile.ir.types import TensorType
+from jaxtile.jaxprs.dataflow import Sequel
 from jaxtile.jaxprs.program import Inlining, size_of
 from jaxtile.jaxprs.slimming import slim
 from jaxtile.rewrites.normalize import normalize
@@ -34,7 +36,7 @@ _RULE_MODULES = control, elementwise, indexing, kernels, reductions, shapes, sou
 def import_jaxpr(jaxpr: Any, name: str, platform: str, devices: int = 1) -> Function:
     """The jaxpr in normal form, with a label on every op that a schedule might select."""
     how = Inlining(platform)
-    program = slim(jaxpr, how)
+    program = slim(jaxpr, how, Sequel(None, range(len(open_jaxpr(jaxpr)[0].outvars))))
     body = Translator(how, devices, max(map(size_of, program.inputs), default=0)).block(
         program, Origin()
     )

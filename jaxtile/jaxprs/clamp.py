@@ -32,21 +32,19 @@ def rebuilding(program: Program, given: Sequence[Var], wanted: Sequence[Atom]) -
         total = totals.get(eqn.outvars[0]) if eqn.primitive.name == "sub" else None
         if total is not None and eqn.invars[0] in rebuilt and _is_shift(eqn, total, makers):
             operands = [*eqn.invars, total]
-            guard = trace(_snapped, [atom.aval for atom in operands])
-            (scores,) = out.splice(guard, operands, eqn.source_info)
-            eqn = eqn.replace(invars=[scores, eqn.invars[1]])
+            guard = trace(_clamped, [atom.aval for atom in operands])
+            eqn = eqn.replace(invars=out.splice(guard, operands, eqn.source_info))
         out.eqns.append(eqn)
     return replace(part, eqns=out.eqns, constants=part.constants | out.constants)
 
 
-def _snapped(scores: Any, shift: Any, total: Any) -> list[Any]:
-    """As `rewrites.clamp.snapped`. Unless the total is finite, the shift may not be the maximum."""
+def _clamped(scores: Any, shift: Any, total: Any) -> list[Any]:
+    """As in `rewrites/clamp.py`. Unless the total is finite, the shift may not be the maximum."""
     with jax.named_scope(GUARD):
         total = total.reshape(shift.shape)
-        near = lax.max(abs(shift) * drift(8 * shift.dtype.itemsize), jnp.ones_like(shift))
-        floor = lax.select(total == 1, shift - near, shift)
-        floor = lax.select(lax.is_finite(total), floor, jnp.full_like(shift, np.inf))
-        return [lax.select(scores > floor, jnp.broadcast_to(shift, scores.shape), scores)]
+        shift = lax.select(total == 1, shift - abs(shift) * drift(8 * shift.dtype.itemsize), shift)
+        limit = lax.select(lax.is_finite(total), shift, jnp.full_like(shift, np.inf))
+        return [lax.min(scores, limit), shift]
 
 
 def _made_by(atom: Atom | None, name: str, makers: Makers) -> JaxprEqn | None:

@@ -11,15 +11,15 @@ import jax
 import jax.numpy as jnp
 from jax.extend.core import JaxprEqn, Literal, Var, jaxprs_in_params
 
-from jaxtile.analysis.self_comparison import Graph, SelfComparison
+from jaxtile.analysis.self_comparison import INNER_PRODUCT, Graph, SelfComparison, power_name
 from jaxtile.compat import open_jaxpr, scan_counts
-from jaxtile.jaxprs.program import Atom, Program, equations, run_untiled, trace
+from jaxtile.jaxprs.program import Atom, Program, array_type, equations, run_untiled, size_of, trace
 
 
 class Sequel(NamedTuple):
     """A jaxpr that will later read some of a program's outputs, as a derivative its residuals."""
 
-    jaxpr: Any
+    jaxpr: Any  # None if it is not known
     reads: Sequence[int]  # the program's output for each of its first inputs
 
 
@@ -43,6 +43,7 @@ class Shared:
     aval: Any
     maker: JaxprEqn | None  # the program's own equation that it is made in
     variables: list[Var] = field(default_factory=list)  # those of the program itself
+    repeats: list[Shared] | None = None  # its operands, if it is written more than once
 
 
 def find_self_comparisons(program: Program, sequel: Sequel | None = None) -> list[SelfComparison]:
@@ -57,7 +58,11 @@ def find_self_comparisons(program: Program, sequel: Sequel | None = None) -> lis
             if value is not None:
                 value.variables.append(var)
     if sequel is not None:
-        reader.jaxpr(sequel.jaxpr, _read(names, [program.outputs[n] for n in sequel.reads]), None)
+        read = _read(names, [program.outputs[n] for n in sequel.reads])
+        if sequel.jaxpr is None:
+            reader.graph.apply("caller", read, (), None)
+        else:
+            reader.jaxpr(sequel.jaxpr, read, None)
     return reader.graph.self_comparisons(x for x in rounded if _kind_of(x) == "float")
 
 
@@ -72,7 +77,9 @@ def sealed_equations(program: Program, sequel: Sequel | None = None) -> set[int]
         id(fork.maker)
         for found in find_self_comparisons(program, sequel)
         for fork in found.forks
-        if not fork.variables and fork.maker is not found.test.owner
+        if not fork.variables
+        and fork.maker is not found.test.owner
+        and any(size_of(value) >= size_of(fork) for value in found.between if value.variables)
     }
 
 
@@ -90,7 +97,7 @@ def _read(names: dict[Var, Shared | None], atoms: Sequence[Atom]) -> list[Shared
 class _Reader:
     def __init__(self) -> None:
         self.graph = Graph(_kind_of)
-        self.known: dict[Hashable, Sequence[Shared | None]] = {}
+        self.known: dict[Hashable, Sequence[Shared]] = {}
 
     def jaxpr(self, closed: Any, args: Sequence[Any], owner: JaxprEqn | None) -> list[Any]:
         jaxpr = open_jaxpr(closed)[0]
@@ -126,9 +133,11 @@ class _Reader:
         elif name == "broadcast_in_dim" and args == [None]:
             return [None]
         elif (first := self.known.setdefault(_key(eqn, args), results)) is not results:
+            for value in first:
+                value.repeats = [arg for arg in args if arg is not None]
             return first
         elif len(args) != 2 or args[0] is not args[1]:
-            self.graph.apply(name, args, results, owner)
+            self.graph.apply(_name_of(eqn), args, results, owner)
         elif name in ("mul", "add", "add_any"):  # the same elements twice are no meeting of two
             self.graph.apply("square", args[:1], results, owner)
         return results
@@ -158,6 +167,14 @@ class _Reader:
 def _is_call(eqn: JaxprEqn, jaxpr: Any) -> bool:
     has_operands = (len(jaxpr.invars), len(jaxpr.outvars)) == (len(eqn.invars), len(eqn.outvars))
     return has_operands and not eqn.primitive.name.startswith("reduce")
+
+
+def _name_of(eqn: JaxprEqn) -> str:
+    if (name := eqn.primitive.name) == "dot_general":
+        summed, batch = eqn.params["dimension_numbers"]
+        if all(array_type(x).ndim == len(summed[0]) + len(batch[0]) for x in eqn.invars):
+            return INNER_PRODUCT
+    return power_name(eqn.params["y"]) if name == "integer_pow" else name
 
 
 def _key(eqn: JaxprEqn, args: Sequence[Any]) -> Hashable:

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from jax.extend.core import JaxprEqn, Var
 
 from jaxtile.analysis.self_comparison import SelfComparison
+from jaxtile.jaxprs.dataflow import Shared
 from jaxtile.jaxprs.program import Atom, Program, equations, size_of, variables
 
 _NEVER_REPEATED = {
@@ -98,6 +99,7 @@ def _settled(
             waiting.remove(found)
             made = [value for value, sources in found.between.items() if sources]
             if all(value.maker is None or can_repeat(value.maker) for value in made):
+                made += _repeated(found.forks)
                 rebuilt.update(var for value in made for var in value.variables)
                 masks.update(var for value in found.test.outputs for var in value.variables)
             else:
@@ -106,3 +108,11 @@ def _settled(
         if (args := variables(eqn.invars)) and masks.issuperset(args):
             masks.update(eqn.outvars)
     return rebuilt | masks, whole
+
+
+def _repeated(forks: Sequence[Shared]) -> list[Shared]:
+    """What is written twice on the way to a fork. Were it kept, the two would no longer merge."""
+    found = [fork for fork in forks if fork.repeats is not None]
+    for value in found:
+        found += [x for x in value.repeats or () if x.repeats is not None and x not in found]
+    return found

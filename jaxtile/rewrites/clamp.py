@@ -1,14 +1,14 @@
 """Holds a rebuilt tile to the maximum that was taken of another copy.
 
-Both forms leave alone a tile that has the other copy's bits. They also keep XLA from contracting
-the tile's last multiplication into the subtraction that follows.
+This leaves alone a tile that has the other copy's bits. It also keeps XLA from contracting the
+tile's last multiplication into the subtraction that follows.
 """
 
 from __future__ import annotations
 
 from jaxtile.analysis.shifts import Shift
 from jaxtile.ir.builder import Builder
-from jaxtile.ir.payloads import Reduce
+from jaxtile.ir.payloads import Combiner, Reduce, identity_of
 from jaxtile.ir.types import BOOL, Value
 
 _COPIES_DIFFER_BY = 4  # units in the last place, at most
@@ -19,30 +19,30 @@ def drift(bits: int) -> float:
     return _COPIES_DIFFER_BY * 2.0 ** (-52 if bits == 64 else -23)
 
 
-def clamped(b: Builder, shift: Shift, tile: Value, extreme: Value) -> Value:
-    """`tile`, with no element beyond `extreme`. A NaN in either does not spread."""
-    test = "gt" if shift.extreme.payload == Reduce("max") else "lt"
-    beyond = b.elementwise(test, tile, (extreme, shift.axes), dtype=BOOL)
-    return b.elementwise("select_n", beyond, tile, (extreme, shift.axes))
+def clamped(b: Builder, shift: Shift, tile: Value, limit: Value) -> Value:
+    """`tile`, with no element beyond `limit`. A NaN there is no limit."""
+    name: Combiner = "min" if shift.extreme.payload == Reduce("max") else "max"
+    no_limit = b.constant(identity_of(name, tile.dtype), tile.dtype)
+    limit = b.elementwise(
+        "select_n", b.elementwise("ne", limit, limit, dtype=BOOL), limit, no_limit
+    )
+    return b.elementwise(name, tile, (limit, shift.axes))
 
 
-def snapped(
-    b: Builder, shift: Shift, tile: Value, maximum: Value, subtracted: Value, total: Value
-) -> Value:
-    """`clamped`, which also raises to the maximum the element that has all of a row's weight.
+def lowered(b: Builder, maximum: Value, subtracted: Value, total: Value) -> tuple[Value, Value]:
+    """The limit and the shift, both a few last bits lower in rows that have only one weight.
 
-    Where the exponentials sum to exactly 1, every other element is far below the maximum. So the
-    one that is near it was the maximum itself.
+    Where the exponentials sum to exactly 1, every other element is far below the maximum. Any
+    copy of the greatest then reaches the limit, and gets the exponent 0.
     """
-    one = b.constant(1.0, tile.dtype)
     is_alone = b.elementwise(
         "and",
-        b.elementwise("eq", total, one, dtype=BOOL),
+        b.elementwise("eq", total, b.constant(1.0, total.dtype), dtype=BOOL),
         b.elementwise("eq", subtracted, maximum, dtype=BOOL),
     )
-    size = b.elementwise("abs", maximum)
-    near = b.elementwise("mul", size, b.constant(drift(tile.dtype.bits), tile.dtype))
-    lowered = b.elementwise("sub", maximum, b.elementwise("max", near, one))
-    floor = b.elementwise("select_n", is_alone, maximum, lowered)
-    beyond = b.elementwise("gt", tile, (floor, shift.axes), dtype=BOOL)
-    return b.elementwise("select_n", beyond, tile, (maximum, shift.axes))
+    share = b.constant(drift(maximum.dtype.bits), maximum.dtype)
+    lower = b.elementwise(
+        "sub", maximum, b.elementwise("mul", b.elementwise("abs", maximum), share)
+    )
+    limit, shift = (b.elementwise("select_n", is_alone, x, lower) for x in (maximum, subtracted))
+    return limit, shift

@@ -7,6 +7,7 @@ from jaxtile.rewrites.canonicalize import canonicalize
 from jaxtile.rewrites.compared_slices import gather_compared_slices
 from jaxtile.rewrites.layout import align_layouts
 from jaxtile.rewrites.narrow_gathers import narrow_gathers
+from jaxtile.rewrites.saturation import keep_cancellation
 from jaxtile.rewrites.softmax import divide_after_summing
 from jaxtile.rewrites.weighted_sums import reuse_weighted_sums
 
@@ -19,6 +20,7 @@ def normalize(function: Function) -> Function:
         align_layouts,
         narrow_gathers,
         divide_after_summing,
+        keep_cancellation,
         reuse_weighted_sums,
     ):
         function = rewrite(function)

@@ -8,9 +8,12 @@ from dataclasses import replace
 from jaxtile.analysis.copies import Conflict, find_conflicts
 from jaxtile.analysis.cuts import Cuts
 from jaxtile.analysis.demand import Fuses, describe
+from jaxtile.analysis.fma import adds_products
 from jaxtile.analysis.fusion import is_pointwise
+from jaxtile.analysis.uses import Uses
 from jaxtile.errors import Declined
 from jaxtile.ir.ops import Function, Op
+from jaxtile.ir.payloads import Reduce
 from jaxtile.ir.structured import BARRIER, Structured
 from jaxtile.ir.types import Value
 from jaxtile.rewrites.edit import Edit
@@ -102,7 +105,16 @@ def _settled(
 def mark_forks(function: Function) -> Function:
     """XLA too copies a cheap op into each of its users. A marked one gets a buffer instead."""
     edit = Edit(function)
-    for op in edit.uses.forks:
-        if isinstance(op, Structured) and is_pointwise(op) and BARRIER not in op.attributes:
-            edit.replaced[op] = [replace(op, attributes=(*op.attributes, BARRIER))]
+    for op in edit.uses.ops:
+        if isinstance(op, Structured) and op.results and is_pointwise(op):
+            is_fork = op in edit.uses.forks or _is_unsteady_score(edit.uses, op.result)
+            if is_fork and BARRIER not in op.attributes:
+                edit.replaced[op] = [replace(op, attributes=(*op.attributes, BARRIER))]
     return edit.finish() if edit.replaced else function
+
+
+def _is_unsteady_score(uses: Uses, value: Value) -> bool:
+    """Whether XLA might take the extreme of one copy, and subtract it from a different one."""
+    users = [user for user in uses.users[value] if isinstance(user, Structured)]
+    has_extreme = any(user.payload in (Reduce("max"), Reduce("min")) for user in users)
+    return has_extreme and len(users) > 1 and adds_products(uses, value)

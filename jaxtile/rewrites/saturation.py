@@ -1,7 +1,7 @@
 """Keeps a softmax's gradient exactly zero where one element has all the weight.
 
-That gradient holds `d - sum(p * d)`, which cancels exactly where `p` is one-hot. A sum that was
-found in another way leaves a rounding error there, and a low temperature multiplies it.
+That gradient holds `d - sum(p * d)`, which cancels exactly where `p` is one-hot. A sum over another
+copy of `d` leaves a rounding error there, and a low temperature multiplies it.
 """
 
 from __future__ import annotations
@@ -10,10 +10,10 @@ from collections import Counter
 from collections.abc import Hashable, Iterator
 from dataclasses import replace
 
-from jaxtile.analysis.rescaling import Axes, Link, elementwise_name, step_back
+from jaxtile.analysis.rescaling import Axes, Link, elementwise_name, exponential_chains, step_back
 from jaxtile.analysis.uses import Uses
 from jaxtile.ir.builder import Builder
-from jaxtile.ir.ops import GUARD, Op
+from jaxtile.ir.ops import GUARD, Function, Op
 from jaxtile.ir.payloads import Reduce
 from jaxtile.ir.structured import Structured
 from jaxtile.ir.types import BOOL, Value
@@ -24,15 +24,25 @@ _SIGN = "sign"
 _EXPONENTS = {"mul": (1, 1), "div": (1, -1), "neg": (1,), "copy": (1,), "square": (2,)}
 
 
-def keep_cancellation(edit: Edit, weighted: Structured, weights: tuple[Value, Axes]) -> None:
-    """Zeroes each difference that would vanish if the sum `weighted` had only one term.
+def keep_cancellation(function: Function) -> Function:
+    """Zeroes each difference that would vanish if a sum weighted by exponentials had one term.
 
     Sound where a weight equals the sum of all, since the others are then below its last bit.
     """
-    uses = edit.uses
+    edit = Edit(function)
+    for op in edit.uses.ops:
+        if isinstance(op, Structured) and op.payload == Reduce("add") and len(op.inputs) == 1:
+            chain = next(exponential_chains(edit.uses, op), None)
+            if chain is not None and len(chain) > 2 and edit.uses.splat(op.outputs[0]) == 0:
+                _guard_differences(edit, op, chain[-1])
+    return edit.finish() if edit.replaced else function
+
+
+def _guard_differences(edit: Edit, weighted: Structured, exp: Link) -> None:
+    uses, weights = edit.uses, (exp.op.result, exp.loops_of(1))
     terms = _powers(uses, Link(weighted, 0, tuple(range(len(weighted.iterators)))), 0)
     kept = weighted.output_maps[0].used_loops
-    total = next(_sums(uses, weights, kept), None)
+    total = next(_sums(uses, exp, kept), None)
     for op in _differences(uses, weighted.result) if total else ():
         link = Link(op, 0, tuple(range(len(op.iterators))))
         sides = [_powers(uses, link, n) for n in (0, 1)]
@@ -48,7 +58,7 @@ def keep_cancellation(edit: Edit, weighted: Structured, weights: tuple[Value, Ax
         sides[0].subtract(sides[1])
         ratio = _substituted(_substituted(sides[0], result, alone), whole, Powers([weight]))
         is_one = all(power % 2 == 0 if key == _SIGN else not power for key, power in ratio.items())
-        if is_one and uses.position[uses.producer[total[0]]] < uses.position[op]:
+        if is_one:
             _zero_where_equal(edit, op, weight, whole)
 
 
@@ -64,13 +74,21 @@ def _powers(uses: Uses, link: Link, position: int) -> Powers:
     return found
 
 
-def _sums(uses: Uses, weights: tuple[Value, Axes], kept: Axes) -> Iterator[tuple[Value, Axes]]:
-    for op in uses.users[weights[0]]:
+def _sums(uses: Uses, exp: Link, kept: Axes) -> Iterator[tuple[Value, Axes]]:
+    """The plain sums of the exponential that keep the loops `kept`."""
+    for op in uses.users[exp.op.result]:
         if isinstance(op, Structured) and op.payload == Reduce("add") and len(op.inputs) == 1:
-            loops = dict(zip(op.maps[0].used_loops, weights[1]))
+            loops = dict(zip(op.maps[0].used_loops, exp.loops_of(1)))
             axes = tuple(loops[n] for n in op.output_maps[0].used_loops)
             if set(axes) == set(kept) and uses.splat(op.outputs[0]) == 0:
                 yield op.result, axes
+    # A sum that was saved is known by the guard on the scores, which tests whether it is finite.
+    links = [exp]
+    for depth, link in enumerate(links):
+        if link.op.origin.is_guard and elementwise_name(link.op) == "is_finite":
+            yield from [(link.op.inputs[0], link.loops_of(0))] * (set(link.loops) == set(kept))
+        steps = (step_back(uses, link, n) for n in range(len(link.op.inputs)))
+        links += [step for step in steps if step and (step.op.origin.is_guard or depth == 0)]
 
 
 def _differences(uses: Uses, value: Value) -> Iterator[Structured]:

@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 from jaxtile.analysis.demand import Demand, Piece
+from jaxtile.analysis.fma import ends_in_product
 from jaxtile.analysis.geometry import result_window
 from jaxtile.analysis.shifts import Shift, find_shift
 from jaxtile.analysis.windows import Window, contains, sizes, whole
@@ -104,6 +105,8 @@ def _hold_to_extreme(
     value, window = piece.reads[shift.position]
     if window is None or not cache.has_tiles(value):
         return
+    if cache.has_tiles(shift.extreme.result) and not ends_in_product(demand.uses, value):
+        return  # this step took the extreme of the very same tile
     kept, tile = tuple(window[axis] for axis in shift.axes), operands[shift.position]
     running = [r.maximum for r in demand.rescalings.values() if r.running is piece.op]
     is_stored = not demand.fuses(shift.extreme, kept)
@@ -114,9 +117,8 @@ def _hold_to_extreme(
         extreme = cache.get(shift.extreme.result, kept)
         if shift.total is not None and _is_known(demand, shift.total, kept):
             total = cache.get(shift.total.result, kept)
-            operands[0] = clamp.snapped(b, shift, tile, extreme, operands[1], total)
-        else:
-            operands[shift.position] = clamp.clamped(b, shift, tile, extreme)
+            extreme, operands[1] = clamp.lowered(b, extreme, operands[1], total)
+        operands[shift.position] = clamp.clamped(b, shift, tile, extreme)
     b.origin = piece.op.origin
 
 

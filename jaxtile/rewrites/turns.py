@@ -23,11 +23,12 @@ from jaxtile.ir.builder import Builder
 from jaxtile.ir.control import Switch
 from jaxtile.ir.ops import Op, clone, substitute
 from jaxtile.ir.types import DType, TensorType, Value, is_static
-from jaxtile.rewrites.edit import Edit
+from jaxtile.rewrites.edit import Edit, in_dependency_order
 from jaxtile.rewrites.nest import LoopNest, flat_tiles, tiles_like
 from jaxtile.rewrites.step import TileCache, Tiles, emit_step
 
 Branch = Callable[[Builder], Sequence[Value]]
+Turn = tuple[LoopNest, list[Op]]  # a nest, and the ops that run just before it
 
 
 def take_turns(
@@ -66,52 +67,58 @@ def take_turns(
     edit.replace(replaced, b.ops, [held[value] for value in values])
 
 
-def _in_order(uses: Uses, nests: Sequence[LoopNest]) -> list[tuple[LoopNest, list[Op]]]:
+def _in_order(uses: Uses, nests: Sequence[LoopNest]) -> list[Turn]:
     """Each nest, after those that it depends on, with the ops that must run just before it."""
     owner = {op: nest for nest in nests for op in nest.cuts.roots}
     dependent = uses.downstream(owner)
-    needs: dict[LoopNest, list[Op]] = {}
-    for nest in nests:
-        inside = {result for piece in nest.typical.pieces for result in piece.op.results}
-        read = [v for result in inside for v in uses.producer[result].reads if v not in inside]
+
+    def leading_to(read: list[Value]) -> list[Op]:
         found: set[Op] = set()
         for value in read:
             if (op := uses.producer.get(value)) in dependent and op not in found:
                 found.add(op)
                 read += () if op in owner else op.reads
-        needs[nest] = sorted(found, key=uses.position.__getitem__)
-    earlier = {nest: [owner[op] for op in ops if op in owner] for nest, ops in needs.items()}
+        return sorted(found, key=uses.position.__getitem__)
+
+    def read_by(nest: LoopNest) -> list[Value]:
+        ops = [piece.op for piece in nest.typical.pieces]
+        inside = {result for op in ops for result in op.results}
+        return [value for op in ops for value in op.reads if value not in inside]
+
+    earlier = {n: [owner[op] for op in leading_to(read_by(n)) if op in owner] for n in nests}
     try:
         order = list(graphlib.TopologicalSorter(earlier).static_order())
     except graphlib.CycleError:
         raise Declined("the nests would each have to run before the other") from None
-    placed, turns = set(owner), []
+    placed, turns, shifts = set[Op](), [], list[Value]()
     for nest in order:
-        turns.append((nest, [op for op in needs[nest] if op not in placed]))
-        placed.update(needs[nest])
+        between = [op for op in leading_to(read_by(nest) + shifts) if op not in placed]
+        if any(op in owner for op in between):
+            raise Declined("a sum is shifted by the result of a later nest")
+        turns.append((nest, between))
+        placed.update(between, nest.cuts.roots)
+        shifts = [value for found in nest.typical.rescalings.values() for value, _ in found.shifts]
     return turns
 
 
 def _before_turn(
-    turns: Sequence[tuple[LoopNest, list[Op]]], turn: int, carried: dict[Value, Value], b: Builder
+    turns: Sequence[Turn], turn: int, carried: dict[Value, Value], b: Builder
 ) -> list[Value]:
     """Finishes the turn before, runs the ops between the two, and starts this one."""
-    held, (nest, between) = dict(carried), turns[turn]
+    held, (nest, between), inner = dict(carried), turns[turn], b.nested()
     if turn:
-        _finish(b, turns[turn - 1][0], held)
-    b.ops += [clone(op, held) for op in between]
-    inner = b.nested()
-    starts = substitute(inner.block([], flat_tiles(nest.starts(inner))), held)
-    b.ops += substitute(inner.block([], []), held).ops
-    held |= zip((result for op in nest.cuts.roots for result in op.results), starts.yields)
+        _finish(inner, turns[turn - 1][0], held)
+    inner.ops += [clone(op, held) for op in between]
+    starts = flat_tiles(nest.starts(inner))
+    block = substitute(inner.block([], starts), held)
+    b.ops += in_dependency_order(block.ops)
+    held |= zip((result for op in nest.cuts.roots for result in op.results), block.yields)
     return [held[value] for value in carried]
 
 
 def _finish(b: Builder, nest: LoopNest, held: dict[Value, Value]) -> None:
     """Updates `held` with the nest's final results. Its sums are rescaled one last time."""
-    inner = b.nested()
-    results = nest.finish(inner, {op: [held[r] for r in op.results] for op in nest.cuts.roots})
-    b.ops += substitute(inner.block([], []), held).ops
+    results = nest.finish(b, {op: [held[r] for r in op.results] for op in nest.cuts.roots})
     held |= zip((result for op in results for result in op.results), flat_tiles(results))
 
 

@@ -11,7 +11,6 @@ from jaxtile.ir.payloads import Contract, Reduce
 from jaxtile.ir.structured import PARALLEL, REDUCTION, Structured
 from jaxtile.ir.types import Value
 from jaxtile.rewrites.edit import Edit
-from jaxtile.rewrites.saturation import keep_cancellation
 from jaxtile.rewrites.softmax import Factor, scaled
 
 Placed = tuple[Value, Axes]  # a value, and the sum's loop for each of its axes
@@ -31,7 +30,7 @@ def reuse_weighted_sums(function: Function) -> Function:
             and find_rescaling(edit.uses, op)
         ):
             b = Builder(op.origin)
-            if (value := _from_weighted_sum(b, edit, op)) is not None:
+            if (value := _from_weighted_sum(b, edit.uses, op)) is not None:
                 edit.replace([op], b.ops, [value])
     return edit.finish() if edit.replaced else function
 
@@ -48,9 +47,9 @@ def _product(uses: Uses, link: Link, position: int) -> list[Factor]:
     return [*_product(uses, inner, 0), (name, *last)]
 
 
-def _from_weighted_sum(b: Builder, edit: Edit, total: Structured) -> Value | None:
+def _from_weighted_sum(b: Builder, uses: Uses, total: Structured) -> Value | None:
     """`total`, if only two of its factors vary along it: weights, and a product."""
-    uses, summed = edit.uses, set(total.reduced_loops)
+    summed = set(total.reduced_loops)
     factors = _product(uses, Link(total, 0, tuple(range(len(total.iterators)))), 0)
     negations = sum(name == "neg" for name, *_ in factors)
     factors = [factor for factor in factors if factor[0] != "neg"]
@@ -61,7 +60,6 @@ def _from_weighted_sum(b: Builder, edit: Edit, total: Structured) -> Value | Non
         return None
     for weights, product in (varying, varying[::-1]):
         if (value := _regrouped(b, uses, total, weights[1:], product[1:])) is not None:
-            keep_cancellation(edit, total, weights[1:])
             value = b.elementwise("neg", value) if negations % 2 else value
             return scaled(b, total, value, [f for f in factors if f not in varying])
     return None

@@ -1,0 +1,36 @@
+"""Where a compiler may round differently by contracting a multiplication into an addition."""
+
+from __future__ import annotations
+
+from jaxtile.analysis.rescaling import elementwise_name
+from jaxtile.analysis.uses import Uses
+from jaxtile.ir.structured import Structured
+from jaxtile.ir.types import Value
+
+_PRODUCTS = {"mul", "div", "square", "integer_pow"}  # XLA divides by a constant by multiplying
+_PASSING_ON = {"copy", "convert", "neg", "select_n"}
+_DEEPEST = 8  # elementwise ops
+
+
+def _sources(uses: Uses, value: Value, through: set[str] | None) -> list[Structured]:
+    """The elementwise ops that make `value`, followed back `through` some, or through all."""
+    found: list[Structured] = []
+    values = [value]
+    for _ in range(_DEEPEST):
+        made = [op for op in map(uses.producer.get, values) if elementwise_name(op) is not None]
+        new = [op for op in dict.fromkeys(made) if isinstance(op, Structured) and op not in found]
+        found += new
+        followed = (op for op in new if through is None or elementwise_name(op) in through)
+        values = [x for op in followed for x in op.inputs if x.dtype.inexact]
+    return found
+
+
+def ends_in_product(uses: Uses, value: Value) -> bool:
+    """Whether an addition to `value` may see it before it is rounded."""
+    return any(elementwise_name(op) in _PRODUCTS for op in _sources(uses, value, _PASSING_ON))
+
+
+def adds_products(uses: Uses, value: Value) -> bool:
+    """Whether it holds `a * b + c * d`, of which each copy may contract another product."""
+    sums = (op for op in _sources(uses, value, None) if elementwise_name(op) in ("add", "sub"))
+    return any(all(ends_in_product(uses, x) for x in op.inputs) for op in sums)

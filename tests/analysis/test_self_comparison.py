@@ -1,0 +1,64 @@
+"""Which values the analysis takes for forks, in a jaxpr and in the IR."""
+
+import jax
+import jax.numpy as jnp
+import pytest
+from jax import lax
+
+import jaxtile
+from jaxtile.analysis.uses import Uses
+from jaxtile.jaxprs.dataflow import find_self_comparisons
+from jaxtile.jaxprs.program import Inlining, flatten
+from tests.support import normal
+
+ARGS = normal((6, 3), (5, 3), (6, 5))
+SCORES = (6, 5)
+
+
+def carried_maximum(s, _):
+    top = lax.fori_loop(0, 2, lambda _, top: jnp.maximum(top, s.max(0)), jnp.zeros(5))
+    return s == top
+
+
+def forks_found(fun):
+    def program(x, y, weights):
+        return fun(x @ y.T, weights)
+
+    in_ir = {op.result.shape for op in Uses(jaxtile.make_ir(program)(*ARGS)).forks}
+    found = find_self_comparisons(flatten(jax.make_jaxpr(program)(*ARGS), Inlining()))
+    return in_ir, {fork.aval.shape for comparison in found for fork in comparison.forks}
+
+
+@pytest.mark.parametrize(
+    "fun",
+    [
+        lambda s, _: s == s.max(0),
+        lambda s, w: s > (s * w).sum(0),  # the weights may be one-hot
+        lambda s, w: s > jnp.einsum("ij,ij->j", s, w),
+        lambda s, _: s > jax.nn.one_hot(jnp.arange(6) % 2, 6) @ s,
+        lambda s, _: jnp.exp(s - s.max(0)) == 1,
+        lambda s, _: jnp.sign((s - s.min()) / s.std()),
+        lambda s, _: jnp.log(s.max(0) - s),
+        lambda s, _: (s / s[0] * 4).astype(int),
+        lambda s, w: lax.cond(w[0, 0] > 0, lambda: s.max(0), lambda: w[0]) <= s,
+        carried_maximum,
+    ],
+)
+def test_a_fork_is_found(fun):
+    assert all(SCORES in shapes for shapes in forks_found(fun))
+
+
+@pytest.mark.parametrize(
+    "fun",
+    [
+        lambda s, w: s > w.max(0),
+        lambda s, _: s > s.mean(0),
+        lambda s, _: jnp.isnan(s - s.max(0)),
+        lambda s, _: jax.nn.softmax(s) > 0.5,
+        lambda s, _: jnp.clip(jax.nn.log_softmax(s), -5) > -1,
+        lambda s, _: jnp.sqrt(s[:, 0] ** 2 + s[:, 1] ** 2),
+        lambda s, _: jax.grad(lambda s: jax.nn.softmax(s)[0, 0])(s) @ s.T > 0,
+    ],
+)
+def test_there_is_no_fork(fun):
+    assert forks_found(fun) == (set(), set())
