@@ -4,6 +4,7 @@ import contextlib
 import zlib
 from unittest import mock
 
+import jax
 import jax.numpy as jnp
 import numpy as np
 from jax import lax
@@ -63,7 +64,8 @@ class _Nudger:
         return is_cheap and not is_held and len(self.uses.users[op.result]) > 1
 
     def _salt(self, *ops):
-        return zlib.crc32(f"{self.name} {[self.uses.position.get(op) for op in ops]}".encode())
+        place = f"{self.name} {[self.uses.position.get(op) for op in ops]}"
+        return np.uint32(zlib.crc32(place.encode()))
 
     def apply(self, scope, op):
         shared = {value: scope.values[value] for value in op.operands if value in self.copied}
@@ -125,20 +127,24 @@ def _bits(x):
 
 def _passed_through(scope, op, result):
     """Where the result has an operand's mantissa, as in x + 0 or a median's (x + x) / 2."""
-    same = False
     if isinstance(op.payload, Elementwise) and op.payload.name in _ARITHMETIC and result.size:
         call = Call(op, [scope.values[value] for value in op.inputs + op.outputs], ())
-        mantissa = 2 ** jnp.finfo(result.dtype).nmant - 1
-        for n in range(len(op.inputs)):
-            operand = call.input(n, call.kept).astype(result.dtype)
-            same |= (_bits(operand) ^ _bits(result)) & mantissa == 0
-    return same
+        return _shares_mantissa(result, *(call.input(n, call.kept) for n in range(2)))
+    return False
 
 
+@jax.jit
+def _shares_mantissa(result, a, b):
+    mantissa = 2 ** jnp.finfo(result.dtype).nmant - 1
+    own, a, b = (_bits(x.astype(result.dtype)) & mantissa for x in (result, a, b))
+    return (own == a) | (own == b)
+
+
+@jax.jit
 def _nudge(x, salt, exact):
     """The direction depends on an element's bits and not its place, so ties stay ties."""
     bits = _bits(x)
-    mixed = (bits.astype("uint32") ^ np.uint32(salt)) * np.uint32(0x9E3779B1)
+    mixed = (bits.astype("uint32") ^ salt) * np.uint32(0x9E3779B1)
     mixed = (mixed ^ (mixed >> 15)) * np.uint32(0x85EBCA6B)
     step = ((mixed >> 16) * 3 >> 16).astype(bits.dtype)  # 0, 1 or 2
     moved = lax.bitcast_convert_type(bits + step - 1, x.dtype)
