@@ -28,6 +28,8 @@ HURRIED_COMPILE = QUICK_COMPILE | _OLDER_EMITTERS
 # XLA itself hides NaNs, tiled or not: in a maximum from YNNPACK, and where it turns a product with
 # a boolean mask into a choice.
 KEEPING_NANS = {"xla_cpu_experimental_ynn_fusion_type": "", "xla_disable_hlo_passes": "algsimp"}
+# XLA also copies and contracts the original's products, so that a value may not equal itself there.
+OP_BY_OP = KEEPING_NANS | {"xla_disable_hlo_passes": "algsimp,fusion"}
 # Of the largest element of a result, by the narrowest float in the program.
 TOLERANCES = {"bfloat16": 2**-6, "float16": 2**-9, "float32": 2**-16, "complex64": 2**-16}
 FLOAT64_TOLERANCE = 2**-44
@@ -72,36 +74,44 @@ def check(case):
 
 def judge(case, inputs, actual, original, tiled):
     """Raises if `actual` is wrong. Returns whether it took a near tie to explain it."""
-    hurried = original.compile(HURRIED_COMPILE)
-    expected = hurried(*inputs)
+    try:
+        _check_results(case, inputs, actual, original.compile(HURRIED_COMPILE)(*inputs))
+    except WrongResult as wrong:
+        if wrong.error is None:
+            raise
+        unfused = original.compile(OP_BY_OP) if case.is_rough else None
+        attempts = _with_care(case, inputs, actual, tiled, original, unfused, wrong.error)
+        if any(_agree(case, inputs, *pair) for pair in attempts):
+            return False
+        if unfused is None:
+            raise
+        if not ties.explain(case, inputs, unfused, actual, _allowances(case, unfused(*inputs))):
+            raise
+        return True
+    return False
+
+
+def _with_care(case, inputs, actual, tiled, original, unfused, error):
+    """Pairs of results, of which one must agree."""
+    may_hide_nans = error == math.inf
+    if unfused:
+        yield actual, (expected := unfused(*inputs))
+        # Other flags round otherwise, and could hide a comparison that found no match.
+        may_hide_nans &= any(np.isnan(x).any() for x in jax.tree.leaves(expected))
+    options = KEEPING_NANS if may_hide_nans else {}
+    actual = tiled.compile(options)(*inputs) if options else actual
+    # A quick compile does not vectorise sums, so they round worse than a user's do.
+    yield actual, original.compile(options)(*inputs)
+    # XLA can miscompile the original, as JAX 0.10.2 does some `x.at[1:].set(x[:-1])`.
+    yield actual, _transformed(case, case.function())(*inputs)
+
+
+def _agree(case, inputs, actual, expected):
     try:
         _check_results(case, inputs, actual, expected)
-    except WrongResult as wrong:
-        if not _agrees_with_care(case, inputs, actual, tiled, original, wrong):
-            if not case.is_rough or wrong.error is None:
-                raise
-            if not ties.explain(case, inputs, hurried, actual, _allowances(case, expected)):
-                raise
-            return True
-    return False
-
-
-def _agrees_with_care(case, inputs, actual, tiled, original, wrong):
-    """A quick compile does not vectorise sums, so they round worse than a user's do."""
-    options = KEEPING_NANS if wrong.error == math.inf else {}
-    expected = original.compile(options)(*inputs)
-    has_nans = any(np.isnan(x).any() for x in jax.tree.leaves(expected))
-    # Other flags round otherwise, and could hide a comparison that found no match.
-    if options and (has_nans or not case.is_rough):
-        actual = tiled.compile(options)(*inputs)
-    with contextlib.suppress(WrongResult):
-        _check_results(case, inputs, actual, expected)
-        return True
-    with contextlib.suppress(WrongResult):
-        # XLA can miscompile the original, as JAX 0.10.2 does some `x.at[1:].set(x[:-1])`.
-        _check_results(case, inputs, actual, _transformed(case, case.function())(*inputs))
-        return True
-    return False
+    except WrongResult:
+        return False
+    return True
 
 
 def _is_inexact(x):

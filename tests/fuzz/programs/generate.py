@@ -25,7 +25,16 @@ def cases(mode):
 def random_case(rng, mode=None, nudged=None):
     mode = mode or rng.choices(list(MODE_SHARES), list(MODE_SHARES.values()))[0]
     nudged = rng.random() < 0.5 if nudged is None else nudged
-    is_rough = rng.random() < (0.3 if mode in ("call", "vmap") else 0.5)
+    is_rough = rng.random() < (0.3 if mode in ("call", "vmap") else 0.6)
+    # The time to compile grows faster than a program does, so most long ones are drawn again.
+    longest = 5 if mode in REVERSE_MODES else 9
+    while True:
+        case = _drawn(rng, mode, nudged, is_rough)
+        if case.source.count(" = ") <= longest or rng.random() < 0.25:
+            return case
+
+
+def _drawn(rng, mode, nudged, is_rough):
     # Real faults in the last bits need large tiles, and nudged ones do not.
     large = rng.random() < (0.4 if is_rough and not nudged else 0.05)
     # A gradient has no bound to keep it within float16's range.
@@ -54,7 +63,9 @@ def random_case(rng, mode=None, nudged=None):
 def _shape(w, is_rough):
     if w.large:
         return w.pick(*LARGE_SHAPES)[:: w.pick(1, -1)]
-    rows, columns = w.pick(*LENGTHS), w.pick(*LENGTHS)
+    # A ragged end doubles the code to compile, and a derivative has much of it.
+    lengths = (64, 96, 128) if w.differentiates and w.chance(0.5) else LENGTHS
+    rows, columns = w.pick(*lengths), w.pick(*lengths)
     if w.chance(0.03) and not is_rough:
         return w.pick((0, columns), (rows, 0), (1, 521), (521, 1), (3, 2053), (2053, 3))
     batch = w.pick(*[()] * 9, (1,), (2,), (3,))

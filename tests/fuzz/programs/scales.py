@@ -18,7 +18,9 @@ def cold(w, x):
     factor = w.pick(*COLD)
     if w.chance(0.25):
         return w.let(f"jax.nn.logsumexp({x} * {factor}, {axis}) / {factor}", x.bound + 1)
-    return ends.contract(w, w.let(f"jax.nn.softmax({x} * {factor}, {axis})"), axis)
+    # The scores' derivative multiplies a cotangent's last bit by the factor, so no nudge is small.
+    scores = f"lax.stop_gradient({x})" if w.nudged and w.differentiates and factor > 100 else x
+    return ends.contract(w, w.let(f"jax.nn.softmax({scores} * {factor}, {axis})"), axis)
 
 
 def rescaled(w, x):
