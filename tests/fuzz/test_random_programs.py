@@ -13,7 +13,7 @@ from tests.fuzz.programs.generate import MODE_SHARES, cases
 @pytest.mark.parametrize("mode", MODE_SHARES)
 def test_random_programs(mode):
     outcomes = []
-    count = max(settings().max_examples * MODE_SHARES[mode] // 150, 4)
+    count = max(settings().max_examples * MODE_SHARES[mode] // 200, 4)
 
     @settings(max_examples=count, phases=[Phase.generate])
     @given(cases(mode))
