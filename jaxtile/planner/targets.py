@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-import os
 from dataclasses import dataclass, replace
 
 import jax
+
+from jaxtile.planner import host_memory
 
 MiB, GiB = 2**20, 2**30
 
@@ -82,8 +83,7 @@ def target_for_lowering(platform: str) -> Target:
 
 def _device_memory(platform: str) -> int | None:
     if platform == "cpu":
-        has_figure = hasattr(os, "sysconf")
-        return os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") if has_figure else None
+        return host_memory.total_bytes()
     if _TARGETS.get(jax.default_backend(), _CPU).platform == "cpu":
         return None
     return (jax.local_devices()[0].memory_stats() or {}).get("bytes_limit")

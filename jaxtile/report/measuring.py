@@ -3,25 +3,18 @@
 from __future__ import annotations
 
 import math
-import re
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any
 
 import jax
 
 from jaxtile.jaxprs.program import equations, size_of
-from jaxtile.planner import target_for
+from jaxtile.planner import host_memory, target_for
 from jaxtile.report.subject import Program, Subject
 
 _USABLE = 0.8  # of the free memory
-_LINUX_LIMITS = (
-    ("/proc/meminfo", r"MemAvailable:\s+(\d+) kB", 1024),
-    ("/sys/fs/cgroup/memory.max", r"(\d+)", 1),
-    ("/sys/fs/cgroup/memory/memory.limit_in_bytes", r"(\d+)", 1),
-)
 
 
 @dataclass(eq=False)
@@ -73,13 +66,12 @@ def largest_intermediate(jaxpr: Any) -> int:
 
 def free_bytes() -> int:
     """What one more call can safely take on the default device."""
-    device, limits = jax.local_devices()[0], [target_for().memory]
-    if device.platform != "cpu":
-        limits[0] -= (device.memory_stats() or {}).get("bytes_in_use", 0)
-    for name, pattern, unit in _LINUX_LIMITS if device.platform == "cpu" else ():
-        if Path(name).exists() and (match := re.search(pattern, Path(name).read_text())):
-            limits.append(int(match[1]) * unit)
-    return int(min(limits) * _USABLE)
+    device, free = jax.local_devices()[0], target_for().memory
+    if device.platform == "cpu":
+        free = min(free, host_memory.available_bytes() or free)
+    else:
+        free -= (device.memory_stats() or {}).get("bytes_in_use", 0)
+    return int(free * _USABLE)
 
 
 def time_in_turns(
