@@ -9,8 +9,8 @@ from typing import Any
 import jax
 from jax.extend import core
 
-from jaxtile.compat import open_jaxpr
-from jaxtile.jaxprs.program import equations, run_untiled
+from jaxtile.jaxprs.program import run_untiled
+from jaxtile.jaxprs.replacing import with_replaced
 from jaxtile.transform.primitive import tiled_p
 
 
@@ -25,23 +25,11 @@ def without_tiling(fun: Callable[..., Any]) -> Callable[..., Any]:
     return untiled
 
 
-def _untiled(param: Any) -> Any:
-    """A jaxpr, a tuple of them such as the branches of a `cond`, or any other parameter."""
-    if type(param) is tuple:
-        return tuple(map(_untiled, param))
-    if not isinstance(param, core.Jaxpr | core.ClosedJaxpr):
-        return param
-    jaxpr = open_jaxpr(param)[0]
-    if not any(eqn.primitive is tiled_p for eqn in equations(jaxpr)):
-        return param
-    plain = jaxpr.replace(eqns=[_untiled_equation(eqn) for eqn in jaxpr.eqns])
-    return plain if jaxpr is param else param.replace(jaxpr=plain)
+def _untiled(jaxpr: Any) -> Any:
+    return with_replaced(jaxpr, lambda eqn: eqn.primitive is tiled_p, _plain_call)
 
 
-def _untiled_equation(eqn: core.JaxprEqn) -> core.JaxprEqn:
-    params = {name: _untiled(param) for name, param in eqn.params.items()}
-    if eqn.primitive is not tiled_p:
-        return eqn.replace(params=params)
-    plain = jax.jit(partial(run_untiled, params["jaxpr"]))
+def _plain_call(eqn: core.JaxprEqn) -> core.JaxprEqn:
+    plain = jax.jit(partial(run_untiled, _untiled(eqn.params["jaxpr"])))
     (call,) = jax.make_jaxpr(lambda *xs: plain(*xs))(*(atom.aval for atom in eqn.invars)).eqns
     return eqn.replace(primitive=call.primitive, params=call.params)
