@@ -7,6 +7,7 @@ from jaxtile.errors import (
     LoweringError,
     ParseError,
     ScheduleError,
+    ScheduleWarning,
     VerifyError,
 )
 from jaxtile.lowering import lower
@@ -19,6 +20,7 @@ __all__ = [
     "LoweringError",
     "ParseError",
     "ScheduleError",
+    "ScheduleWarning",
     "VerifyError",
     "compare",
     "explain",

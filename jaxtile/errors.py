@@ -5,6 +5,10 @@ class BudgetWarning(UserWarning):
     """The plan that will run needs more temporary memory than the budget allows."""
 
 
+class ScheduleWarning(UserWarning):
+    """The steps that a `ForGrad` gives for a call do not apply, so the planner takes over."""
+
+
 class BudgetError(RuntimeError):
     """The budget cannot be met, and `strict=True` was given."""
 

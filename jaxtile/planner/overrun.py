@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from jaxtile.analysis import fusion
+from jaxtile.analysis.blind_spots import expansion_bytes
 from jaxtile.analysis.geometry import is_tileable
 from jaxtile.analysis.memory import Memory, temporary_bytes
 from jaxtile.analysis.uses import Uses
@@ -50,16 +51,24 @@ def explain_count(function: Function, count: int, budget: int) -> str:
         f"{function.name} needs {format_size(count)} of temporaries by XLA's count; "
         f"the budget is {format_size(budget)}."
     ]
-    if values:
+    # The estimate knows only the operands and results of an op that passes through.
+    suspect = max(uses.ops, key=expansion_bytes, default=None)
+    if suspect is not None and expansion_bytes(suspect) >= count:
+        kind = suspect.origin.kind or suspect.name
+        lines.append(f"The likely cause is {kind} at {suspect.origin.place}, which runs whole.")
+    elif values:
         largest = _made(uses, max(reversed(values), key=temporary_bytes))
         lines.append(f"XLA makes copies that smaller tiles do not avoid, likely of {largest}.")
     return "\n  ".join([*lines, f"Raise the budget, or {_GENERAL_ADVICE}."])
 
 
-def explain_overrun(function: Function, memory: Memory, budget: int, saved: int) -> str:
+def explain_overrun(
+    function: Function, memory: Memory, budget: int, saved: int, needed: int | None = None
+) -> str:
+    """`needed` is XLA's count, where that is known."""
     uses = Uses(function)
     lines = [
-        f"{function.name} needs about {format_size(memory.peak + saved)} of temporaries; "
+        f"{function.name} needs about {format_size(needed or memory.peak + saved)} of temporaries; "
         f"the budget is {format_size(budget)}."
     ]
     advice = _GENERAL_ADVICE
@@ -69,7 +78,10 @@ def explain_overrun(function: Function, memory: Memory, budget: int, saved: int)
     too_large = sorted((v for v in results if byte_size(v.type) > budget), key=temporary_bytes)
     blocked = [(value, op) for value in heavy + too_large[::-1] if (op := obstacle(uses, value))]
     if saved > memory.peak:
-        lines.append(f"{format_size(saved)} of them are values saved for the backward pass.")
+        lines.append(
+            f"{format_size(saved)} of them are values saved for the backward pass, "
+            "or kept across a use of a jax.Ref."
+        )
     elif blocked:
         value, op = blocked[0]
         kind = op.origin.kind or op.name

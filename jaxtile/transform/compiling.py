@@ -2,110 +2,114 @@
 
 from __future__ import annotations
 
-import math
-import warnings
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
+from jax import export
 from jax.extend import core
 
-from jaxtile import lowering
-from jaxtile.errors import BudgetError, BudgetWarning
-from jaxtile.ir.types import byte_size
+from jaxtile.analysis.blind_spots import unmodelled_bytes
 from jaxtile.jaxprs.program import equations, is_symbolic, run_untiled, size_of
-from jaxtile.jaxprs.source import user_stack_level
-from jaxtile.lowering.call import Hints
-from jaxtile.planner import Plan, Target
-from jaxtile.planner.overrun import explain_count
-from jaxtile.transform import xla_count
-from jaxtile.transform.meshes import run_on_mesh
-from jaxtile.transform.options import Options
-from jaxtile.transform.planning import budget_of, plan_call, with_room_to_spare
-from jaxtile.transform.xla_count import Run
+from jaxtile.planner import Target, target_for
+from jaxtile.transform.budget import Call, complain
+from jaxtile.transform.nesting import inlined_in, kept_apart, own_bytes
+from jaxtile.transform.options import Inlined, Options
+from jaxtile.transform.placement import Placement, Run
+from jaxtile.units import format_size
 
-_MOST_REPLANS = 3
-_SHRINK = 0.9  # beyond what XLA's count was over by
-_LEAST_SHARE = 0.25  # of a plan's memory, for the next to aim at
+_MOST_GROWTH = 2  # of a caller's temporaries, when its calls' operands and results exist whole
+_WHOLE_SHARE = 0.5  # of a device's memory, that a search for a NaN may take
 
 
 def run_tiled(
-    jaxpr: core.Jaxpr, options: Options, target: Target, devices: int, args: Sequence[Any]
+    jaxpr: core.Jaxpr, options: Options, target: Target, placement: Placement, args: Sequence[Any]
 ) -> list[Any]:
-    symbolic, sizes = is_symbolic(jaxpr), _sizes(jaxpr)
-    budget = options.limit or budget_of(jaxpr, options, target)
-    small = 4 * sum(sizes) <= budget and max(sizes, default=0) <= (target.worth_tiling or budget)
-    if options.schedule is None and small and not symbolic:
-        return run_untiled(jaxpr, *args)
-    found = plan_call(jaxpr, options, target, devices)
-    if options.memory is not None and not found.schedule and symbolic:
-        _complain(
-            f"{options.name} has symbolic shapes, so no budget can be planned for; it runs untiled."
-            "\n  Give it a schedule that says how to tile it.",
-            options,
+    call = Call(jaxpr, options, target, placement)
+    extents = (n for var in jaxpr.invars for n in getattr(var.aval, "shape", ()))
+    if is_symbolic(jaxpr) or any(map(export.is_symbolic_dim, extents)):
+        return _unchecked(call)(*args)
+    if call.is_small and options.memory is None and not (options.strict or options.inlined):
+        return run_untiled(jaxpr, *args)  # any call inside it checks its own budget
+    return (_within_inner_budgets(call) or _within_own_budget(call))(*args)
+
+
+def _unchecked(call: Call) -> Run:
+    """A symbolic extent has no bound, and so nor have the temporaries."""
+    options, plan = call.options, call.plan
+    inlined = (function.promise for function in (*options.inlined, *inlined_in(call.jaxpr)))
+    if promise := options.promise or next(inlined, None):
+        outcome = (
+            "its budget cannot be checked.\n  Its schedule is followed without memory= too."
+            if plan.schedule
+            else "no budget can be planned for; it runs untiled."
+            "\n  Give it a schedule that says how to tile it, in place of memory=."
         )
-    elif found.overrun is not None:
-        _complain(found.overrun, options)
-    elif options.memory is not None and xla_count.is_available(jaxpr, target, devices):
-        return _confirmed(jaxpr, found, options, options.memory, target)(*args)
-    return _runner(jaxpr, found, budget, target, devices)(*args)
+        complain(f"{promise.name} has symbolic shapes, so {outcome}", promise)
+    return call.runner(plan)
 
 
-def _sizes(jaxpr: core.Jaxpr) -> list[int]:
-    return [size_of(var) for eqn in equations(jaxpr) for var in eqn.outvars]
+def _within_own_budget(call: Call) -> Run:
+    options = call.options
+    if call.plan.budget is None and options.memory is None:  # a schedule, and nothing to hold it to
+        return call.runner(call.plan)
+    checked = call.checked(call.budget, options.strict, options.memory is not None)
+    if overrun := checked.overrun(call.budget):
+        complain(overrun, options)
+    return checked.run
 
 
-def _runner(jaxpr: core.Jaxpr, found: Plan, budget: int, target: Target, devices: int) -> Run:
-    # Importing alone can shrink values, as by leaving a broadcast unbuilt.
-    kept = (byte_size(result.type) for op in found.function.walk() for result in op.results)
-    if not found.schedule and max(_sizes(jaxpr), default=0) <= max([budget // 8, *kept]):
-        return partial(run_untiled, jaxpr)
-    hints = Hints(for_cpu=target.platform == "cpu", sharded=devices > 1)
-    return partial(run_on_mesh, lambda *xs: lowering.run(found.function, xs, hints), jaxpr)
-
-
-class _Counted(NamedTuple):
-    bytes: int  # by XLA's count, with what the call saves
-    plan: Plan
-    run: Run
-
-
-def _confirmed(
-    jaxpr: core.Jaxpr, found: Plan, options: Options, budget: int, target: Target
-) -> Run:
-    """Where the estimate leaves little room, XLA counts too, and the plan shrinks if it is over."""
-
-    def runner(plan: Plan) -> Run:
-        run = _runner(jaxpr, plan, options.limit or budget, target, 1)
-        return run if options.role == "call" else xla_count.in_isolation(run, jaxpr)
-
-    def counted(plan: Plan) -> _Counted:
-        run, count = xla_count.counted(runner(plan), jaxpr, options.name)
-        return _Counted(count + plan.saved, plan, run)
-
-    goal = max(with_room_to_spare(budget, jaxpr, options), found.peak_bytes)
-    if not xla_count.is_worth_asking(found, goal):
-        return runner(found)
-    best = last = counted(found)
-    for _ in range(_MOST_REPLANS):
-        if last.bytes <= goal:
+def _within_inner_budgets(call: Call) -> Run | None:
+    """Sees to the smaller budgets of the functions inside. None leaves the call to its own."""
+    nested = inlined_in(call.jaxpr)
+    inner = [f for f in (*nested, *call.options.inlined) if f.promise.memory < call.budget]
+    if not inner:
+        return None
+    tightest = min(inner, key=lambda function: function.promise.memory)
+    least, plan = tightest.promise.memory, call.plan
+    strict = call.options.strict or any(function.promise.strict for function in inner)
+    if plan.peak_bytes <= least:
+        if (whole := call.checked(least, strict)).bytes <= least:
+            return whole.run
+        suspects = [tightest]
+    else:
+        suspects = [f for f in inner if own_bytes(f, plan) > f.promise.memory]
+    in_doubt = suspects or strict or unmodelled_bytes(plan.function) > least
+    if in_doubt and (apart := _with_calls_apart(call, nested, least)):
+        return _within_own_budget(apart)
+    for function in suspects:
+        whole = call.checked(function.promise.memory, strict)
+        if overrun := whole.overrun(function.promise.memory):
+            name, caller = function.promise.name, call.options.name
+            complain(
+                f"{name} is over its budget as a part of {caller}.\n  {overrun}", function.promise
+            )
             break
-        share = max(_SHRINK * (goal - found.saved) / (last.bytes - found.saved), _LEAST_SHARE)
-        aim = found.saved + math.ceil(last.plan.memory.peak * share)
-        smaller = plan_call(jaxpr, replace(options, aim=aim), target)
-        if smaller.schedule == last.plan.schedule:
-            break
-        last = counted(smaller)
-        # Smaller tiles are slower, so they are kept only if they fit or come far closer.
-        if last.bytes <= min(budget, best.bytes) or last.bytes <= best.bytes / 2:
-            best = last
-    if best.bytes > budget:
-        _complain(explain_count(best.plan.function, best.bytes, budget), options)
-    return best.run
+    return None
 
 
-def _complain(message: str, options: Options) -> None:
-    if options.strict:
-        raise BudgetError(message)
-    warnings.warn(message, BudgetWarning, stacklevel=user_stack_level())
+def _with_calls_apart(call: Call, nested: Sequence[Inlined], least: int) -> Call | None:
+    """None if a derivative has already inlined them, if steps name their ops, or if it costs."""
+    options, promises = call.options, {function.promise for function in nested}
+    if options.steps or not promises >= {function.promise for function in options.inlined}:
+        return None
+    own = replace(options, aim=None, inlined=())
+    apart = Call(kept_apart(call.jaxpr), own, call.target, call.placement)
+    return apart if apart.plan.peak_bytes <= _MOST_GROWTH * (call.plan.peak_bytes + least) else None
+
+
+def may_run_whole(jaxpr: core.Jaxpr, options: Options) -> bool:
+    """Whether to search for a NaN op by op, which keeps every value. Warns if that is over."""
+    total = sum(size_of(var) for eqn in equations(jaxpr) for var in eqn.outvars)
+    promises = [options.promise, *(f.promise for f in (*options.inlined, *inlined_in(jaxpr)))]
+    broken = [promise for promise in promises if promise and total > promise.memory]
+    if total > _WHOLE_SHARE * target_for().memory or any(promise.strict for promise in broken):
+        return False
+    for promise in broken[:1]:
+        complain(
+            f"{options.name} runs untiled to find a NaN or an infinity, and needs about "
+            f"{format_size(total)}; the budget is {format_size(promise.memory)}."
+            "\n  With strict=True it stays tiled, and the op at fault is not named.",
+            promise,
+        )
+    return True

@@ -2,12 +2,28 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple
 
 from jaxtile.schedule import ForGrad, Schedule
 
-Role = Literal["call", "forward", "backward", "derived"]
+Role = Literal["call", "forward", "linear", "backward", "derived"]
+
+
+class Promise(NamedTuple):
+    """A budget that the user gave, and whose breach is therefore reported."""
+
+    memory: int
+    name: str
+    strict: bool
+
+
+class Inlined(NamedTuple):
+    """A function with a budget, whose ops have become part of its caller's."""
+
+    promise: Promise
+    lines: frozenset[tuple[str, int] | None]  # that its ops come from
+    largest_given: int  # the bytes of its largest argument or result, which do not count
 
 
 @dataclass(frozen=True, repr=False)
@@ -16,16 +32,49 @@ class Options:
     memory: int | None = None
     schedule: Schedule | None = None
     strict: bool = False
-    role: Role = "call"  # as written, one of the two calls of `grad`, or any other derived call
-    aim: int | None = None  # a budget to plan for, which the user did not promise anything by
+    # As written; the forward call of a derivative; its linear call, which `grad` transposes into
+    # the backward call; or any other derived call.
+    role: Role = "call"
+    aim: int | None = None  # a size to plan for. Unlike `memory`, missing it is not reported.
+    inlined: tuple[Inlined, ...] = ()  # by the derivative that made this call
+    held: int = 0  # bytes of the same function's temporaries that are live around the call
 
     @property
     def for_grad(self) -> ForGrad | None:
         return next((step for step in self.schedule or () if isinstance(step, ForGrad)), None)
 
     @property
+    def steps(self) -> Schedule | None:
+        """The steps that were given for this call. With none, it is for the planner."""
+        if self.role in ("forward", "backward") and self.for_grad is not None:
+            return getattr(self.for_grad, self.role)
+        if self.role != "call" or self.schedule is None:
+            return None
+        own = Schedule(step for step in self.schedule if not isinstance(step, ForGrad))
+        return own if own or not self.schedule else None
+
+    @property
+    def promise(self) -> Promise | None:
+        return None if self.memory is None else Promise(self.memory, self.name, self.strict)
+
+    @property
     def limit(self) -> int | None:
         return min(filter(None, (self.memory, self.aim)), default=None)
+
+    def for_forward_mode(self) -> Options:
+        """A `ForGrad` with no backward steps may describe one call that holds a whole gradient."""
+        is_one_call = self.for_grad is not None and not self.for_grad.backward
+        return replace(self, role="derived") if is_one_call else self
+
+    def for_linear_call(self) -> Options:
+        return replace(self, role="linear") if self.role == "forward" else self
+
+    def batched(self, size: object) -> Options:
+        """Under `vmap`, with each size that it records taken to grow with the batch."""
+        if not isinstance(size, int):
+            return self
+        inlined = (f._replace(largest_given=size * f.largest_given) for f in self.inlined)
+        return replace(self, inlined=tuple(inlined), held=size * self.held)
 
     def __repr__(self) -> str:
         return self.name if self.role == "call" else f"{self.name}.{self.role}"

@@ -1,6 +1,6 @@
 import pytest
 
-from jaxtile.transform import planning
+from jaxtile.transform import planning, xla_count
 
 
 @pytest.fixture
@@ -14,3 +14,16 @@ def plans(monkeypatch):
 
     monkeypatch.setattr(planning, "plan", recorded)
     return names
+
+
+@pytest.fixture
+def counts(monkeypatch):
+    """Each count that XLA has been asked for."""
+    found, counted = [], xla_count.counted
+
+    def recorded(*args):
+        found.append(counted(*args))
+        return found[-1]
+
+    monkeypatch.setattr(xla_count, "counted", recorded)
+    return found

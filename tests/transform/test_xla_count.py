@@ -7,25 +7,12 @@ import pytest
 import jaxtile
 from jaxtile.analysis import memory
 from jaxtile.transform import xla_count
+from jaxtile.transform.library_scratch import library_scratch
 from tests.support import KiB, MiB, assert_same, assert_tiled, loops, normal, temporaries
 
 
 def similarity(x, y):
     return jax.nn.softmax(jnp.tanh(x @ y.T)) @ y
-
-
-@pytest.fixture
-def counts(monkeypatch):
-    """Each count that XLA has been asked for."""
-    found, counted = [], xla_count.counted
-
-    def recorded(*args):
-        run, count = counted(*args)
-        found.append(count)
-        return run, count
-
-    monkeypatch.setattr(xla_count, "counted", recorded)
-    return found
 
 
 def test_tiles_shrink_when_the_estimate_was_too_low(counts, monkeypatch):
@@ -41,7 +28,7 @@ def test_tiles_shrink_when_the_estimate_was_too_low(counts, monkeypatch):
 
 
 def test_a_count_that_stays_over_is_reported_with_a_line(monkeypatch):
-    monkeypatch.setattr(xla_count, "counted", lambda run, *_: (run, 1 * MiB))
+    monkeypatch.setattr(xla_count, "counted", lambda *_: 1 * MiB)
     args = normal((300, 4), (400, 4))
     with pytest.warns(jaxtile.BudgetWarning, match=r"(?s)1.0 MiB .* XLA's count.*test_xla_count"):
         result = jaxtile.tile(similarity, memory=64 * KiB)(*args)
@@ -71,3 +58,36 @@ def test_the_calls_of_a_gradient_do_not_overlap():
     compiled = jax.jit(lambda *args: both_ways(tiled, *args)).lower(*args).compile()
     assert temporaries(compiled) <= 32 * KiB
     assert_same(compiled(*args), both_ways(picks, *args))
+
+
+def test_the_count_includes_a_product_inside_a_library_call(counts):
+    def attention(x, y):
+        return jax.nn.softmax(x @ y.T) @ y
+
+    shape = jax.ShapeDtypeStruct((4096, 16), jnp.float32)  # the scores take 64 MiB
+    assert temporaries(jax.jit(attention).lower(shape, shape).compile()) < MiB
+    untiled = jaxtile.tile(attention, memory=32 * MiB, schedule=[], strict=True)
+    with pytest.raises(jaxtile.BudgetError):
+        jax.jit(untiled).lower(shape, shape)
+    assert 64 * MiB <= counts[0] < 66 * MiB
+
+
+def test_a_library_holds_each_product_until_its_last_use():
+    hlo = """
+%fused (a: f32[8,2]) -> f32[8] {
+  %a = f32[8,2]{1,0} parameter(0)
+  %first = f32[8,8]{1,0} dot(%a, %a), lhs_contracting_dims={1}, rhs_contracting_dims={1}
+  %streamed = f32[8,8]{1,0} exponential(%first)
+  %thin = f32[8,2]{1,0} dot(%streamed, %a), lhs_contracting_dims={1}, rhs_contracting_dims={0}
+  %second = f32[8,8]{1,0} dot(%thin, %a), lhs_contracting_dims={1}, rhs_contracting_dims={1}
+  %both = f32[8,8]{1,0} multiply(%second, OTHER)
+  ROOT %sums = f32[8]{0} reduce(%both, %zero), dimensions={1}, to_apply=%add
+}
+
+ENTRY %main (x: f32[8,2]) -> f32[8] {
+  ROOT %call = f32[8]{0} fusion(%x), kind=kCustom, calls=%fused
+}
+"""
+    assert library_scratch(hlo.replace("OTHER", "%second")) == 4 * (64 + 16)
+    assert library_scratch(hlo.replace("OTHER", "%streamed")) == 4 * (64 + 16 + 64)
+    assert library_scratch(hlo.replace("kCustom", "kLoop")) == 0

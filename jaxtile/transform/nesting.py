@@ -1,0 +1,85 @@
+"""The budgets of decorated functions that another one calls.
+
+The caller inlines them, and is planned as a whole for the smallest. It may need more than that for
+values of its own, and the question is then whether theirs are still within their budgets.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from jax.extend import core
+from jax.interpreters import mlir
+
+from jaxtile.analysis.uses import Uses
+from jaxtile.ir.types import Value, byte_size
+from jaxtile.jaxprs.program import bind, equations, size_of
+from jaxtile.jaxprs.replacing import with_replaced
+from jaxtile.jaxprs.source import user_frame
+from jaxtile.planner import Plan
+from jaxtile.transform.options import Inlined
+
+
+def nested_calls(jaxpr: core.Jaxpr) -> list[core.JaxprEqn]:
+    return [eqn for eqn in equations(jaxpr) if eqn.primitive.name == "tiled"]
+
+
+def _has_promise(eqn: core.JaxprEqn) -> bool:
+    return eqn.primitive.name == "tiled" and eqn.params["options"].memory is not None
+
+
+def inlined_in(jaxpr: core.Jaxpr) -> tuple[Inlined, ...]:
+    """The functions with a budget that `jaxpr` calls, or that its calls have already inlined."""
+    found: list[Inlined] = []
+    for eqn in nested_calls(jaxpr):
+        options, body = eqn.params["options"], eqn.params["jaxpr"]
+        found += options.inlined
+        if options.promise is not None:
+            lines = frozenset(user_frame(e.source_info.traceback) for e in equations(body))
+            given = max(map(size_of, (*body.invars, *body.outvars)), default=0)
+            found.append(Inlined(options.promise, lines, given))
+    return tuple(dict.fromkeys(found))
+
+
+def own_bytes(function: Inlined, plan: Plan) -> int:
+    """The most that `plan` is known to hold for an inlined function, told by its source lines."""
+    uses = Uses(plan.function)
+
+    def own(values: Iterable[Value]) -> list[int]:
+        origins = ((v, uses.producer[v].origin) for v in values if v in uses.producer)
+        sizes = (byte_size(v.type) for v, at in origins if (at.file, at.line) in function.lines)
+        return [size for size in sizes if size > function.largest_given]
+
+    return max([sum(own(plan.memory.live)), *own(uses.producer)])
+
+
+def kept_apart(jaxpr: core.Jaxpr) -> core.Jaxpr:
+    """`jaxpr`, in which each call with a budget passes through whole, to be planned on its own."""
+    return with_replaced(
+        jaxpr,
+        _has_promise,
+        lambda eqn: eqn.replace(primitive=_apart_p, params={"call": _Call(eqn)}),
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class _Call:
+    """Hides an equation's jaxpr from everything that looks into parameters."""
+
+    eqn: core.JaxprEqn
+
+
+_apart_p = core.Primitive("tiled_apart")
+_apart_p.multiple_results = True
+
+
+@_apart_p.def_effectful_abstract_eval
+def _abstract(*_: Any, call: _Call) -> Any:
+    return [var.aval for var in call.eqn.outvars], call.eqn.params["jaxpr"].effects
+
+
+mlir.register_lowering(
+    _apart_p, mlir.lower_fun(lambda *args, call: bind(call.eqn, args), multiple_results=True)
+)
