@@ -16,12 +16,12 @@ from jax.interpreters import batching, mlir, partial_eval
 
 from jaxtile.compat import dce_equation, open_jaxpr
 from jaxtile.jaxprs.masks import merged, picked
-from jaxtile.jaxprs.program import Inlining, equations, flatten, run_untiled, size_of
-from jaxtile.planner.targets import target_for, target_for_lowering
-from jaxtile.transform.compiling import run_tiled
-from jaxtile.transform.meshes import device_count
+from jaxtile.jaxprs.program import Inlining, flatten, run_untiled
+from jaxtile.planner.targets import target_for_lowering
+from jaxtile.transform.compiling import may_run_whole, run_tiled
 from jaxtile.transform.options import Options
-from jaxtile.transform.planning import derived
+from jaxtile.transform.placement import Placement
+from jaxtile.transform.planning import derived, saved_values
 
 tiled_p = core.Primitive("tiled")
 tiled_p.multiple_results = True
@@ -49,10 +49,8 @@ def call_jaxpr(closed: Any, options: Options, args: Sequence[Any]) -> list[Any]:
 @tiled_p.def_impl
 def _run(*args: Any, jaxpr: core.Jaxpr, options: Options) -> list[Any]:
     """Under `jax_debug_nans`, JAX comes here to find the op at fault, which takes whole values."""
-    if jax.debug_nans.value or jax.debug_infs.value:
-        total = sum(size_of(var) for eqn in equations(jaxpr) for var in eqn.outvars)
-        if 2 * total <= target_for().memory:
-            return flatten(jaxpr, Inlining())(*args)  # `run_untiled` would turn the checks off
+    if (jax.debug_nans.value or jax.debug_infs.value) and may_run_whole(jaxpr, options):
+        return flatten(jaxpr, Inlining())(*args)  # `run_untiled` would turn the checks off
     with jax.disable_jit(False), jax.debug_nans(False), jax.debug_infs(False):
         return jax.jit(partial(tiled_p.bind, jaxpr=jaxpr, options=options))(*args)
 
@@ -67,7 +65,7 @@ def _lower(platform: str | None, ctx: Any, *args: Any, jaxpr: core.Jaxpr, option
 
     def tiled(*arrays: Any) -> list[Any]:
         with jax.disable_jit(False):
-            return run_tiled(jaxpr, options, target, device_count(ctx), arrays)
+            return run_tiled(jaxpr, options, target, Placement(ctx, args, target.platform), arrays)
 
     return mlir.lower_fun(tiled, multiple_results=True)(ctx, *args)
 
@@ -90,7 +88,7 @@ def _batch(
         axis_name=axis.name,
         spmd_axis_name=axis.spmd_name,
     )
-    return call(mapped, derived(jaxpr, options, "derived"), args), out_dims
+    return call(mapped, derived(jaxpr, options, "derived").batched(axis.size), args), out_dims
 
 
 def _eliminate_dead_code(used_outputs: list[bool], *rest: Any) -> Any:
@@ -100,6 +98,10 @@ def _eliminate_dead_code(used_outputs: list[bool], *rest: Any) -> Any:
     options = eqn.params["options"]
     if options.role == "call" and options.schedule:  # it may name ops that would go
         return [True] * len(eqn.invars), eqn
+    if options.steps:  # ForGrad's were made for a call with all its results
+        saved = set(map(id, saved_values(eqn.params["jaxpr"])))
+        outputs = zip(used_outputs, eqn.params["jaxpr"].outvars)
+        used_outputs = [used or id(var) not in saved for used, var in outputs]
     jaxpr, used_inputs = partial_eval.dce_jaxpr(eqn.params["jaxpr"], used_outputs)
     return used_inputs, eqn.replace(
         invars=picked(used_inputs, eqn.invars),
