@@ -109,6 +109,8 @@ def _scales_linearly(jaxpr: core.Jaxpr) -> bool:
 def _by_residuals(f: _Differentiated, primals: Sequence[Any], tangents: Sequence[Any]) -> Any:
     """Two calls, one wholly known and one linear, so JAX's own partial evaluation is right."""
     count, trees = len(f.inexact), []
+    if not all(isinstance(tangent, partial_eval.JaxprTracer) for tangent in tangents):
+        f.options = f.options.for_forward_mode()
 
     def linearized(*args: Any) -> list[Any]:
         outs, linear, rest = jax.linearize(f.at(args), *picked(f.moving, args), has_aux=True)
@@ -154,7 +156,7 @@ def _by_residuals(f: _Differentiated, primals: Sequence[Any], tangents: Sequence
 
     results = call(run_forward, f.options, primals)
     operands = [*picked(used, primals), *results[count:], *tangents]
-    return results[:count], call(run_linear, f.options, operands)
+    return results[:count], call(run_linear, f.options.for_linear_call(), operands)
 
 
 def _linear_part(
