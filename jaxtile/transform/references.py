@@ -4,14 +4,19 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import jax
-from jax.extend.core import JaxprEqn, Var
+from jax.extend.core import ClosedJaxpr, JaxprEqn, Var
 
-from jaxtile.jaxprs.program import Inlining, Program, equations, flatten, variables
+from jaxtile.jaxprs.program import Inlining, Program, equations, flatten, size_of, trace, variables
+from jaxtile.transform.budget import complain
 from jaxtile.transform.options import Options
 from jaxtile.transform.primitive import call
+from jaxtile.units import format_size
+
+_CONTROL_FLOW = {"scan", "while", "cond"}
 
 
 def _touches_reference(eqn: JaxprEqn) -> bool:
@@ -23,8 +28,7 @@ def uses_references(jaxpr: Any) -> bool:
 
 
 def _is_impure(eqn: JaxprEqn) -> bool:
-    inner = jax.extend.core.jaxprs_in_params(eqn.params)
-    return _touches_reference(eqn) or any(map(uses_references, inner))
+    return _touches_reference(eqn) or any(map(uses_references, _bodies(eqn)))
 
 
 def call_in_stretches(jaxpr: Any, options: Options, args: Sequence[Any]) -> list[Any]:
@@ -32,14 +36,64 @@ def call_in_stretches(jaxpr: Any, options: Options, args: Sequence[Any]) -> list
     values: dict[Var, Any] = program.constants | dict(zip(program.inputs, args))
     last_use = {var: n for n, eqn in enumerate(program.eqns) for var in variables(eqn.invars)}
     last_use |= dict.fromkeys(variables(program.outputs), len(program.eqns))
-    end = 0
+    given, end = _given(program), 0
     for impure, group in itertools.groupby(program.eqns, _is_impure):
         eqns = list(group)
-        end += len(eqns)
+        start, end = end, end + len(eqns)
         inputs = list(dict.fromkeys(v for e in eqns for v in variables(e.invars) if v in values))
         outputs = [var for eqn in eqns for var in eqn.outvars if last_use.get(var, 0) >= end]
-        stretch, operands = Program(inputs, outputs, eqns, {}), [values[var] for var in inputs]
-        values.update(
-            zip(outputs, stretch(*operands) if impure else call(stretch, options, operands))
-        )
+        # To each stretch these are arguments or results, but to the function they are temporaries.
+        live = (v for v in (*values, *outputs) if last_use.get(v, -1) >= start and v not in given)
+        own = replace(options, held=options.held + sum(map(_stored_bytes, live)))
+        operands = [values[var] for var in inputs]
+        if impure:
+            eqns = [_with_tiled_bodies(eqn, own) for eqn in eqns]
+        stretch = Program(inputs, outputs, eqns, {})
+        values.update(zip(outputs, stretch(*operands) if impure else call(stretch, own, operands)))
     return Program(list(values), program.outputs, [], {})(*values.values())
+
+
+def _given(program: Program) -> set[Var]:
+    """Arguments and results, and what is read from or written to a reference that is one."""
+    given = {*program.inputs, *program.constants, *variables(program.outputs)}
+    outer = {var for var in given if isinstance(var.aval, jax.ref.AbstractRef)}
+    for eqn in program.eqns:
+        if not _bodies(eqn) and not outer.isdisjoint(variables(eqn.invars)):
+            given.update(variables([*eqn.invars, *eqn.outvars]))
+    return given
+
+
+def _stored_bytes(var: Var) -> int:
+    return size_of(Var(var.aval.inner_aval) if isinstance(var.aval, jax.ref.AbstractRef) else var)
+
+
+def _bodies(eqn: JaxprEqn) -> list[Any]:
+    return list(jax.extend.core.jaxprs_in_params(eqn.params))
+
+
+def _with_tiled_bodies(eqn: JaxprEqn, options: Options) -> JaxprEqn:
+    """A loop or a branch that uses a reference, with the stretches inside it tiled in turn."""
+    if eqn.primitive.name not in _CONTROL_FLOW:
+        _check_untiled(eqn, options)
+        return eqn
+
+    def tiled(param: Any) -> Any:
+        if type(param) is tuple:
+            return tuple(map(tiled, param))
+        if not isinstance(param, ClosedJaxpr):
+            return param
+        return trace(lambda *xs: call_in_stretches(param, options, xs), param.in_avals)
+
+    return eqn.replace(params={name: tiled(param) for name, param in eqn.params.items()})
+
+
+def _check_untiled(eqn: JaxprEqn, options: Options) -> None:
+    inner = (var for body in _bodies(eqn) for e in equations(body) for var in e.outvars)
+    largest = max(map(size_of, inner), default=0)
+    if options.memory is not None and largest > options.memory:
+        complain(
+            f"{options.name} needs at least {format_size(largest)} of temporaries; the budget is "
+            f"{format_size(options.memory)}.\n  {eqn.primitive.name} uses a jax.Ref, and so runs "
+            "untiled.\n  Decorate the function inside it.",
+            options,
+        )
