@@ -32,7 +32,8 @@ def test_debug_nans_finds_a_nan_and_invents_none():
 
     with jax.debug_nans():
         assert_same(tile(causal)(X, Y), jax.jit(causal)(X, Y))
-        with pytest.raises(FloatingPointError, match=r"encountered in log"):
+        untiled = pytest.warns(jaxtile.BudgetWarning, match="runs untiled to find a NaN")
+        with untiled, pytest.raises(FloatingPointError, match=r"encountered in log"):
             tile(lambda x, y: jnp.log(x @ y.T).sum(1))(X, Y)
 
 
