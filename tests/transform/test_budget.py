@@ -14,7 +14,7 @@ from jax.sharding import PartitionSpec as P
 
 import jaxtile
 from jaxtile.schedule import ForGrad, Tile
-from tests.support import KiB, MiB, assert_same, assert_tiled, loops, normal, temporaries
+from tests.support import KiB, MiB, assert_same, assert_tiled, loops, temporaries
 from tests.transform.programs import BUDGET, X, Y, attend, called, gradient, loss, rows, tile
 
 STRICTNESS = pytest.mark.parametrize("strict", [False, True], ids=["warns", "raises"])
@@ -120,9 +120,9 @@ def test_strict_asks_at_any_size(counts, monkeypatch):
 
 def test_a_small_call_that_copies_a_large_argument_is_not_let_through():
     def fun(x, w):
-        return x @ w
+        return jnp.einsum("abc,acd->bd", x, w)
 
-    args = shape(2, 512, dtype="bfloat16"), shape(512, 512, dtype="bfloat16")
+    args = shape(64, 128, 64), shape(64, 64, 2)
     assert needed(fun, *args) > BUDGET
     assert_honest(fun, args, BUDGET, False)
 
@@ -285,7 +285,7 @@ def test_an_inner_function_stays_tiled_beside_values_of_its_callers(memory):
 def test_a_callers_own_values_are_not_held_against_an_inner_budget():
     inner = jaxtile.tile(lambda x: jnp.sin(x) ** 2, memory=BUDGET, strict=True)
     outer = jaxtile.tile(lambda x, y: determinant(inner(x)) * y.sum(1))
-    assert needed(gradient(outer), *normal((1024, 4), (4, 4))) > BUDGET
+    assert needed(gradient(outer), shape(256, 4), shape(4, 4)) > BUDGET
 
 
 # References
