@@ -27,6 +27,8 @@ _PLATFORMS = {"cpu", "cuda", "rocm", "tpu"}
 class Inlining:
     platform: str | None = None  # once known, it picks the branch of a `platform_dependent`
     keeps_rules: bool = False  # leaves the calls that have derivative rules of their own
+    names: frozenset[str] = frozenset()  # leaves these labels, for a checkpoint policy to read
+    saved_names: frozenset[str] = frozenset()  # those of them that a policy has asked for
 
 
 @dataclass(frozen=True, eq=False)
@@ -176,7 +178,7 @@ class Splicer:
             return self.splice(params.get("jaxpr") or params["call_jaxpr"], args, info)
         if name == "cond" and (branch := self._platform_branch(eqn)) is not None:
             return self.splice(branch, args[1:], info)
-        if name == "name":  # it only labels a value for a checkpoint policy
+        if name == "name" and params["name"] not in self.how.names:
             return args
         if name in _CALLS_WITH_RULES and not self.how.keeps_rules:
             if name == "remat2" and params["differentiated"] and params["prevent_cse"] and args:
