@@ -21,12 +21,13 @@ class Region:
     program: Program
     seeds: Seeds
     changed: bool
+    pinned: frozenset[Var] = frozenset()  # values that must not be made again outside
 
     def cut(self, large: Sequence[Atom]) -> Program:
         """The part that rebuilds `large`. Its inputs are the small values to hand over."""
         least = min(map(size_of, large), default=0) // 8
 
         def is_large(var: Var) -> bool:
-            return size_of(var) > least or self.seeds.is_expanded(var)
+            return var not in self.pinned and (size_of(var) > least or self.seeds.is_expanded(var))
 
         return self.program.between(frontier(self.program, large, is_large), large)
