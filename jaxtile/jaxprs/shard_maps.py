@@ -34,6 +34,8 @@ def slim_shard_map(
         return eqn.invars, None
     rebuild = body.cut(picked(large, outputs))
     first = body.program.returning([*picked(large, outputs, False), *rebuild.inputs])
+    if not all(map(_is_plain, rebuild.inputs)):
+        return eqn.invars, None
     handed = [_stacked_spec(eqn, var) for var in rebuild.inputs]
     kept = large.count(False)
 
@@ -50,6 +52,14 @@ def slim_shard_map(
         return merged(large, second(*results[kept:]) if any(large) else (), results[:kept])
 
     return eqn.invars, replacement
+
+
+def _is_plain(var: Var) -> bool:
+    """Whether `_stacked_spec` can hand it over. It has no way to say that a sum is pending."""
+    if not isinstance(var.aval, jax.core.ShapedArray):
+        return False
+    axes = var.aval.manual_axis_type
+    return not (axes.unreduced or axes.reduced)
 
 
 def _stacked_spec(eqn: JaxprEqn, var: Var) -> PartitionSpec:
@@ -81,6 +91,8 @@ def _maker(
     if not isinstance(atom, Var) or (maker := makers.get(atom)) is None:
         return None
     if maker.primitive is not eqn.primitive or not seeds.is_expanded(atom, 2):
+        return None
+    if eqn.params["check_vma"] and not maker.params["check_vma"]:  # its body may fail the check
         return None
     same = all(maker.params[key] == eqn.params[key] for key in ("mesh", "newly_manual_axes"))
     made_as = maker.params["out_specs"][maker.outvars.index(atom)]

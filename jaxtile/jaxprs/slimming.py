@@ -3,21 +3,26 @@
 Under `grad`, a scan stacks its large residuals and sums the cotangent of a large constant in its
 carry, and a branch returns them. Each is changed to hand over the small values that the large one
 is made from. The large one is rebuilt outside, by plain equations that can be tiled.
+
+That is right only for equations that give the same result out there. The others are pinned.
 """
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any
 
 import jax
 import jax.numpy as jnp
 from jax import lax
 from jax.extend.core import JaxprEqn, Var
+from jax.interpreters import ad
 
 from jaxtile.compat import scan_counts
 from jaxtile.jaxprs.frontier import Seeds
 from jaxtile.jaxprs.masks import merged, picked
+from jaxtile.jaxprs.pinning import changes_under_vmap, is_asked_for, refused_by_vmap
 from jaxtile.jaxprs.program import (
     Atom,
     Inlining,
@@ -38,8 +43,14 @@ def slim(jaxpr: Any, how: Inlining) -> Program:
     return slim_region(jaxpr, (), how).program
 
 
-def slim_region(jaxpr: Any, input_seeds: Sequence[int], how: Inlining) -> Region:
+def slim_region(
+    jaxpr: Any,
+    input_seeds: Sequence[int],
+    how: Inlining,
+    stays: Callable[[JaxprEqn], bool] = lambda _: False,
+) -> Region:
     program = flatten(jaxpr, how)
+    pinned: set[Var] = set()
     seeds = Seeds(dict(zip(program.inputs, input_seeds)))
     out, renamed, changed = Splicer(how), dict[Var, Atom](), False
     makers: dict[Var, JaxprEqn] = {}
@@ -61,14 +72,20 @@ def slim_region(jaxpr: Any, input_seeds: Sequence[int], how: Inlining) -> Region
                 traced = trace(replacement, [atom.aval for atom in operands])
             renamed.update(zip(eqn.outvars, out.splice(traced, operands, eqn.source_info)))
             changed = True
-        seeds.extend(out.eqns[start:])
+        for new in out.eqns[start:]:
+            if stays(new) or is_asked_for(new, how):
+                pinned.update(new.outvars)
+            else:
+                seeds.extend([new])
         makers.update({var: new for new in out.eqns[start:] for var in new.outvars})
     outputs = read(program.outputs)
     slimmed = Program(program.inputs, outputs, out.eqns, program.constants | out.constants)
-    return Region(slimmed.returning(outputs) if changed else program, seeds, changed)
+    program = slimmed.returning(outputs) if changed else program
+    return Region(program, seeds, changed, frozenset(pinned))
 
 
 def _barrier(eqn: JaxprEqn, seeds: Seeds, how: Inlining) -> Replacement | None:
+    """A barrier changes no value, so a large one may go round it."""
     large = [seeds.is_expanded(atom) for atom in eqn.invars]
     if not any(large):
         return None
@@ -92,10 +109,15 @@ def _while(eqn: JaxprEqn, seeds: Seeds, how: Inlining) -> Replacement | None:
 
 
 def _cond(eqn: JaxprEqn, seeds: Seeds, how: Inlining) -> Replacement | None:
+    """The large results of every branch are rebuilt, and a select picks among them.
+
+    Once they are tiled, `rewrites/branches.py` makes that a branch again.
+    """
     if eqn.params.get("branches_platforms"):
         return None
     known = [seeds[atom] for atom in eqn.invars[1:]]
-    branches = [slim_region(branch, known, how) for branch in eqn.params["branches"]]
+    # If a later `vmap` batches the index, JAX batches every operand of the branches, keys too.
+    branches = [slim_region(b, known, how, changes_under_vmap) for b in eqn.params["branches"]]
     large = [
         all(branch.seeds.is_expanded(branch.program.outputs[n]) for branch in branches)
         for n in range(len(eqn.outvars))
@@ -112,24 +134,30 @@ def _cond(eqn: JaxprEqn, seeds: Seeds, how: Inlining) -> Replacement | None:
             program = branches[taken].program
             small = picked(large, program.outputs, False)
             results = program.returning([*small, *handed[taken]])(*args)
-            seeds = [[_zeros(var) for var in own] for own in handed]
+            seeds = [[ad.zeros_like_aval(var.aval) for var in own] for own in handed]
             seeds[taken] = results[len(small) :]
             return results[: len(small)], seeds
 
         small, seeds = lax.switch(index, [lambda n=n: run(n) for n in range(len(branches))])
         cases = []
-        for branch, rebuild, own, values in zip(branches, rebuilds, handed, seeds):
+        for n, (branch, rebuild, own, values) in enumerate(zip(branches, rebuilds, handed, seeds)):
             given = dict(zip([*branch.program.inputs, *own], [*args, *values]))
-            cases.append(rebuild(*(given[var] for var in rebuild.inputs)))
+            operands = [given[var] for var in rebuild.inputs]
+            if how.keeps_rules:  # so it may be differentiated
+                operands = [_moving_if(index == n, operand) for operand in operands]
+            cases.append(rebuild(*operands))
         return merged(large, [lax.select_n(index, *case) for case in zip(*cases)], small)
 
     return replacement
 
 
-def _zeros(var: Var) -> Any:
-    aval = array_type(var)
-    zeros, varying = jnp.zeros(aval.shape, aval.dtype), tuple(aval.manual_axis_type.varying)
-    return lax.pcast(zeros, varying, to="varying") if varying else zeros
+def _moving_if(is_taken: Any, value: Any) -> Any:
+    """A branch that is not taken has a cotangent of 0, which its infinite slopes turn into NaN."""
+    if not jnp.issubdtype(jax.typeof(value).dtype, jnp.inexact):
+        return value
+    gate = jax.custom_jvp(lambda _, x: x)
+    gate.defjvps(None, lambda slope, _, is_taken, x: jnp.where(is_taken, slope, 0))
+    return gate(is_taken, value)
 
 
 def _scan(eqn: JaxprEqn, seeds: Seeds, how: Inlining) -> Replacement | None:
@@ -139,15 +167,23 @@ def _scan(eqn: JaxprEqn, seeds: Seeds, how: Inlining) -> Replacement | None:
     known = [seeds[atom] for atom in eqn.invars[:fixed]]
     known += [size_of(atom) for atom in eqn.invars[fixed : fixed + carried]]
     known += [seeds[atom] // length for atom in eqn.invars[fixed + carried :]]
-    body = slim_region(eqn.params["jaxpr"], known, how)
+    body = slim_region(eqn.params["jaxpr"], known, how, changes_under_vmap)
     program = body.program
     carry_in, stacked_out = program.inputs[fixed : fixed + carried], program.outputs[carried:]
-    terms = [_large_terms(body, *pair, length) for pair in zip(carry_in, program.outputs)]
-    summed, large = [bool(found) for found in terms], list(map(body.seeds.is_expanded, stacked_out))
+    constants_in, xs_in = set(program.inputs[:fixed]), program.inputs[fixed + carried :]
+    while True:  # all the steps are rebuilt at once, so what `vmap` refuses stays in the loop
+        terms = [_large_terms(body, *pair, length) for pair in zip(carry_in, program.outputs)]
+        summed, large = list(map(bool, terms)), list(map(body.seeds.is_expanded, stacked_out))
+        rebuild = body.cut([*picked(large, stacked_out), *(t for found in terms for t in found)])
+        refused = refused_by_vmap(rebuild, set(rebuild.inputs) - constants_in, length)
+        if refused <= body.pinned:
+            break
+        pinned = body.pinned | refused
+        movable = (inner for inner in program.eqns if pinned.isdisjoint(inner.outvars))
+        own_seeds = Seeds(dict(zip(program.inputs, known))).extend(movable)
+        body = replace(body, seeds=own_seeds, pinned=pinned)
     if not (body.changed or any(summed) or any(large)):
         return None
-    rebuild = body.cut([*picked(large, stacked_out), *(term for found in terms for term in found)])
-    constants_in, xs_in = set(program.inputs[:fixed]), program.inputs[fixed + carried :]
     outside = {*constants_in, *xs_in}
     handed = [var for var in rebuild.inputs if var not in outside]
     outputs = [picked(summed, program.outputs, False), picked(large, stacked_out, False), handed]
@@ -170,13 +206,25 @@ def _scan(eqn: JaxprEqn, seeds: Seeds, how: Inlining) -> Replacement | None:
         rebuilt = iter(batched(tuple(given[var] for var in rebuild.inputs)))
         stacked = [next(rebuilt) for _ in range(sum(large))]
         sums = [
-            sum((next(rebuilt).sum(0, init.dtype) for _ in found), init)
-            for init, found in zip(inits, terms)
-            if found
+            _total(x, [next(rebuilt) for _ in found]) for x, found in zip(inits, terms) if found
         ]
         return merged(summed, sums, carry) + merged(large, stacked, small)
 
     return replacement
+
+
+def _total(init: Any, stacks: Sequence[Any]) -> Any:
+    """Each stack's own sum may be far larger than any value that the carry took, if they cancel.
+
+    So narrow floats are added up in float32, and rounded once. One stack of bfloat16 needs none
+    of that: it has float32's range, and only `init` to cancel with.
+    """
+    dtype = jax.typeof(init).dtype
+    is_narrow = jnp.issubdtype(dtype, jnp.floating) and jnp.finfo(dtype).bits < 32
+    if not is_narrow or (dtype == "bfloat16" and len(stacks) == 1):
+        return sum((stack.sum(0, dtype) for stack in stacks), init)
+    init, *stacks = (lax.convert_element_type(x, jnp.float32) for x in (init, *stacks))
+    return _total(init, stacks).astype(dtype)
 
 
 def _large_terms(body: Region, before: Var, after: Atom, length: int) -> list[Atom]:
