@@ -77,20 +77,42 @@ def _batch(
 ) -> Any:
     if all(dim is None for dim in dims) and not jaxpr.effects:
         return tiled_p.bind(*args, jaxpr=jaxpr, options=options), [None] * len(jaxpr.outvars)
-    batched = {id(var) for var, dim in zip(jaxpr.invars, dims) if dim is not None}
-    for eqn in jaxpr.eqns:  # `axis_index` and the like have an effect
-        if eqn.effects or any(id(var) in batched for var in eqn.invars):
-            batched.update(map(id, eqn.outvars))
-    out_dims = [0 if id(var) in batched else None for var in jaxpr.outvars]
+    batched: list[bool] = []
+
+    def sorted_out(*xs: Any) -> Any:
+        results = run_untiled(jaxpr, *xs)
+        batched[:] = _are_batched([*results, *xs])[: len(results)]
+        return picked(batched, results), picked(batched, results, False)
+
     mapped = jax.vmap(
-        lambda *xs: tuple(run_untiled(jaxpr, *xs)),
+        sorted_out,
         tuple(dims),
-        tuple(out_dims),
+        (0, None),
         axis_size=axis.size,
         axis_name=axis.name,
         spmd_axis_name=axis.spmd_name,
     )
-    return call(mapped, derived(jaxpr, options, "derived"), args), out_dims
+
+    def run(*xs: Any) -> list[Any]:
+        own, shared = mapped(*xs)
+        return merged(batched, own, shared)
+
+    results = call(run, derived(jaxpr, options, "derived"), args)
+    return results, [0 if is_batched else None for is_batched in batched]
+
+
+def _are_batched(values: Sequence[Any]) -> list[bool]:
+    """It must be exact: a batch of copies of one `rbg` key draws other bits than that key."""
+    found = [False] * len(values)
+    probe = jax.custom_batching.custom_vmap(lambda *_: ())
+
+    @probe.def_vmap
+    def _(_size: int, batched: Sequence[bool], *_values: Any) -> Any:
+        found[:] = batched
+        return (), ()
+
+    probe(*values)
+    return found
 
 
 def _eliminate_dead_code(used_outputs: list[bool], *rest: Any) -> Any:
