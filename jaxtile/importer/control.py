@@ -17,6 +17,7 @@ from jaxtile.ir.builder import Builder
 from jaxtile.ir.control import Switch, While
 from jaxtile.ir.ops import Block
 from jaxtile.ir.types import I32, INDEX, Value
+from jaxtile.jaxprs.pinning import is_offloaded
 from jaxtile.jaxprs.program import array_type, flatten
 
 _SCAN_PARAMETERS = {
@@ -50,6 +51,9 @@ def _scan(b: Site, *args: View, **params: Any) -> list[View]:
     _check_arrays(b)
     if not _SCAN_PARAMETERS.issuperset(params) or params["length"] == 0:
         raise Unsupported
+    if any(map(is_offloaded, (*b.eqn.invars, *b.eqn.outvars))):  # only JAX can slice on the host
+        body_alone = b.translator.block(flatten(params["jaxpr"], b.translator.how), b.origin)
+        return pass_through(b, args, [body_alone])
     (fixed, carried), length = scan_counts(params), int(params["length"])
     types = [type_of(var.aval) for var in b.eqn.outvars[carried:]]
     stacks = [b.empty([n or 0 for n in type.shape], type.dtype) for type in types]

@@ -7,6 +7,7 @@ from typing import Any
 
 import jax
 
+from jaxtile.compat import open_jaxpr, scan_counts
 from jaxtile.ir.ops import Block, Opaque
 from jaxtile.lowering.arrays import primitive_named, varied, varying_axes
 from jaxtile.lowering.faults import fault
@@ -24,7 +25,7 @@ def rebind(op: Opaque, args: Sequence[Any], run: Run) -> Sequence[Any]:
     def bind(*args: Any) -> list[Any]:
         with eqn.ctx.manager:
             if op.bodies:
-                return list(_shard_map(op, args, run))
+                return list((_scan if op.name == "jax.scan" else _shard_map)(op, args, run))
             results = eqn.primitive.bind(*args, **eqn.primitive.get_bind_params(eqn.params))
         return list(results) if eqn.primitive.multiple_results else [results]
 
@@ -35,6 +36,20 @@ def rebind(op: Opaque, args: Sequence[Any], run: Run) -> Sequence[Any]:
         return bind(*args)
     specs = tuple(atom.aval.sharding.spec for atom in eqn.invars)  # the types that it was made for
     return jax.sharding.explicit_axes(bind, axes=lost, in_sharding=specs)(*args)
+
+
+def _scan(op: Opaque, args: Sequence[Any], run: Run) -> Sequence[Any]:
+    params = op.equation.params
+    (fixed, carried), outvars = scan_counts(params), open_jaxpr(params["jaxpr"])[0].outvars
+
+    def step(carry: list[Any], xs: list[Any]) -> Any:
+        made = run(op.bodies[0], [*args[:fixed], *carry, *xs])
+        results = [varied(result, varying_axes(var.aval)) for result, var in zip(made, outvars)]
+        return results[:carried], results[carried:]
+
+    options = {key: params[key] for key in ("length", "reverse", "unroll")}
+    carry, xs = list(args[fixed : fixed + carried]), list(args[fixed + carried :])
+    return [result for part in jax.lax.scan(step, carry, xs, **options) for result in part]
 
 
 def _shard_map(op: Opaque, args: Sequence[Any], run: Run) -> Sequence[Any]:
