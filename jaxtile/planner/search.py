@@ -13,6 +13,7 @@ from jaxtile.planner.choice import Chooser
 from jaxtile.planner.overrun import explain_overrun
 from jaxtile.planner.targets import Target
 from jaxtile.planner.unrolling import unroll_steps
+from jaxtile.rewrites.branches import branch_on_selects
 from jaxtile.rewrites.canonicalize import canonicalize
 from jaxtile.rewrites.hoist import hoist_invariants
 from jaxtile.schedule import FoldAdds, Schedule, Step, apply, labelled
@@ -84,7 +85,7 @@ def _nearer(best: _Attempt, failed: _Search, function: Function) -> _Attempt:
 
 
 def _tidied(function: Function) -> Function:
-    return canonicalize(hoist_invariants(function))
+    return branch_on_selects(canonicalize(hoist_invariants(function)))
 
 
 def _memory(function: Function, target: Target) -> Memory:
