@@ -21,6 +21,7 @@ from jaxtile.transform.options import Options
 from jaxtile.transform.primitive import call_jaxpr
 from jaxtile.transform.references import call_in_stretches, uses_references
 from jaxtile.transform.statics import Static
+from jaxtile.transform.unit_cotangent import Twinned, with_twin, without_twin
 from jaxtile.units import parse_size
 
 Fun = TypeVar("Fun", bound=Callable[..., Any])
@@ -165,7 +166,7 @@ def decorated(tiled: Tiled) -> Callable[..., Any]:
             )
         results = jax.tree.unflatten(tree, flat)
         nodes = jax.tree.leaves(results, is_leaf=lambda node: isinstance(node, Static))
-        return results if len(nodes) == len(flat) else _HasStatics(results)
+        return with_twin(results if len(nodes) == len(flat) else _HasStatics(results))
 
     traced.__name__ = tiled.options.name
     jitted = jax.jit(traced)  # its cache is why a signature is planned only once
@@ -184,6 +185,7 @@ def decorated(tiled: Tiled) -> Callable[..., Any]:
                 )
                 args, kwargs = tiled.wrap_arguments(args, kwargs)
         results = jitted(*args, **kwargs)
+        results = without_twin(results) if type(results) is Twinned else results
         results = statics.unwrap(results.results) if type(results) is _HasStatics else results
         return apply_changes(results, given) if type(results) is Changed else results
 

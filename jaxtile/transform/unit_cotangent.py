@@ -1,0 +1,85 @@
+"""Tells a loss, while it is traced, that its cotangent is the plain 1 of `jax.grad`.
+
+Any other cotangent needs a second call to fall back on, which takes as long again to plan. The
+decorator's `jax.jit` hides a cotangent's value, but not which output it is for. So a loss leaves
+the `jit` with a twin, and a cotangent of 1 goes back in through the twin, and only that one does.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+from jax.extend import core
+from jax.interpreters import ad, batching, mlir, partial_eval
+
+
+class Twinned(NamedTuple):
+    results: Any
+    twin: Any
+
+
+def is_one(cotangent: Any) -> bool:
+    if isinstance(cotangent, partial_eval.DynamicJaxprTracer):  # under `jit`, constants are traced
+        atom = cotangent.val
+        cotangent = atom.val if isinstance(atom, core.Literal) else cotangent
+    is_known = not isinstance(cotangent, jax.core.Tracer | ad.Zero)
+    return is_known and np.ndim(cotangent) == 0 and np.asarray(cotangent).item() == 1
+
+
+def with_twin(results: Any) -> Any:
+    """For inside the `jit`. It changes only results whose one float is a scalar."""
+    leaves = jax.tree.leaves(results)
+    floats = [leaves[n] for n in _floats(leaves)]
+    if len(floats) != 1 or np.ndim(floats[0]) or jax.sharding.get_abstract_mesh().manual_axes:
+        return results
+    return Twinned(results, _first(floats[0]))
+
+
+def without_twin(twinned: Twinned) -> Any:
+    """For outside the `jit`."""
+    results, twin = twinned
+    is_staged = isinstance(twin, partial_eval.DynamicJaxprTracer)  # so its cotangent will be too
+    if is_staged or not isinstance(twin, jax.core.Tracer):
+        return results
+    leaves, tree = jax.tree.flatten(results)
+    (position,) = _floats(leaves)
+    leaves[position] = _first(leaves[position], twin)
+    return jax.tree.unflatten(tree, leaves)
+
+
+def _floats(leaves: Sequence[Any]) -> list[int]:
+    return [n for n, x in enumerate(leaves) if jnp.issubdtype(jax.typeof(x).dtype, jnp.inexact)]
+
+
+@jax.custom_jvp
+def _first(*values: Any) -> Any:
+    return values[0]
+
+
+_first.defjvp(lambda values, tangents: (_first(*values), _route_p.bind(*tangents)))
+
+# Its first operand. Of one operand it makes the twin's tangent, and of two it joins them again.
+_route_p = core.Primitive("route_cotangent")
+
+
+def _transpose(cotangent: Any, *args: Any) -> list[Any]:
+    if type(cotangent) is ad.Zero:
+        return [None] * len(args)
+    if len(args) == 1:
+        return [np.ones((), cotangent.dtype)]
+    is_linear = [ad.is_undefined_primal(arg) for arg in args]
+    if all(is_linear) and is_one(cotangent):
+        return [None, cotangent]
+    return [cotangent if is_linear[0] else None, None]
+
+
+_route_p.def_impl(lambda *args: args[0])
+_route_p.def_abstract_eval(lambda *avals: avals[0])
+ad.primitive_jvps[_route_p] = lambda primals, tangents: (primals[0], tangents[0])
+ad.primitive_transposes[_route_p] = _transpose
+batching.primitive_batchers[_route_p] = lambda args, dims: (args[0], dims[0])
+mlir.register_lowering(_route_p, lambda _, *args: [args[0]])
