@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import jax
 import jax.numpy as jnp
+import numpy as np
 from jax.extend import core
 from jax.interpreters import ad, partial_eval
 
 from jaxtile.compat import open_jaxpr
 from jaxtile.jaxprs.masks import merged, picked
+from jaxtile.jaxprs.pinning import is_offloaded, names_in, names_saved_in
 from jaxtile.jaxprs.program import (
     Inlining,
     array_type,
@@ -26,10 +29,14 @@ from jaxtile.jaxprs.program import (
 )
 from jaxtile.jaxprs.slimming import slim
 from jaxtile.planner import target_for
+from jaxtile.transform.losses import Loss, loss_tangent_p
 from jaxtile.transform.options import Options
-from jaxtile.transform.planning import budget_of, derived, mark_saved
+from jaxtile.transform.planning import SAVED, budget_of, derived, mark_saved
 from jaxtile.transform.primitive import call, call_jaxpr, tiled_p
 from jaxtile.transform.residuals import Flat, choose_saved, with_derivative_of
+
+# Their transposes run a solver, which may stop at an absolute tolerance.
+_SOLVES = ("custom_linear_solve", "linear_solve")
 
 
 class _Differentiated:
@@ -40,13 +47,14 @@ class _Differentiated:
         self.inexact = [jnp.issubdtype(array_type(v).dtype, jnp.inexact) for v in jaxpr.outvars]
         self.avals = [var.aval for var in jaxpr.invars]
         self.options = derived(jaxpr, options, "forward")
+        self.saved_names = names_saved_in(jaxpr)
         self.target = target_for()
         self.budget = self.options.limit or budget_of(jaxpr, options, self.target)
 
-    def at(self, primals: Sequence[Any]) -> Any:
+    def at(self, primals: Sequence[Any], run: Flat | None = None) -> Any:
         def function(*moving: Any) -> tuple[list[Any], list[Any]]:
             args = merged(self.moving, moving, picked(self.moving, primals, False))
-            results = run_untiled(self.jaxpr, *args)
+            results = run(*args) if run else run_untiled(self.jaxpr, *args)
             return picked(self.inexact, results), picked(self.inexact, results, False)
 
         return function
@@ -67,7 +75,8 @@ def _jvp(
 def _by_gradient(f: _Differentiated, primals: Sequence[Any], tangents: Sequence[Any]) -> Any:
     """A loss computes its gradient in its forward call, to be scaled by the cotangent later.
 
-    One program then holds both passes, and they can share its largest products.
+    One program then holds both passes, and they can share its largest products. Where scaling
+    would not be right for the cotangent that arrives, `losses.py` takes the gradient again.
     """
     (loss, *others) = picked(f.inexact, f.jaxpr.outvars)
     will_transpose = all(isinstance(tangent, partial_eval.JaxprTracer) for tangent in tangents)
@@ -76,34 +85,50 @@ def _by_gradient(f: _Differentiated, primals: Sequence[Any], tangents: Sequence[
     # Under `shard_map`, each device may have a cotangent of its own, and collectives mix them.
     if others or jax.sharding.get_abstract_mesh().manual_axes:
         return None
+    if f.saved_names:  # within one call, the planner would be free to rebuild them
+        return None
     if not (will_transpose and fits and is_real_scalar and _scales_linearly(f.jaxpr)):
         return None
+    # With no `jit` between them, a decorated loss within this one can see that it is given a 1.
+    is_nested = any(eqn.primitive is tiled_p for eqn in equations(f.jaxpr))
+    run = (
+        flatten(f.jaxpr, Inlining(keeps_rules=True, names=names_in(f.jaxpr))) if is_nested else None
+    )
 
     def both(*args: Any) -> list[Any]:
-        (value,), pull_back, rest = jax.vjp(f.at(args), *picked(f.moving, args), has_aux=True)
-        return [
-            *merged(f.inexact, [value], rest),
-            *pull_back([jnp.ones_like(value)]),
-        ]
+        (value,), pull_back, rest = jax.vjp(f.at(args, run), *picked(f.moving, args), has_aux=True)
+        return [*merged(f.inexact, [value], rest), *pull_back([np.ones((), value.dtype)])]
 
     try:
         closed = trace(both, f.avals)
     except (NotImplementedError, ValueError):  # it has no transpose, which `linearize` never needs
         return None
     results = call_jaxpr(closed, f.options, primals)
-    count = len(f.inexact)
-    terms = (jnp.sum(g * t).real.astype(loss.aval.dtype) for g, t in zip(results[count:], tangents))
-    return results[:count], [sum(terms, start=next(terms))]
+    count, afresh = len(f.inexact), replace(f.options, role="derived")
+    is_linear = not any(_is_narrow(e) or e.primitive.name in _SOLVES for e in equations(closed))
+    known = Loss(f.jaxpr, f.inexact.index(True), f.moving, afresh, is_linear)
+    return results[:count], [loss_tangent_p.bind(*primals, *results[count:], *tangents, loss=known)]
 
 
 def _scales_linearly(jaxpr: core.Jaxpr) -> bool:
     """A custom rule may clip its cotangent, and in float16 an unscaled one may underflow."""
     for eqn in equations(jaxpr):
-        dtypes = {str(getattr(var.aval, "dtype", "")) for var in eqn.outvars}
-        narrow = any(name.startswith(("float16", "float8", "float4")) for name in dtypes)
-        if narrow or eqn.primitive.name in ("custom_vjp_call", "linear_call") or eqn.effects:
+        has_rule = eqn.primitive.name in ("custom_vjp_call", "linear_call")
+        if has_rule or eqn.effects or any(map(_has_little_range, eqn.outvars)):
             return False
     return True
+
+
+def _has_little_range(var: Any) -> bool:
+    dtype = getattr(var.aval, "dtype", bool)
+    return (
+        jnp.issubdtype(dtype, jnp.floating) and jnp.finfo(dtype).bits < 32 and dtype != "bfloat16"
+    )
+
+
+def _is_narrow(eqn: core.JaxprEqn) -> bool:
+    """Whether it rounds to less range than float32 has."""
+    return eqn.params.get("exponent_bits", 8) < 8 or any(map(_has_little_range, eqn.outvars))
 
 
 def _by_residuals(f: _Differentiated, primals: Sequence[Any], tangents: Sequence[Any]) -> Any:
@@ -119,9 +144,11 @@ def _by_residuals(f: _Differentiated, primals: Sequence[Any], tangents: Sequence
     whole = trace(linearized, f.avals)
     kept, linear = _linear_part(trees[0], whole.out_avals[count:], picked(f.moving, f.avals))
     effectful = any(map(has_side_effects, f.jaxpr.eqns))
-    program = slim(whole, Inlining(keeps_rules=effectful))
+    names = names_in(f.jaxpr) - {SAVED}
+    how = Inlining(keeps_rules=effectful, names=names, saved_names=f.saved_names)
+    program = slim(whole, how)
     outputs, residuals = program.outputs[:count], picked(kept, program.outputs[count:])
-    needed = choose_saved(program, residuals, f.budget, f.options.limit is not None, f.target)
+    needed = choose_saved(program, residuals, how, f.budget, f.options.limit is not None, f.target)
     inputs = set(program.inputs)
     saved = [var for var in needed if var not in inputs]
     forward: Flat = program.returning([*outputs, *saved])
@@ -136,20 +163,24 @@ def _by_residuals(f: _Differentiated, primals: Sequence[Any], tangents: Sequence
             *(v for eqn in again.eqns for v in variables(eqn.invars)),
         }
         used = [var in read or own in read for var, own in zip(ruled.inputs, program.inputs)]
-        forward = with_derivative_of(ruled.returning(ruled.outputs[:count]), len(primals), forward)
+        meaning = ruled.returning(ruled.outputs[:count])
+        forward = with_derivative_of(meaning, len(primals), forward, count)
         rebuild = with_derivative_of(
             again.between(picked(used, ruled.inputs), again.outputs),
             sum(used),
             program.between([*picked(used, program.inputs), *saved], residuals),
         )
 
+    def marked(values: Sequence[Any]) -> list[Any]:
+        return [x if is_offloaded(var) else mark_saved(x) for var, x in zip(saved, values)]
+
     def run_forward(*args: Any) -> list[Any]:
         results = forward(*args)
-        return [*results[:count], *map(mark_saved, results[count:])]
+        return [*results[:count], *marked(results[count:])]
 
     def run_linear(*args: Any) -> list[Any]:
         middle, end = sum(used), sum(used) + len(saved)
-        rebuilt = rebuild(*args[:middle], *map(mark_saved, args[middle:end])) if residuals else ()
+        rebuilt = rebuild(*args[:middle], *marked(args[middle:end])) if residuals else ()
         return run_untiled(linear, *rebuilt, *args[end:])
 
     results = call(run_forward, f.options, primals)

@@ -17,14 +17,14 @@ from jaxtile.schedule import ForGrad
 from jaxtile.schedule.base import byte_count
 from jaxtile.transform.options import Options, Role
 
-_SAVED = "jaxtile.saved"
+SAVED = "jaxtile.saved"
 _MOST_SPARED = 0.2  # of a budget
 _SMALLEST_AIM = 64 * 1024
 
 
 def mark_saved(value: Any) -> Any:
     """Has `value` count against the budget, though it is an argument or a result of its call."""
-    return checkpoint_name(value, _SAVED)
+    return checkpoint_name(value, SAVED)
 
 
 def budget_of(jaxpr: core.Jaxpr, options: Options, target: Target) -> int:
@@ -67,7 +67,7 @@ def plan_call(jaxpr: core.Jaxpr, options: Options, target: Target, devices: int 
     name = options.name if options.role == "call" else f"{options.name}_{options.role}"
     function = import_jaxpr(jaxpr, name, target.platform, devices)
     marks = (eqn for eqn in jaxpr.eqns if eqn.primitive.name == "name")
-    saved = sum(size_of(eqn.invars[0]) for eqn in marks if eqn.params["name"] == _SAVED)
+    saved = sum(size_of(eqn.invars[0]) for eqn in marks if eqn.params["name"] == SAVED)
     budget = budget_of(jaxpr, options, target)
     own = [step for step in options.schedule or () if not isinstance(step, ForGrad)]
     if options.role == "call" and options.schedule is not None and (own or not options.schedule):

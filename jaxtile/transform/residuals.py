@@ -12,7 +12,8 @@ from jax.extend.core import Var
 
 from jaxtile.jaxprs.frontier import Seeds, frontier
 from jaxtile.jaxprs.masks import merged, picked
-from jaxtile.jaxprs.program import Atom, Program, size_of
+from jaxtile.jaxprs.pinning import is_asked_for, is_offloaded
+from jaxtile.jaxprs.program import Atom, Inlining, Program, size_of
 from jaxtile.planner import Target
 
 Flat = Callable[..., Sequence[Any]]
@@ -24,10 +25,20 @@ _CHEAP_PRODUCT = 384  # the longest sum for which redoing a product beats storin
 
 
 def choose_saved(
-    program: Program, residuals: Sequence[Atom], budget: int, is_promised: bool, target: Target
+    program: Program,
+    residuals: Sequence[Atom],
+    how: Inlining,
+    budget: int,
+    is_promised: bool,
+    target: Target,
 ) -> list[Var]:
-    """Inputs and intermediates of `program` from which `residuals` can be rebuilt."""
-    seeds, inputs = Seeds().extend(program.eqns), set(program.inputs)
+    """Inputs and intermediates of `program` from which `residuals` can be rebuilt.
+
+    What a checkpoint policy asked for is saved whatever its size.
+    """
+    asked = {var for eqn in program.eqns if is_asked_for(eqn, how) for var in eqn.outvars}
+    seeds = Seeds().extend(eqn for eqn in program.eqns if asked.isdisjoint(eqn.outvars))
+    inputs = set(program.inputs)
     costly = {var for eqn in program.eqns if _is_costly(eqn) for var in eqn.outvars}
     views = {eqn.outvars[0] for eqn in program.eqns if eqn.primitive.name in _VIEWS}
     sizes = {size_of(var) for eqn in program.eqns for var in eqn.outvars}
@@ -40,6 +51,8 @@ def choose_saved(
 
         def is_large(var: Var, cap: int = cap) -> bool:
             size = size_of(var)
+            if var in asked:
+                return False
             if size > cap or seeds[var] == 0 or var in views:
                 return True
             if is_promised and seeds.is_expanded(var, _EXPANSION):
@@ -48,7 +61,8 @@ def choose_saved(
             return slow_to_store and var not in costly
 
         saved = frontier(program, residuals, is_large)
-        if sum(size_of(var) for var in saved if var not in inputs) <= budget * _BUDGET_SHARE:
+        held = (var for var in saved if not (var in inputs or is_offloaded(var)))
+        if sum(map(size_of, held)) <= budget * _BUDGET_SHARE:
             break
     return saved
 
@@ -61,24 +75,29 @@ def _is_costly(eqn: Any) -> bool:
     return eqn.primitive.name in ("conv_general_dilated", "sort", "fft")
 
 
-def with_derivative_of(meaning: Flat, count: int, fast: Flat) -> Flat:
+def with_derivative_of(meaning: Flat, count: int, fast: Flat, outputs: int | None = None) -> Flat:
     """`fast`, which has lost its custom derivative rules, differentiated as `meaning` is.
 
-    `meaning` takes the first `count` arguments, and gives the first of the results. The other
+    `meaning` takes the first `count` arguments, and gives the first `outputs` results. The other
     arguments and results are saved values, which only ever stand for what it would compute.
+    `fast` stays outside the custom rule, where a checkpoint policy can see its names.
     """
-    wrapped = jax.custom_jvp(lambda *args: list(fast(*args)))
+    attached = jax.custom_jvp(lambda _, results: results)
 
     def rule(primals: Sequence[Any], tangents: Sequence[Any]) -> Any:
-        moving = [not isinstance(tangent, SymbolicZero) for tangent in tangents[:count]]
+        args, slopes = primals[0], tangents[0]
+        moving = [not isinstance(slope, SymbolicZero) for slope in slopes]
 
-        def of_moving(*args: Any) -> list[Any]:
-            return list(meaning(*merged(moving, args, picked(moving, primals, False))))
+        def of_moving(*xs: Any) -> list[Any]:
+            return list(meaning(*merged(moving, xs, picked(moving, args, False))))
 
-        results, slopes = jax.jvp(of_moving, picked(moving, primals), picked(moving, tangents))
-        saved = wrapped(*jax.lax.stop_gradient(primals))[len(results) :]
-        zeros = [SymbolicZero(jax.typeof(value).to_tangent_aval()) for value in saved]
-        return [*results, *saved], [*slopes, *zeros]
+        return jax.jvp(of_moving, picked(moving, args), picked(moving, slopes))
 
-    wrapped.defjvp(rule, symbolic_zeros=True)
-    return wrapped
+    attached.defjvp(rule, symbolic_zeros=True)
+
+    def run(*args: Any) -> list[Any]:
+        results = list(fast(*jax.lax.stop_gradient(args)))
+        meant = attached(list(args[:count]), results[:outputs])
+        return [*meant, *results[len(meant) :]]
+
+    return run
