@@ -20,6 +20,7 @@ from jax.extend.core import JaxprEqn, Var
 from jax.interpreters import ad
 
 from jaxtile.compat import scan_counts
+from jaxtile.jaxprs.dataflow import Sequel, sealed_equations
 from jaxtile.jaxprs.frontier import Seeds
 from jaxtile.jaxprs.masks import merged, picked
 from jaxtile.jaxprs.pinning import changes_under_vmap, is_asked_for, refused_by_vmap
@@ -39,18 +40,19 @@ from jaxtile.jaxprs.regions import Region, Replacement
 from jaxtile.jaxprs.shard_maps import slim_shard_map
 
 
-def slim(jaxpr: Any, how: Inlining) -> Program:
-    return slim_region(jaxpr, (), how).program
+def slim(jaxpr: Any, how: Inlining, sequel: Sequel | None = None) -> Program:
+    return slim_region(jaxpr, (), how, sequel).program
 
 
 def slim_region(
     jaxpr: Any,
     input_seeds: Sequence[int],
     how: Inlining,
+    sequel: Sequel | None = None,
     stays: Callable[[JaxprEqn], bool] = lambda _: False,
 ) -> Region:
     program = flatten(jaxpr, how)
-    pinned: set[Var] = set()
+    sealed, pinned = sealed_equations(program, sequel), set[Var]()
     seeds = Seeds(dict(zip(program.inputs, input_seeds)))
     out, renamed, changed = Splicer(how), dict[Var, Atom](), False
     makers: dict[Var, JaxprEqn] = {}
@@ -59,11 +61,12 @@ def slim_region(
         return [renamed.get(atom, atom) if isinstance(atom, Var) else atom for atom in atoms]
 
     for eqn in program.eqns:
+        is_sealed = id(eqn) in sealed
         eqn, start = eqn.replace(invars=read(eqn.invars)) if renamed else eqn, len(out.eqns)
         operands, replacement = eqn.invars, None
-        if eqn.primitive.name == "shard_map":
+        if eqn.primitive.name == "shard_map" and not is_sealed:
             operands, replacement = slim_shard_map(eqn, seeds, makers, how, slim_region)
-        elif eqn.primitive.name in _RULES:
+        elif eqn.primitive.name in _RULES and not is_sealed:
             replacement = _RULES[eqn.primitive.name](eqn, seeds, how)
         if replacement is None:
             out.eqns.append(eqn)
@@ -117,7 +120,9 @@ def _cond(eqn: JaxprEqn, seeds: Seeds, how: Inlining) -> Replacement | None:
         return None
     known = [seeds[atom] for atom in eqn.invars[1:]]
     # If a later `vmap` batches the index, JAX batches every operand of the branches, keys too.
-    branches = [slim_region(b, known, how, changes_under_vmap) for b in eqn.params["branches"]]
+    branches = [
+        slim_region(b, known, how, stays=changes_under_vmap) for b in eqn.params["branches"]
+    ]
     large = [
         all(branch.seeds.is_expanded(branch.program.outputs[n]) for branch in branches)
         for n in range(len(eqn.outvars))
@@ -167,7 +172,7 @@ def _scan(eqn: JaxprEqn, seeds: Seeds, how: Inlining) -> Replacement | None:
     known = [seeds[atom] for atom in eqn.invars[:fixed]]
     known += [size_of(atom) for atom in eqn.invars[fixed : fixed + carried]]
     known += [seeds[atom] // length for atom in eqn.invars[fixed + carried :]]
-    body = slim_region(eqn.params["jaxpr"], known, how, changes_under_vmap)
+    body = slim_region(eqn.params["jaxpr"], known, how, stays=changes_under_vmap)
     program = body.program
     carry_in, stacked_out = program.inputs[fixed : fixed + carried], program.outputs[carried:]
     constants_in, xs_in = set(program.inputs[:fixed]), program.inputs[fixed + carried :]

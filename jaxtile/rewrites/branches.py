@@ -36,7 +36,8 @@ def _branched(block: Block) -> Block:
 def _is_uniform_select(op: Op) -> TypeGuard[Structured]:
     if not (isinstance(op, Structured) and op.payload == Elementwise("select_n") and _is_pure(op)):
         return False
-    return bool(op.result.shape) and all(extent == 1 for extent in op.inputs[0].shape)
+    is_uniform = all(extent == 1 for extent in op.inputs[0].shape)
+    return is_uniform and bool(op.result.shape)
 
 
 def _with_branch(ops: list[Op], first: Structured, yields: Sequence[Value]) -> list[Op]:

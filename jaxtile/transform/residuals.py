@@ -10,10 +10,11 @@ import numpy as np
 from jax.custom_derivatives import SymbolicZero
 from jax.extend.core import Var
 
+from jaxtile.jaxprs.dataflow import Sequel, find_self_comparisons
 from jaxtile.jaxprs.frontier import Seeds, frontier
 from jaxtile.jaxprs.masks import merged, picked
 from jaxtile.jaxprs.pinning import is_asked_for, is_offloaded
-from jaxtile.jaxprs.program import Atom, Inlining, Program, size_of
+from jaxtile.jaxprs.program import Inlining, Program, size_of
 from jaxtile.planner import Target
 
 Flat = Callable[..., Sequence[Any]]
@@ -26,16 +27,18 @@ _CHEAP_PRODUCT = 384  # the longest sum for which redoing a product beats storin
 
 def choose_saved(
     program: Program,
-    residuals: Sequence[Atom],
+    sequel: Sequel,
     how: Inlining,
     budget: int,
     is_promised: bool,
     target: Target,
 ) -> list[Var]:
-    """Inputs and intermediates of `program` from which `residuals` can be rebuilt.
+    """Inputs and intermediates of `program` from which what `sequel` reads can be rebuilt.
 
     What a checkpoint policy asked for is saved whatever its size.
     """
+    residuals = [program.outputs[n] for n in sequel.reads]
+    comparisons = find_self_comparisons(program, sequel)
     asked = {var for eqn in program.eqns if is_asked_for(eqn, how) for var in eqn.outvars}
     seeds = Seeds().extend(eqn for eqn in program.eqns if asked.isdisjoint(eqn.outvars))
     inputs = set(program.inputs)
@@ -60,7 +63,7 @@ def choose_saved(
             slow_to_store = target.worth_tiling is not None and size > 4 * target.worth_tiling
             return slow_to_store and var not in costly
 
-        saved = frontier(program, residuals, is_large)
+        saved = frontier(program, residuals, is_large, comparisons)
         held = (var for var in saved if not (var in inputs or is_offloaded(var)))
         if sum(map(size_of, held)) <= budget * _BUDGET_SHARE:
             break
