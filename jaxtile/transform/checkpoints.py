@@ -32,7 +32,7 @@ def _split(policy: Any, unknown: Sequence[bool], staged: Sequence[bool], eqn: co
         is_asked = primitive.name == "name" and params["name"] in names
         return policy(primitive, *avals, **params) if is_asked else Recompute
 
-    def as_tiled(part: core.JaxprEqn) -> core.JaxprEqn:
+    def as_tiled(part: Any) -> core.JaxprEqn:
         options = derived(jaxpr, eqn.params["options"], "derived")
         params = {"jaxpr": open_jaxpr(part.params["jaxpr"])[0], "options": options}
         return part.replace(primitive=tiled_p, params=params)

@@ -63,7 +63,7 @@ def _first(*values: Any) -> Any:
 _first.defjvp(lambda values, tangents: (_first(*values), _route_p.bind(*tangents)))
 
 # Its first operand. Of one operand it makes the twin's tangent, and of two it joins them again.
-_route_p = core.Primitive("route_cotangent")
+_route_p: core.Primitive = core.Primitive("route_cotangent")
 
 
 def _transpose(cotangent: Any, *args: Any) -> list[Any]:
