@@ -10,6 +10,7 @@ import numpy as np
 from jax import lax
 
 from jaxtile import lowering
+from jaxtile.analysis.fma import adds_products, ends_in_product
 from jaxtile.analysis.uses import Uses
 from jaxtile.ir.control import For, Forall, While
 from jaxtile.ir.payloads import Contract, Elementwise, Kernel, Reduce, Scatter
@@ -61,7 +62,16 @@ class _Nudger:
         """XLA computes a cheap producer again in each of its users."""
         is_cheap = isinstance(op.payload, Elementwise) and op.origin.is_rewritten
         is_held = ("jaxtile.barrier", True) in op.attributes
-        return is_cheap and not is_held and len(self.uses.users[op.result]) > 1
+        is_shared = len(self.uses.users[op.result]) > 1
+        return is_cheap and is_shared and not is_held and not self._is_steady_score(op.result)
+
+    def _is_steady_score(self, value):
+        """A softmax's scores. With no choice of what to contract, XLA's copies of them agree."""
+        users = [user for user in self.uses.users[value] if not user.origin.is_guard]
+        payloads = {getattr(user, "payload", None) for user in users}
+        steady = {Reduce("max"), Reduce("min")}
+        steady |= set() if ends_in_product(self.uses, value) else {Elementwise("sub")}
+        return payloads <= steady and not adds_products(self.uses, value)
 
     def _salt(self, *ops):
         place = f"{self.name} {[self.uses.position.get(op) for op in ops]}"

@@ -18,7 +18,7 @@ from jaxtile.rewrites.clamp import drift
 
 Makers = Mapping[Var, JaxprEqn]
 
-_KEEPING_ORDER = {"stop_gradient", "broadcast_in_dim", "reshape", "copy"}
+_KEEPING_ORDER = {"stop_gradient", "broadcast_in_dim", "reshape", "copy", "name"}
 
 
 def rebuilding(program: Program, given: Sequence[Var], wanted: Sequence[Atom]) -> Program:

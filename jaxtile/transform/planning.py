@@ -20,19 +20,19 @@ from jaxtile.schedule.base import byte_count
 from jaxtile.transform.nesting import inlined_in, nested_calls
 from jaxtile.transform.options import Options, Role
 
-_SAVED = "jaxtile.saved"
+SAVED = "jaxtile.saved"
 _MOST_SPARED = 0.2  # of a budget
 _SMALLEST_AIM = 64 * 1024
 
 
 def mark_saved(value: Any) -> Any:
     """Has `value` count against the budget, though it is an argument or a result of its call."""
-    return checkpoint_name(value, _SAVED)
+    return checkpoint_name(value, SAVED)
 
 
 def saved_values(jaxpr: core.Jaxpr) -> list[core.Var]:
     marks = (eqn for eqn in jaxpr.eqns if eqn.primitive.name == "name")
-    return [eqn.outvars[0] for eqn in marks if eqn.params["name"] == _SAVED]
+    return [eqn.outvars[0] for eqn in marks if eqn.params["name"] == SAVED]
 
 
 def budget_of(jaxpr: core.Jaxpr, options: Options, target: Target) -> int:
