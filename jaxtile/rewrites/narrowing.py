@@ -13,7 +13,7 @@ from jaxtile.ir.affine import (
 from jaxtile.ir.builder import Builder
 from jaxtile.ir.payloads import Gather, Iota
 from jaxtile.ir.structured import PARALLEL, REDUCTION
-from jaxtile.ir.types import I32, Value
+from jaxtile.ir.types import I32, DType, Value
 
 
 def narrow(b: Builder, tile: Value, held: Window, wanted: Window) -> Value:
@@ -23,11 +23,7 @@ def narrow(b: Builder, tile: Value, held: Window, wanted: Window) -> Value:
     starts: list[Index] = [want.offset - have.offset for have, want in zip(held, wanted)]
     lengths, shifts = sizes(wanted), {}
     for axis, (have, want) in enumerate(zip(held, wanted)):
-        if (
-            want.overhangs
-            and not have.overhangs
-            and not _inside(starts[axis], want.size, have.size)
-        ):
+        if want.overhangs and not _inside(starts[axis], want.size, have.size):
             lengths[axis] = bound("min", want.size, have.size)
             start = _clamp(starts[axis], have.size - lengths[axis])
             shifts[axis], starts[axis] = starts[axis] - start, start
@@ -47,8 +43,8 @@ def _shifted(b: Builder, tile: Value, axis: int, shift: Index, length: Index) ->
     return b.generic(Gather((rank,)), inputs, [dest], maps, iterators).result
 
 
-def counting(b: Builder, start: Index, length: Index) -> Value:
-    return b.generic(Iota(0), [], [b.empty([length], I32)], [identity(1)], starts=[start]).result
+def counting(b: Builder, start: Index, length: Index, dtype: DType = I32) -> Value:
+    return b.generic(Iota(0), [], [b.empty([length], dtype)], [identity(1)], starts=[start]).result
 
 
 def _inside(start: Index, length: Index, limit: Index) -> bool:
