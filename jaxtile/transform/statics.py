@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-import inspect
 from typing import Any
 
 import jax
 import numpy as np
+from jax.extend.core import valid_jaxtype
+
+from jaxtile.transform.snapshots import snapshot
 
 ARRAYS = (jax.Array, np.ndarray, np.generic, jax.ShapeDtypeStruct, jax.Ref)
-_CONTAINERS = (dict, list, tuple, set)
-_OPAQUE_MODULES = ("jax.", "jaxlib.", "logging")  # their objects change only their own caches
 
 
 @jax.tree_util.register_static
@@ -20,49 +20,14 @@ class Static:
     def __init__(self, value: Any) -> None:
         self.value = value
         # An object such as `self` may have been changed since it was last seen.
-        self._parts = _parts(value)  # held, so that no other object can take one's id
-        self._key = tuple(map(_key, self._parts))
+        self._key, self._parts = snapshot(value)
+        self._hash = hash(self._key)
 
     def __hash__(self) -> int:
-        return hash(self._key)
+        return self._hash
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Static) and self._key == other._key
-
-
-def is_hashable(value: Any) -> bool:
-    try:
-        hash(value)
-    except TypeError:
-        return False
-    return True
-
-
-def _key(value: Any) -> Any:
-    if type(value) in _CONTAINERS:
-        return type(value), len(value)
-    return (type(value), value) if is_hashable(value) else id(value)
-
-
-def _parts(value: Any) -> list[Any]:
-    """`value`, and everything that it holds at any depth."""
-    parts, opened = [value], set()
-    for part in parts:
-        if id(part) not in opened and (contents := _contents(part)):
-            parts += contents
-            opened.add(id(part))
-    return parts
-
-
-def _contents(value: Any) -> list[Any]:
-    if isinstance(value, dict):
-        return [*value, *value.values()]
-    if isinstance(value, list | tuple | set):
-        return list(value)
-    is_code = inspect.ismodule(value) or (callable(value) and hasattr(value, "__name__"))
-    if is_code or type(value).__module__.startswith(_OPAQUE_MODULES):
-        return []
-    return list(getattr(value, "__dict__", {}).values())
+        return isinstance(other, Static) and self._hash == other._hash and self._key == other._key
 
 
 def _is_equinox_module(node: Any) -> bool:
@@ -72,7 +37,9 @@ def _is_equinox_module(node: Any) -> bool:
 def _is_traced(leaf: Any, numbers: bool) -> bool:
     if isinstance(leaf, ARRAYS) or hasattr(leaf, "__jax_array__"):
         return True
-    return numbers and isinstance(leaf, int | float | complex) and not isinstance(leaf, bool)
+    if isinstance(leaf, int | float | complex):
+        return numbers and not isinstance(leaf, bool)
+    return valid_jaxtype(leaf)  # a value of a hijax type
 
 
 def wrap(tree: Any) -> Any:
