@@ -25,6 +25,7 @@ class Origin:
     kind: str = ""  # the JAX primitive
     label: str = ""  # unique in its function, such as "dot_general#2"; schedules select by it
     text: str = ""  # for an op that was parsed, the line that it starts on
+    metadata: Params = ()  # from `set_xla_metadata`, for each XLA op that it is lowered to
 
     @property
     def place(self) -> str:

@@ -19,6 +19,9 @@ Combiner = Literal["add", "mul", "max", "min", "and", "or", "xor"]
 
 COMPARISONS = frozenset({"eq", "ne", "lt", "le", "gt", "ge"})  # names of `Elementwise` payloads
 
+# Attributes of a gather or a scatter: JAX's promises about its indices.
+SORTED, UNIQUE = "jax.indices_are_sorted", "jax.unique_indices"
+
 
 @dataclass(frozen=True, slots=True)
 class Copy:
@@ -56,6 +59,12 @@ class Contract:
     """out += convert(a) * convert(b): a matrix product or, with window maps, a convolution."""
 
     precision: Any = None  # None, a pair of names such as "HIGHEST", or a JAX dot algorithm
+
+    @property
+    def has_algorithm(self) -> bool:
+        """An algorithm says how each product rounds, so even one term is no plain `mul`."""
+        name = getattr(self.precision, "name", self.precision)
+        return name not in (None, "DEFAULT") and type(self.precision) is not tuple
 
 
 @dataclass(frozen=True, slots=True)

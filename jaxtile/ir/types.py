@@ -47,6 +47,13 @@ DTYPES: dict[str, DType] = {
 }
 BOOL, INDEX, I32, F32 = (DTYPES[name] for name in ("bool", "index", "int32", "float32"))
 
+LONGEST_INT32_AXIS = 2**31 - 2  # so that one place past either end can be named too
+
+
+def position_dtype(length: int) -> DType:
+    """The integers for places along an axis."""
+    return I32 if length <= LONGEST_INT32_AXIS else DTYPES["int64"]
+
 
 @dataclass(frozen=True, slots=True)
 class TensorType:
