@@ -47,6 +47,8 @@ def is_pointwise(op: Op) -> bool:
     """Whether each element of its result comes from a fixed few elements of its operands."""
     if not isinstance(op, Structured):
         return isinstance(op, Empty | ExtractSlice | Pad | Reshape)
+    if isinstance(op.payload, Contract) and op.payload.has_algorithm:
+        return False
     if isinstance(op.payload, Reduce | Contract | Scatter):
         return all(op.extents[n] == 1 for n in op.reduced_loops)
     return isinstance(op.payload, Copy | Elementwise | Iota | RandomBits) and len(op.results) == 1

@@ -59,7 +59,9 @@ def elementwise_name(op: Op | None) -> str | None:
         return None
     if isinstance(op.payload, Copy):
         return "copy"
-    return op.payload.name if isinstance(op.payload, Elementwise) else None
+    if not isinstance(op.payload, Elementwise) or dict(op.payload.params).get("accuracy"):
+        return None  # what a rewrite put in its place would not have that accuracy
+    return op.payload.name
 
 
 def step_back(uses: Uses, link: Link, position: int) -> Link | None:
