@@ -16,6 +16,7 @@ from jaxtile.ir.affine import (
 )
 from jaxtile.ir.builder import Builder, static_shape
 from jaxtile.ir.ops import Op, clone
+from jaxtile.ir.payloads import SORTED, UNIQUE
 from jaxtile.ir.structured import Structured
 from jaxtile.ir.tensor import (
     CollapseShape,
@@ -57,6 +58,8 @@ def _structured(
     if op.reads_indices:
         before = op.starts or [0] * len(domain)
         starts = [as_index(start) + span.offset for start, span in zip(before, domain)]
+    if any(span.overhangs for span in domain):  # the indices out there may be anything
+        op = replace(op, attributes=tuple(a for a in op.attributes if a[0] not in (SORTED, UNIQUE)))
     inputs, outputs = tuple(operands[: len(op.inputs)]), tuple(operands[len(op.inputs) :])
     tile = replace(
         clone(op, {}) if op.regions else op,
