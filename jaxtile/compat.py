@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from typing import Any
 
 import jax
@@ -28,3 +29,34 @@ def scan_counts(params: dict[str, Any]) -> tuple[int, int]:
 def dce_equation(rest: Sequence[Any]) -> core.JaxprEqn:
     """The equation among a DCE rule's trailing arguments; 0.12.1 puts the live inputs first."""
     return rest[-1]
+
+
+def has_layout(aval: Any) -> bool:
+    """Whether a type names a layout, as it can from 0.11."""
+    return hasattr(getattr(aval, "layout", None), "major_to_minor")
+
+
+def is_mutable(aval: Any) -> bool:
+    """A reference, or one of the mutable hijax types of 0.10."""
+    return isinstance(aval, jax.ref.AbstractRef) or getattr(aval, "has_qdd", False)
+
+
+@contextmanager
+def flag_off(name: str) -> Iterator[None]:
+    """For a flag that picks between two forms of one construct.
+
+    These have no public setting for one thread, so another that traces meanwhile sees it off too.
+    """
+    if not getattr(jax.config, name, False):
+        yield
+        return
+    jax.config.update(name, False)
+    try:
+        yield
+    finally:
+        jax.config.update(name, True)
+
+
+def plain_scans() -> AbstractContextManager[None]:
+    """Under `jax_scan3` a scan carries references, which would keep its body from being tiled."""
+    return flag_off("jax_scan3")

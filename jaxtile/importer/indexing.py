@@ -15,8 +15,8 @@ from jaxtile.importer.registry import Site, Unsupported, rule
 from jaxtile.importer.shapes import index_within, padded, sliced
 from jaxtile.importer.space import Labels, Space
 from jaxtile.importer.views import View
-from jaxtile.ir.payloads import Combiner, Gather, Scatter, identity_of
-from jaxtile.ir.types import BOOL
+from jaxtile.ir.payloads import SORTED, UNIQUE, Combiner, Gather, Params, Scatter, identity_of
+from jaxtile.ir.types import BOOL, LONGEST_INT32_AXIS
 from jaxtile.jaxprs.program import array_type, size_of, trace
 
 Operand = tuple[View, Labels]
@@ -55,7 +55,7 @@ class _Access:
         inner = [("window", n) if n in indexed else n for n in windows]
         sources = iter(outer), iter(inner)
         self.labels: list[Hashable] = [next(sources[n in window_dims]) for n in range(len(shape))]
-        if not indexed:
+        if not indexed or any(operand.shape[n] > LONGEST_INT32_AXIS for n in indexed):
             raise Unsupported
         self.indices: list[Operand] = []
         for position, dim in enumerate(indexed):
@@ -64,6 +64,13 @@ class _Access:
             self.indices.append((places, [*outer, ("window", dim)]))
         self.order = list(
             dict.fromkeys([*self.labels, *self.operand_labels, *(("window", n) for n in indexed)])
+        )
+
+    def promises(self, is_sorted: bool, is_unique: bool) -> Params:
+        """Those that hold for a tile too. Windows, and clamps on several axes, undo an order."""
+        is_sorted = is_sorted and [self.lengths[n] for n in self.indexed] == [1]
+        return tuple(
+            (name, True) for name, holds in ((SORTED, is_sorted), (UNIQUE, is_unique)) if holds
         )
 
 
@@ -124,7 +131,8 @@ def _gather(
     )
     payload = Gather(tuple(map(loops.loop_of, access.indexed)))
     dest = loops.dest(access.labels, b.dtype, fill if fills else None)
-    return loops.emit(payload, [dest], [access.labels], access.indexed)[0]
+    promises = access.promises(indices_are_sorted, False)  # only a derivative uses the other
+    return loops.emit(payload, [dest], [access.labels], access.indexed, attributes=promises)[0]
 
 
 @rule("scatter", "scatter-add", "scatter-sub", "scatter-mul", "scatter-min", "scatter-max")
@@ -209,5 +217,6 @@ def _combined(b: Site, combiner: Combiner, operand: View, updates: View, access:
     loops = Space(b, operands, access.order, keep_order=True)
     payload = Scatter(combiner, tuple(map(loops.loop_of, access.indexed)))
     dest = loops.views[-1].value, loops.keys[-1]
-    (result,) = loops.emit(payload, [dest], [access.operand_labels], reduced, inputs=-1)
+    promises = access.promises(b.eqn.params["indices_are_sorted"], b.eqn.params["unique_indices"])
+    (result,) = loops.emit(payload, [dest], [access.operand_labels], reduced, -1, promises)
     return sliced(b, result, {n: (0, b.shape[n], 1) for n in access.indexed})

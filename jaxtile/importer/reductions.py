@@ -6,6 +6,7 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 from jax import lax
 
 from jaxtile.compat import open_jaxpr
@@ -23,7 +24,7 @@ from jaxtile.ir.payloads import (
     TopK,
     identity_of,
 )
-from jaxtile.ir.types import BOOL, I32
+from jaxtile.ir.types import BOOL, I32, LONGEST_INT32_AXIS
 
 _COMBINERS: dict[str, Combiner] = {
     "reduce_sum": "add",
@@ -98,7 +99,7 @@ def _arg_reduce(b: Site, x: View, *, axes: Sequence[int], index_dtype: Any) -> V
 
 @rule("top_k")
 def _top_k(b: Site, x: View, *, k: int, axis: int, is_stable: bool = True) -> list[View]:
-    if not x.dims[axis] or x.dtype == BOOL:
+    if not x.dims[axis] or x.dtype == BOOL or x.shape[axis] > LONGEST_INT32_AXIS:
         raise Unsupported
     batch = [n for n in range(x.rank) if n != axis]
     ranks = View(b.empty([int(k)], I32), ((Factor(int(k), 0),),))
@@ -114,6 +115,10 @@ def precision_of(precision: Any) -> Any:
     if isinstance(precision, tuple) and all(isinstance(p, lax.Precision) for p in precision):
         return tuple(p.name for p in precision)
     return precision
+
+
+def _sums_in_bits(algorithm: Any) -> int:
+    return 8 * np.dtype(algorithm.accumulation_type or "float32").itemsize
 
 
 @rule("dot_general", symbolic=True)
@@ -140,7 +145,10 @@ def _dot_general(
         (views.realized(b, y, y_summed), y_labels),
     ]
     wide = accumulator(x.dtype, y.dtype, b.dtype)
-    if not any(x.dims[n] for n in x_summed):  # an outer product
+    payload = Contract(precision_of(precision))
+    if payload.has_algorithm and _sums_in_bits(precision) > wide.bits:
+        raise Unsupported  # the sum over tiles would be narrower than the algorithm's own
+    if not any(x.dims[n] for n in x_summed) and not payload.has_algorithm:  # an outer product
         loops = Space(
             b, [(space.converted(b, v, wide), labels) for v, labels in operands], kept + summed
         )
@@ -148,5 +156,5 @@ def _dot_general(
     else:
         loops = Space(b, operands, kept + summed, keep_order=True)
         dest = loops.dest(kept, wide, identity_of("add", wide))
-        (product,) = loops.emit(Contract(precision_of(precision)), [dest], [kept], summed)
+        (product,) = loops.emit(payload, [dest], [kept], summed)
     return space.converted(b, product, b.dtype)

@@ -14,7 +14,7 @@ from jaxtile.ir.builder import Builder
 from jaxtile.ir.ops import Size
 from jaxtile.ir.payloads import Copy
 from jaxtile.ir.tensor import ExtractSlice
-from jaxtile.ir.types import I32, INDEX, DType, TensorType, Value
+from jaxtile.ir.types import INDEX, DType, TensorType, Value, position_dtype
 
 Range = tuple[Size, int, int]  # start, count, stride
 
@@ -108,11 +108,12 @@ def scalar(b: Builder, x: View) -> Value:
 
 
 def index_within(b: Builder, index: View, lowest: int, highest: int) -> View:
-    """`index`, of any integer type, clamped to [lowest, highest] as an int32."""
-    if index.dtype.bits >= 32 and index.dtype != I32:
+    """`index`, of any integer type, clamped to [lowest, highest], as an int32 if that holds it."""
+    dtype = position_dtype(highest)
+    if index.dtype.bits >= dtype.bits and index.dtype != dtype:
         least = 0 if index.dtype.kind == "uint" else lowest
-        return space.converted(b, space.apply(b, "clamp", least, index, highest), I32)
-    return space.apply(b, "clamp", lowest, space.converted(b, index, I32), highest)
+        return space.converted(b, space.apply(b, "clamp", least, index, highest), dtype)
+    return space.apply(b, "clamp", lowest, space.converted(b, index, dtype), highest)
 
 
 def _start(b: Builder, index: View, room: int) -> Size:

@@ -20,7 +20,7 @@ def split_by_device(b: Builder, view: View, aval: Any, devices: int) -> View:
     if not mesh.empty:
         kinds = zip(mesh.axis_sizes, mesh.axis_types)
         devices = math.prod(size for size, kind in kinds if kind == AxisType.Auto)
-    spec = [*aval.sharding.spec, *[None] * view.rank]
+    spec = [*aval.sharding.spec.partitions, *[None] * view.rank]
     for dim, (length, names) in enumerate(zip(view.shape, spec)):
         if isinstance(length, int) and len(view.dims[dim]) == 1:
             names = names if isinstance(names, tuple) else (names,) if names else ()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Hashable, Sequence
+from dataclasses import replace
 from typing import Any
 
 from jaxtile.importer import views
@@ -10,7 +11,7 @@ from jaxtile.importer.views import Factor, View
 from jaxtile.ir.affine import projection
 from jaxtile.ir.builder import Builder
 from jaxtile.ir.named import recognise
-from jaxtile.ir.payloads import Elementwise, Iota, Payload
+from jaxtile.ir.payloads import Elementwise, Iota, Params, Payload
 from jaxtile.ir.structured import PARALLEL, REDUCTION
 from jaxtile.ir.types import DTYPES, DType, Value
 
@@ -97,6 +98,7 @@ class Space:
         labels: Sequence[Labels],
         reduced: Collection[Hashable] = (),
         inputs: int | None = None,
+        attributes: Params = (),
     ) -> list[View]:
         """Views of the results, with the given labels. The first `inputs` operands are read."""
         operands = [*self.keys[:inputs], *(keys for _, keys in dests)]
@@ -104,7 +106,7 @@ class Space:
         iterators = [REDUCTION if label in reduced else PARALLEL for label, _ in self.loops]
         values = [view.value for view in self.views[:inputs]]
         op = self.b.generic(payload, values, [dest for dest, _ in dests], maps, iterators)
-        self.b.ops[-1] = recognise(op)
+        self.b.ops[-1] = recognise(replace(op, attributes=attributes) if attributes else op)
         return [
             self._view(*parts) for parts in zip(op.results, (keys for _, keys in dests), labels)
         ]

@@ -19,6 +19,8 @@ from jaxtile.ir.builder import Builder
 from jaxtile.ir.ops import Block, Opaque, Origin
 from jaxtile.ir.payloads import Params
 from jaxtile.ir.types import Value
+from jaxtile.jaxprs import attachments
+from jaxtile.jaxprs.bodies import bodies_of
 from jaxtile.jaxprs.program import (
     Atom,
     Inlining,
@@ -27,6 +29,7 @@ from jaxtile.jaxprs.program import (
     flatten,
     has_side_effects,
     size_of,
+    variables,
 )
 from jaxtile.jaxprs.source import user_frame
 
@@ -60,10 +63,16 @@ class Translator:
         def read(atom: Atom) -> View:
             return _constant(b, atom.val, atom.aval) if isinstance(atom, Literal) else env[atom]
 
+        # `set_xla_metadata` on a value marks the one XLA op that makes it.
+        marks = (eqn for eqn in program.eqns if eqn.primitive.name == "xla_metadata_value")
+        marked = {var for eqn in marks for var in variables(eqn.invars)}
         for eqn in program.eqns:
             b.eqn, b.origin = eqn, _origin(eqn, outer.origin)
-            define(eqn.outvars, _import(b, [read(atom) for atom in eqn.invars]))
-        outer.origin = outer.origin if outer.origin.file else replace(b.origin, scope="")
+            apply = _import if marked.isdisjoint(eqn.outvars) else pass_through
+            define(eqn.outvars, apply(b, [read(atom) for atom in eqn.invars]))
+        outer.origin = (
+            outer.origin if outer.origin.file else replace(b.origin, scope="", metadata=())
+        )
         return [read(atom) for atom in program.outputs]
 
 
@@ -72,7 +81,8 @@ def _origin(eqn: JaxprEqn, outer: Origin) -> Origin:
     names = (
         part.name for part in eqn.source_info.name_stack.stack if type(part).__name__ == "Scope"
     )
-    return Origin(file, line, 0, "/".join(filter(None, [outer.scope, *names])), eqn.primitive.name)
+    scope = "/".join(filter(None, [outer.scope, *names]))
+    return Origin(file, line, 0, scope, eqn.primitive.name, metadata=attachments.metadata_of(eqn))
 
 
 def _constant(b: Builder, value: Any, aval: Any) -> View:
@@ -84,6 +94,13 @@ def _constant(b: Builder, value: Any, aval: Any) -> View:
 
 
 def _import(b: Site, args: Sequence[View]) -> Sequence[View]:
+    if attachments.is_placed(b.eqn):
+        return pass_through(b, args)
+    if attachments.has_special_types(b.eqn) and b.eqn.primitive.name != "shard_map":
+        # A loop stays as JAX made it, to keep the types on its edges. Its body is still tiled.
+        bodies = () if attachments.has_explicit_axes(b.eqn) else bodies_of(b.eqn)
+        programs = (flatten(body, b.translator.how) for body in bodies)
+        return pass_through(b, args, [b.translator.block(body, b.origin) for body in programs])
     rule = RULES.get(b.eqn.primitive.name)
     types = [type_of(atom.aval) for atom in (*b.eqn.invars, *b.eqn.outvars)]
     if rule is not None and rule.takes(types):

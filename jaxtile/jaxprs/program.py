@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, cast
 
 import jax
@@ -12,7 +13,8 @@ from jax.extend import source_info_util
 from jax.extend.core import ClosedJaxpr, Jaxpr, JaxprEqn, Literal, Var, jaxpr_as_fun, subjaxprs
 from jax.interpreters import partial_eval
 
-from jaxtile.compat import open_jaxpr
+from jaxtile.compat import open_jaxpr, plain_scans
+from jaxtile.jaxprs import attachments, hijax
 from jaxtile.jaxprs.source import user_frame
 
 Atom = Var | Literal
@@ -110,7 +112,8 @@ def barrier(args: Sequence[Any]) -> list[Any]:
 
 def trace(fun: Callable[..., Sequence[Any]], avals: Sequence[Any]) -> Any:
     """The closed jaxpr of `fun`, for arguments of the abstract types `avals`."""
-    return jax.make_jaxpr(lambda *args: list(fun(*args)))(*avals)
+    with plain_scans():
+        return jax.make_jaxpr(lambda *args: list(fun(*args)))(*avals)
 
 
 def equations(jaxpr: Any) -> Iterator[JaxprEqn]:
@@ -121,6 +124,8 @@ def equations(jaxpr: Any) -> Iterator[JaxprEqn]:
             seen.add(id(current))
             yield from current.eqns
             pending += subjaxprs(current)
+            if current.is_high:
+                pending += (inner for eqn in current.eqns for inner in hijax.hidden_jaxprs(eqn))
 
 
 def is_symbolic(jaxpr: Jaxpr) -> bool:
@@ -154,10 +159,11 @@ class Splicer:
     def splice(self, closed: Any, args: Sequence[Atom], caller: Any) -> list[Atom]:
         """`caller` is the source information of the call, for equations that have none."""
         jaxpr, constants = open_jaxpr(closed)
-        names: dict[Var, Atom] = dict(zip(jaxpr.invars, args, strict=True))
-        for var, value in zip(jaxpr.constvars, constants, strict=True):
-            names[var] = fresh = Var(var.aval)
-            self.constants[fresh] = value
+        given = [Var(var.aval) for var in jaxpr.constvars]
+        self.constants.update(zip(given, constants, strict=True))
+        if not self.how.keeps_rules and hijax.expands_in_place(jaxpr):
+            return self.splice(hijax.expanded(jaxpr), [*given, *args], caller)
+        names = dict(zip([*jaxpr.constvars, *jaxpr.invars], [*given, *args], strict=True))
 
         def read(atoms: Sequence[Atom]) -> list[Atom]:
             return [atom if isinstance(atom, Literal) else names[atom] for atom in atoms]
@@ -171,9 +177,21 @@ class Splicer:
         if caller is not None:
             traceback = info.traceback if user_frame(info.traceback) else caller.traceback
             info = info.replace(traceback=traceback, name_stack=caller.name_stack + info.name_stack)
+        start = len(self.eqns)
+        results = None if attachments.is_placed(eqn) else self._inline(eqn, args, info)
+        if results is None:
+            results = [Var(var.aval) for var in eqn.outvars]
+            self.eqns.append(eqn.replace(invars=args, outvars=results, source_info=info))
+        elif attachments.metadata_of(eqn):
+            self.eqns[start:] = [attachments.with_metadata_of(eqn, e) for e in self.eqns[start:]]
+        return results
+
+    def _inline(self, eqn: JaxprEqn, args: list[Atom], info: Any) -> Sequence[Atom] | None:
         name, params = eqn.primitive.name, eqn.params
-        if name in _CALLS and not _places_arrays(eqn):
-            return self.splice(params.get("jaxpr") or params["call_jaxpr"], args, info)
+        if name in _CALLS:
+            args = self._constrained(args, params.get("in_shardings", ()), info)
+            results = self.splice(params.get("jaxpr") or params["call_jaxpr"], args, info)
+            return self._constrained(results, params.get("out_shardings", ()), info)
         if name == "cond" and (branch := self._platform_branch(eqn)) is not None:
             return self.splice(branch, args[1:], info)
         if name == "name":  # it only labels a value for a checkpoint policy
@@ -191,9 +209,17 @@ class Splicer:
         if name in _DEFINED_IN_JAX and not self.how.keeps_rules:
             body = trace(lambda *xs: eqn.primitive.impl(*xs, **params), [a.aval for a in args])
             return self.splice(body, args, info)
-        outputs = [Var(var.aval) for var in eqn.outvars]
-        self.eqns.append(eqn.replace(invars=args, outvars=outputs, source_info=info))
-        return outputs
+        return None
+
+    def _constrained(self, atoms: list[Atom], shardings: Sequence[Any], info: Any) -> list[Atom]:
+        atoms = list(atoms)
+        for n, sharding in enumerate(shardings):
+            if attachments.is_constraint(sharding):
+                constrain = partial(jax.lax.with_sharding_constraint, shardings=sharding)
+                (atoms[n],) = self.splice(
+                    jax.make_jaxpr(constrain)(atoms[n].aval), [atoms[n]], info
+                )
+        return atoms
 
     def _platform_branch(self, eqn: JaxprEqn) -> Any:
         for names, branch in zip(
@@ -204,8 +230,3 @@ class Splicer:
             if self.how.platform is None and _PLATFORMS.intersection(names):
                 break
         return None
-
-
-def _places_arrays(eqn: JaxprEqn) -> bool:
-    """Whether a call says where it runs, which inlining would lose."""
-    return getattr(eqn.ctx, "compute_type", None) is not None

@@ -16,6 +16,7 @@ from jax.extend import core
 from jaxtile.errors import LoweringError
 from jaxtile.ir.affine import IndexingMap, evaluate, loop
 from jaxtile.ir.types import INDEX, DType
+from jaxtile.lowering.index_width import index_dtype
 
 Loops = Sequence[int]
 
@@ -23,7 +24,7 @@ Loops = Sequence[int]
 def jax_dtype(dtype: DType) -> Any:
     if dtype.handle is not None:
         return dtype.handle
-    return jnp.dtype("int32" if dtype == INDEX else dtype.name)
+    return jnp.dtype(index_dtype() if dtype == INDEX else dtype.name)
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,7 +87,7 @@ def arrange(array: Array, loops: Loops, order: Loops, extents: Sequence[Any]) ->
 
 
 def loop_indices(position: int, order: Loops, extents: Sequence[Any]) -> Array:
-    return lax.broadcasted_iota(jnp.int32, [extents[n] for n in order], order.index(position))
+    return lax.broadcasted_iota(index_dtype(), [extents[n] for n in order], order.index(position))
 
 
 def read_through(

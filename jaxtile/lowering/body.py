@@ -22,6 +22,7 @@ from jaxtile.ir.tensor import Dim, Extract
 from jaxtile.ir.types import INDEX, Value
 from jaxtile.lowering.arrays import Loops, arrange, loop_indices, read_through
 from jaxtile.lowering.call import REDUCE, Call, combine
+from jaxtile.lowering.index_width import as_index
 from jaxtile.lowering.scalars import apply_scalar
 from jaxtile.lowering.structured import apply_payload
 
@@ -154,7 +155,7 @@ class _Slab:
                 stacked = jnp.stack(jnp.broadcast_arrays(*map(_as_array, choices)))
                 return [stacked.max(0) if op.kind == "max" else stacked.min(0)]
             case Dim():
-                return [jnp.asarray(args[0].shape, jnp.int32)[args[1]]]
+                return [as_index(args[0].shape)[args[1]]]
             case Extract():
                 indices = jnp.broadcast_arrays(*map(_as_array, args[1:]))
                 return [jnp.asarray(args[0]).at[tuple(indices)].get(mode="clip")]
@@ -169,4 +170,4 @@ class _Slab:
 
 
 def _as_array(value: Any) -> Array:
-    return jnp.asarray(value, jnp.int32) if isinstance(value, int) else jnp.asarray(value)
+    return jnp.asarray(as_index(value) if isinstance(value, int) else value)

@@ -10,6 +10,7 @@ from jax import Array, lax
 
 from jaxtile import compat
 from jaxtile.ir.affine import Loop
+from jaxtile.ir.payloads import Contract
 from jaxtile.lowering.arrays import arrange
 from jaxtile.lowering.call import Call
 from jaxtile.lowering.faults import fault
@@ -47,26 +48,45 @@ def sliding_axes(call: Call, position: int) -> list[Sliding] | None:
     return axes if len(set(used)) == len(used) and set(call.op.reduced_loops) <= set(used) else None
 
 
-def contract(call: Call, precision: Any) -> Labelled:
-    if isinstance(precision, tuple):
+def _in_jax(call: Call, precision: Any) -> Any:
+    if type(precision) is tuple:
         if len(precision) != 2 or not set(precision) <= set(lax.Precision.__members__):
             raise fault(call.op, f"has the precision {precision}, which JAX does not know")
-        precision = tuple(lax.Precision[name] for name in precision)
-    elif not isinstance(precision, lax.DotAlgorithm | lax.DotAlgorithmPreset | None):
+        return tuple(lax.Precision[name] for name in precision)
+    if isinstance(precision, str) and precision in lax.DotAlgorithmPreset.__members__:
+        return lax.DotAlgorithmPreset[precision]
+    if not isinstance(precision, lax.DotAlgorithm | lax.DotAlgorithmPreset | None):
         raise fault(call.op, "has a precision that text cannot hold; import it from JAX instead")
+    return precision
+
+
+def _swapped(precision: Any) -> Any:
+    if not isinstance(precision, lax.DotAlgorithm):
+        return precision[::-1] if isinstance(precision, tuple) else precision
+    return precision._replace(
+        lhs_precision_type=precision.rhs_precision_type,
+        rhs_precision_type=precision.lhs_precision_type,
+        lhs_component_count=precision.rhs_component_count,
+        rhs_component_count=precision.lhs_component_count,
+    )
+
+
+def contract(call: Call, payload: Contract) -> Labelled:
+    precision = _in_jax(call, payload.precision)
     image, kernel = call.op.input_maps
     if not image.is_projection and kernel.is_projection:
         convolved = _convolve(call, precision)
         if convolved is not None:
             return convolved
     reduced = call.op.reduced_loops
-    if not call.long(reduced):  # nothing to sum, so XLA can fuse it
+    if not call.long(reduced) and not payload.has_algorithm:  # nothing to sum, so XLA can fuse it
         order = call.long(call.kept)
         a, b = (lax.convert_element_type(call.input(n, order), call.dtype) for n in (0, 1))
         return a * b, order
     loops = [call.long(dict.fromkeys([*call.loops(n), *reduced])) for n in (0, 1)]
     vector, matrix = sorted(loops, key=len)
     fuses = compat.FUSES_SUMS and call.hints.for_cpu and call.dtype == jnp.float32
+    fuses = fuses and not payload.has_algorithm
     if fuses and len(matrix) == 2 and vector == matrix[1:] == call.long(reduced):
         a, b = (lax.convert_element_type(call.input(n, matrix), call.dtype) for n in (0, 1))
         return (a * b).sum(1), matrix[:1]  # so that the matrix need never be written out
@@ -96,13 +116,13 @@ def _dot(call: Call, lhs: Labelled, rhs: Labelled, precision: Any) -> Labelled:
     # XLA's fast product on a CPU wants the left side summed along its rows. Where neither side is,
     # it pays to transpose a thin one, behind a barrier so that XLA does not fold that away.
     thin = [width(*sides) in range(2, _THIN + 1) for sides in ((lhs, rhs), (rhs, lhs))]
-    by_columns = all(loops[-1] in call.kept for _, loops in (lhs, rhs))
+    by_columns = all(loops and loops[-1] in call.kept for _, loops in (lhs, rhs))
     transposes = call.hints.for_cpu and by_columns and any(thin)
     if transposes:
         swaps = not thin[0]
     if swaps:
         lhs, rhs = rhs, lhs
-        precision = precision[::-1] if isinstance(precision, tuple) else precision
+        precision = _swapped(precision)
     shared = [n for n in lhs[1] if n in rhs[1]]
     summed, batch = [n for n in shared if n not in call.kept], [n for n in shared if n in call.kept]
     order = batch + free(lhs, rhs) + free(rhs, lhs)

@@ -7,7 +7,7 @@ from functools import reduce
 import jax.numpy as jnp
 from jax import Array, lax
 
-from jaxtile.ir.payloads import Combiner
+from jaxtile.ir.payloads import SORTED, UNIQUE, Combiner
 from jaxtile.lowering.arrays import Loops, arrange, built, loop_indices
 from jaxtile.lowering.call import Call, combine
 
@@ -17,6 +17,10 @@ _SCATTERS = {
     "max": lax.scatter_max,
     "min": lax.scatter_min,
 }
+
+
+def _promises(call: Call, name: str) -> bool:
+    return dict(call.op.attributes).get(name) is True
 
 
 def _index_loops(call: Call) -> list[int]:
@@ -45,7 +49,10 @@ def gather(call: Call, indexed: Loops) -> Array:
         start_indices_batching_dims=tuple(map(outer.index, batch)),
     )
     sizes = [call.extents[n] if n in window else 1 for n in loops]
-    picked = lax.gather(call.inputs[0], jnp.stack(indices, -1), numbers, sizes, mode="clip")
+    places, is_sorted = jnp.stack(indices, -1), _promises(call, SORTED)
+    picked = lax.gather(
+        call.inputs[0], places, numbers, sizes, indices_are_sorted=is_sorted, mode="clip"
+    )
     picked = call.result(picked, outer + window)
     if call.starts_from(None):
         return picked
@@ -74,4 +81,12 @@ def scatter(call: Call, combiner: Combiner, indexed: Loops) -> Array:
         scatter_indices_batching_dims=tuple(map(outer.index, batch)),
     )
     places = jnp.stack(_local_indices(call, indexed, outer), -1)
-    return _SCATTERS[combiner](dest, places, call.input(0, outer + window), numbers, mode="drop")
+    return _SCATTERS[combiner](
+        dest,
+        places,
+        call.input(0, outer + window),
+        numbers,
+        indices_are_sorted=_promises(call, SORTED),
+        unique_indices=_promises(call, UNIQUE),
+        mode="drop",
+    )

@@ -7,12 +7,14 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Mapping, MutableMapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from functools import partial, reduce
 from typing import Any
 
 import jax
 import jax.numpy as jnp
 import numpy as np
+from jax.experimental.xla_metadata import set_xla_metadata
 
 from jaxtile.ir import control, scalar, tensor
 from jaxtile.ir.affine import evaluate
@@ -24,6 +26,7 @@ from jaxtile.lowering import buffers, faults, forall, loops, opaque, slices
 from jaxtile.lowering.arrays import Splat, built, jax_dtype
 from jaxtile.lowering.body import apply_body
 from jaxtile.lowering.call import Call, Hints
+from jaxtile.lowering.index_width import as_index, indices_for
 from jaxtile.lowering.narrow_floats import on_bits
 from jaxtile.lowering.scalars import apply_scalar
 from jaxtile.lowering.structured import apply_payload
@@ -32,7 +35,8 @@ Pins = Mapping[Value, Any]
 
 
 def run(function: Function, args: Sequence[Any], hints: Hints | None = None) -> list[Any]:
-    return Scope({}, {}, hints or Hints()).run(function.body, args)
+    with indices_for(function):
+        return Scope({}, {}, hints or Hints()).run(function.body, args)
 
 
 class Scope:
@@ -49,7 +53,8 @@ class Scope:
         inner = Scope(values, {**self.pins, **pins} if pins else self.pins, self.hints)
         values.update(zip(block.args, args, strict=True))
         for op in block.ops:
-            values.update(zip(op.results, inner.apply(op), strict=True))
+            with _metadata(op):
+                values.update(zip(op.results, inner.apply(op), strict=True))
             if inner.pins:
                 values.update({v: inner.pins[v] for v in op.results if v in inner.pins})
         return [inner.array(value) for value in block.yields]
@@ -150,7 +155,7 @@ class Scope:
         held = self.values[value]
         if isinstance(value.type, BufferType):
             return buffers.read(held)
-        return slices.as_int32(held) if value.type == INDEX else held
+        return as_index(held) if value.type == INDEX else held
 
     def _structured(self, op: Structured) -> Sequence[Any]:
         values = op.inputs + op.outputs
@@ -178,6 +183,13 @@ class Scope:
                 self.captured.remove(value)
             operands = [self._operand(value) for value in op.inputs + op.outputs]
         return apply_payload(Call(op, operands, starts, self.hints))
+
+
+def _metadata(op: Op) -> AbstractContextManager[Any]:
+    """A loop over tiles has the origin of one op in it, whose metadata the others must not get."""
+    if not op.origin.metadata or (op.regions and op.origin.kind not in ("scan", "while", "cond")):
+        return nullcontext()
+    return set_xla_metadata(**dict(op.origin.metadata))
 
 
 def _yielding(invariant: Any) -> Any:
@@ -210,7 +222,7 @@ def _affine(op: scalar.Affine, args: Sequence[Any]) -> Any:
 
 def _choose(kind: str, a: Any, b: Any) -> Any:
     if slices.is_traced(a, b):
-        a, b = slices.as_int32(a), slices.as_int32(b)
+        a, b = as_index(a), as_index(b)
         return jnp.minimum(a, b) if kind == "min" else jnp.maximum(a, b)
     return jax.core.min_dim(a, b) if kind == "min" else jax.core.max_dim(a, b)
 

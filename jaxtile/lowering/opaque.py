@@ -8,8 +8,12 @@ from typing import Any
 import jax
 
 from jaxtile.ir.ops import Block, Opaque
+from jaxtile.jaxprs.bodies import bodies_of, with_bodies
+from jaxtile.jaxprs.program import trace
+from jaxtile.jaxprs.retyping import retyped
 from jaxtile.lowering.arrays import primitive_named, varied, varying_axes
 from jaxtile.lowering.faults import fault
+from jaxtile.lowering.index_width import as_traced
 from jaxtile.lowering.parameters import concrete_params
 
 Run = Callable[[Block, Sequence[Any]], list[Any]]
@@ -23,9 +27,11 @@ def rebind(op: Opaque, args: Sequence[Any], run: Run) -> Sequence[Any]:
 
     def bind(*args: Any) -> list[Any]:
         with eqn.ctx.manager:
-            if op.bodies:
+            if op.bodies and eqn.primitive.name == "shard_map":
                 return list(_shard_map(op, args, run))
-            results = eqn.primitive.bind(*args, **eqn.primitive.get_bind_params(eqn.params))
+            params = _with_tiled_bodies(op, run).params if op.bodies else eqn.params
+            with as_traced():
+                results = eqn.primitive.bind(*args, **eqn.primitive.get_bind_params(params))
         return list(results) if eqn.primitive.multiple_results else [results]
 
     avals = [atom.aval for atom in (*eqn.invars, *eqn.outvars) if hasattr(atom.aval, "sharding")]
@@ -33,8 +39,23 @@ def rebind(op: Opaque, args: Sequence[Any], run: Run) -> Sequence[Any]:
     lost = tuple(axis for axis in jax.sharding.get_abstract_mesh().auto_axes if axis in explicit)
     if not lost:
         return bind(*args)
-    specs = tuple(atom.aval.sharding.spec for atom in eqn.invars)  # the types that it was made for
-    return jax.sharding.explicit_axes(bind, axes=lost, in_sharding=specs)(*args)
+
+    def made_explicit(fun: Any, before: Sequence[Any], _: Sequence[Any]) -> Any:
+        specs = tuple(atom.aval.sharding.spec for atom in before)  # the types that it was made for
+        return jax.sharding.explicit_axes(fun, axes=lost, in_sharding=specs)
+
+    return retyped(made_explicit, bind, args, eqn.invars, eqn.outvars)
+
+
+def _with_tiled_bodies(op: Opaque, run: Run) -> Any:
+    def traced(block: Block, original: Any) -> Any:
+        def body(*args: Any) -> list[Any]:
+            results = zip(run(block, args), original.out_avals)
+            return [varied(result, varying_axes(aval)) for result, aval in results]
+
+        return trace(body, original.in_avals)
+
+    return with_bodies(op.equation, list(map(traced, op.bodies, bodies_of(op.equation))))
 
 
 def _shard_map(op: Opaque, args: Sequence[Any], run: Run) -> Sequence[Any]:

@@ -68,7 +68,7 @@ def top_k(call: Call) -> list[Array]:
     count = call.extents[rank]
     row = call.input(0, [*batch, candidate])
     values, indices = _top_k_of_blocks(row, min(count, row.shape[-1]))
-    indices += call.starts[candidate]
+    indices += jnp.asarray(call.starts[candidate], indices.dtype)
     if not call.starts_from(-1, 1) or row.shape[-1] < count:
         order = [*batch, rank]
         old = [

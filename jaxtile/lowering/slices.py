@@ -11,6 +11,7 @@ import numpy as np
 from jax import Array, lax
 
 from jaxtile.lowering.arrays import Splat, built
+from jaxtile.lowering.index_width import as_index
 
 
 def is_traced(*sizes: Any) -> bool:
@@ -27,7 +28,7 @@ def as_int32(index: Any) -> Any:
 
 
 def _starts(offsets: Sequence[Any]) -> list[Any]:
-    return [as_int32(offset) for offset in offsets]
+    return [as_index(offset) for offset in offsets]
 
 
 def _are_static(*sizes: Any) -> bool:

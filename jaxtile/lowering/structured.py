@@ -40,8 +40,8 @@ def apply_payload(call: Call) -> Sequence[Array]:
             return [lax.convert_element_type(indices, call.dtype)]
         case payloads.Reduce(combiner):
             return _reduce(call, combiner)
-        case payloads.Contract(precision):
-            return call.accumulate("add", *contract(call, precision))
+        case payloads.Contract():
+            return call.accumulate("add", *contract(call, payload))
         case payloads.ArgReduce():
             return arg_reduce(call, payload)
         case payloads.TopK():

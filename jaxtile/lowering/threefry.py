@@ -12,7 +12,7 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array
 
-from jaxtile.lowering.arrays import arrange
+from jaxtile.lowering.arrays import arrange, loop_indices
 from jaxtile.lowering.call import Call
 
 _ROTATIONS = ((13, 15, 26, 6), (17, 29, 16, 24))
@@ -25,8 +25,7 @@ def random_bits(call: Call, strides: Sequence[int]) -> Array:
     high = low = jnp.zeros_like(keys[0])
     for n, stride in enumerate(strides):
         if stride:
-            index = jnp.arange(call.extents[n], dtype=jnp.int32) + call.starts[n]
-            words = _times(index.astype(jnp.uint32), stride)
+            words = _times(loop_indices(n, [n], call.extents) + call.starts[n], stride)
             more_high, more_low = (arrange(word, [n], call.kept, call.extents) for word in words)
             low += more_low
             high += more_high + (low < more_low).astype(jnp.uint32)
@@ -37,7 +36,11 @@ def random_bits(call: Call, strides: Sequence[int]) -> Array:
 
 
 def _times(index: Array, factor: int) -> tuple[Array, Array]:
-    """The high and low words of a product, without 64-bit integers."""
+    """The high and low words of a product. A 32-bit index needs no 64-bit integers for it."""
+    if index.dtype.itemsize == 8:
+        product = index.astype(jnp.uint64) * np.uint64(factor)
+        return (product >> 32).astype(jnp.uint32), product.astype(jnp.uint32)
+    index = index.astype(jnp.uint32)
     upper, lower = index >> 16, index & 0xFFFF
     by_upper, by_lower = np.uint32(factor % _WORD >> 16), np.uint32(factor & 0xFFFF)
     middle = upper * by_lower + (lower * by_lower >> 16)

@@ -15,7 +15,7 @@ from jaxtile.ir.tensor import (
     InsertSlice,
     Pad,
 )
-from jaxtile.ir.types import BOOL, I32, Value
+from jaxtile.ir.types import BOOL, I32, Value, position_dtype
 from jaxtile.rewrites.narrowing import counting, narrow
 
 
@@ -75,10 +75,12 @@ def _spread(
 
 def _mask(b: Builder, place: Placement, span: Span) -> Value:
     """Which elements of `span` come from the source."""
-    along, past = (counting(b, span.offset - at, span.size) for at in (place.start, place.stop))
-    zero, tests = b.constant(0, I32), [("ge", along), ("lt", past)]
+    dtype = position_dtype(place.length) if isinstance(place.length, int) else I32
+    edges = place.start, place.stop
+    along, past = (counting(b, span.offset - at, span.size, dtype) for at in edges)
+    zero, tests = b.constant(0, dtype), [("ge", along), ("lt", past)]
     if place.stride > 1:
-        tests.append(("eq", b.elementwise("rem", along, b.constant(place.stride, I32))))
+        tests.append(("eq", b.elementwise("rem", along, b.constant(place.stride, dtype))))
     mask, *others = (b.elementwise(name, value, zero, dtype=BOOL) for name, value in tests)
     for other in others:
         mask = b.elementwise("and", mask, other)

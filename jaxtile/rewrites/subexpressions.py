@@ -62,7 +62,9 @@ class Subexpressions:
             payload = self._payload(op.payload)
             held = [self._equal.get(v, v) for v in op.inputs + op.outputs]
             rest = self._exact((op.starts, op.attributes)) if op.starts or op.attributes else None
-            return None if payload is None else (*held, payload, op.maps, op.iterators, rest)
+            if payload is None:
+                return None
+            return *held, payload, op.maps, op.iterators, rest, op.origin.metadata
         if op.regions:
             return None
         kind: Any = type(op)

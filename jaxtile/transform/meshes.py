@@ -9,7 +9,8 @@ from typing import Any
 import jax
 from jax.extend import core
 
-from jaxtile.jaxprs.program import array_type
+from jaxtile.jaxprs.program import Atom, array_type
+from jaxtile.jaxprs.retyping import retyped
 
 
 def device_count(ctx: Any) -> int:
@@ -27,6 +28,10 @@ def run_on_mesh(run: Callable[..., list[Any]], jaxpr: core.Jaxpr, *args: Any) ->
     mesh = next((aval.sharding.mesh for aval in arrays if aval.sharding.mesh.explicit_axes), None)
     if mesh is None:
         return run(*args)
-    specs = [array_type(var).sharding.spec for var in jaxpr.outvars]
+
+    def made_automatic(fun: Any, _: list[Atom], after: list[Atom]) -> Any:
+        specs = [array_type(atom).sharding.spec for atom in after]
+        return jax.sharding.auto_axes(fun, axes=mesh.explicit_axes, out_sharding=specs)
+
     with jax.sharding.use_abstract_mesh(mesh):
-        return jax.sharding.auto_axes(run, axes=mesh.explicit_axes, out_sharding=specs)(*args)
+        return retyped(made_automatic, run, args, jaxpr.invars, jaxpr.outvars)

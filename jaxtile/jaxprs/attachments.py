@@ -1,0 +1,69 @@
+"""What JAX attaches to an equation and its types, beyond what it computes."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import jax
+from jax.extend.core import JaxprEqn, new_jaxpr_eqn
+from jax.sharding import NamedSharding, Sharding
+
+from jaxtile.compat import has_layout
+from jaxtile.ir.payloads import Params
+
+
+def _array_types(eqn: JaxprEqn) -> list[Any]:
+    avals = (atom.aval for atom in (*eqn.invars, *eqn.outvars))
+    return [aval for aval in avals if isinstance(aval, jax.core.ShapedArray)]
+
+
+def is_unreduced(aval: Any) -> bool:
+    """Whether each device along an explicit mesh axis holds only a term of the value."""
+    return isinstance(aval, jax.core.ShapedArray) and bool(aval.sharding.spec.unreduced)
+
+
+def is_reduced(aval: Any) -> bool:
+    """Whether it is the same on each device along an explicit mesh axis, and says so."""
+    return isinstance(aval, jax.core.ShapedArray) and bool(aval.sharding.spec.reduced)
+
+
+def has_explicit_axes(eqn: JaxprEqn) -> bool:
+    return any(aval.sharding.mesh.explicit_axes for aval in _array_types(eqn))
+
+
+def has_special_types(eqn: JaxprEqn) -> bool:
+    """Whether an operand or a result has a type that its tiles would not keep."""
+    return any(
+        aval.memory_space != jax.memory.Space.Device
+        or has_layout(aval)
+        or is_unreduced(aval)
+        or aval.manual_axis_type.unreduced
+        or aval.manual_axis_type.reduced
+        for aval in _array_types(eqn)
+    )
+
+
+def is_placed(eqn: JaxprEqn) -> bool:
+    """Whether it says where it runs, or, as a `jit` can, where and how its arrays are stored."""
+    layouts = (*eqn.params.get("in_layouts", ()), *eqn.params.get("out_layouts", ()))
+    shardings = (*eqn.params.get("in_shardings", ()), *eqn.params.get("out_shardings", ()))
+    return (
+        getattr(eqn.ctx, "compute_type", None) is not None
+        or any(layout is not None for layout in layouts)
+        or any(isinstance(s, Sharding) and s.memory_kind not in (None, "device") for s in shardings)
+    )
+
+
+def is_constraint(sharding: Any) -> bool:
+    """Whether a `jit`'s sharding says something that the types do not."""
+    return isinstance(sharding, NamedSharding) and sharding.mesh.are_all_axes_auto
+
+
+def metadata_of(eqn: JaxprEqn) -> Params:
+    return tuple(sorted(eqn.ctx.xla_metadata.items())) if eqn.ctx.xla_metadata else ()
+
+
+def with_metadata_of(call: JaxprEqn, eqn: JaxprEqn) -> JaxprEqn:
+    """`eqn`, from the body of `call`, with the XLA metadata of both."""
+    with call.ctx.manager, eqn.ctx.manager:
+        return eqn.replace(ctx=new_jaxpr_eqn([], [], eqn.primitive, {}, frozenset()).ctx)

@@ -1,0 +1,108 @@
+"""The integers that stand for `index`: 32 bits, or 64 for a function that counts beyond those."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextvars import ContextVar
+from typing import Any
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+
+from jaxtile.ir.affine import Bound, Division, Index, Loop
+from jaxtile.ir.control import For, Forall
+from jaxtile.ir.ops import Function, Size
+from jaxtile.ir.payloads import Elementwise
+from jaxtile.ir.scalar import Affine, Constant, Scalar
+from jaxtile.ir.structured import Structured
+from jaxtile.ir.tensor import Extract, ExtractSlice, InsertSlice
+from jaxtile.ir.types import INDEX, LONGEST_INT32_AXIS, Value
+
+# While indices are wide, whether 64-bit types were enabled before.
+_X64_OUTSIDE: ContextVar[bool | None] = ContextVar("x64_outside", default=None)
+
+
+def index_dtype() -> type[np.signedinteger]:
+    return np.int32 if _X64_OUTSIDE.get() is None else np.int64
+
+
+def as_index(index: Any) -> Any:
+    return index_dtype()(index) if isinstance(index, int) else jnp.asarray(index, index_dtype())
+
+
+@contextmanager
+def indices_for(function: Function) -> Iterator[None]:
+    is_wide = _Reach(function).furthest > LONGEST_INT32_AXIS
+    token = _X64_OUTSIDE.set(jax.enable_x64.value if is_wide else None)
+    try:
+        with jax.enable_x64(True) if is_wide else nullcontext():
+            yield
+    finally:
+        _X64_OUTSIDE.reset(token)
+
+
+def as_traced() -> AbstractContextManager[Any]:
+    """For an equation that is bound again, whose types may follow from `jax_enable_x64`."""
+    outside = _X64_OUTSIDE.get()
+    return nullcontext() if outside is None else jax.enable_x64(outside)
+
+
+class _Reach:
+    """Bounds the magnitude of every index, and of each step in working one out."""
+
+    def __init__(self, function: Function) -> None:
+        self.bounds: dict[Value, int] = {}
+        self.furthest = longest = max(map(_longest_axis, function.body.args), default=0)
+        for op in function.walk():
+            longest = max([longest, *map(_longest_axis, op.results)])
+            match op:
+                case Constant(int(number)):
+                    self.bounds[op.result] = abs(number)
+                case Structured(payload=Elementwise("clamp")) if not op.result.shape:
+                    self.bounds[op.result] = max(self.of(op.inputs[0]), self.of(op.inputs[2]))
+                case Structured(payload=Elementwise("convert")) | Extract():
+                    if op.operands[0] in self.bounds:
+                        self.bounds[op.result] = self.bounds[op.operands[0]]
+                case For():
+                    self.bounds[op.variable] = max(self.of(op.lower), self.of(op.upper))
+                case Forall():
+                    self.bounds |= zip(op.variables, map(self.of, op.counts))
+                case Affine():
+                    self.bounds[op.result] = max(self.within(r, op.args) for r in op.map.results)
+                case Scalar() if op.result.type == INDEX:
+                    self.bounds[op.result] = max(map(self.of, op.args))
+                case Structured() if op.starts:
+                    self.furthest = max(self.furthest, longest + max(map(self.of, op.starts)))
+                case ExtractSlice() | InsertSlice() if op.offsets:
+                    self.furthest = max(self.furthest, *map(self.of, op.offsets))
+        indices = (bound for value, bound in self.bounds.items() if value.type == INDEX)
+        self.furthest = max([self.furthest, longest, *indices])
+
+    def of(self, size: Size) -> int:
+        """Of integers that are read from data and not clamped, only one of 64 bits counts."""
+        if isinstance(size, int):
+            return abs(size)
+        is_long = size.type != INDEX and size.dtype.bits == 64 and size.dtype.kind == "int"
+        return self.bounds.get(size, 2**63 if is_long else 0)
+
+    def within(self, index: Index, args: tuple[Value, ...]) -> int:
+        if isinstance(index, int):
+            return abs(index)
+        total = abs(index.constant)
+        for atom, factor in index.terms.items():
+            if isinstance(atom, Division):
+                whole = self.within(atom.dividend, args)
+                part = atom.divisor if atom.kind == "mod" else whole // atom.divisor + 1
+            elif isinstance(atom, Bound):
+                part = max(self.within(choice, args) for choice in atom.choices)
+            else:
+                part = self.of(args[atom.position]) if isinstance(atom, Loop) else 0
+            total += abs(factor) * part
+        self.furthest = max(self.furthest, total)
+        return total
+
+
+def _longest_axis(value: Value) -> int:
+    return max((n for n in value.shape if n is not None), default=0)
