@@ -18,6 +18,7 @@ from jaxtile.ir.types import INDEX, BufferType, byte_size, is_static
 from jaxtile.lowering import cpu_loops
 from jaxtile.lowering.arrays import Splat, built, varied, varying_axes
 from jaxtile.lowering.faults import fault
+from jaxtile.lowering.index_width import as_index
 from jaxtile.lowering.peeling import Run, find_runs
 from jaxtile.lowering.slices import as_int32, is_traced
 
@@ -66,8 +67,8 @@ def run_steps(scope: Scope, op: For, run: Run, inits: list[Any]) -> list[Any]:
         return scope.run(op.body, [start, *inits], run.pins)
 
     def body(trip: Any, carried: list[Any]) -> list[Any]:
-        variable = trip if _is(step, 1) else trip * as_int32(step)
-        variable = variable if _is(start, 0) else variable + as_int32(start)
+        variable = as_index(trip) if _is(step, 1) else as_index(trip) * as_index(step)
+        variable = variable if _is(start, 0) else variable + as_index(start)
         if op.variable in run.pins:
             variable = run.pins[op.variable]
         return _carried_on(op, scope.run(op.body, [variable, *carried], run.pins), carried)
@@ -124,7 +125,7 @@ def _as_arrays(op: Op, values: Sequence[Any]) -> list[Any]:
     """What JAX can carry for the results of `op`."""
     if any(isinstance(result.type, BufferType) for result in op.results):
         raise fault(op, "has a buffer as a result, and JAX can only capture a jax.Ref")
-    return [as_int32(x) if r.type == INDEX else x for x, r in zip(values, op.results)]
+    return [as_index(x) if r.type == INDEX else x for x, r in zip(values, op.results)]
 
 
 def _carried_on(op: Op, yields: Sequence[Any], carried: Sequence[Any]) -> list[Any]:
