@@ -18,6 +18,7 @@ class Options:
     strict: bool = False
     role: Role = "call"  # as written, one of the two calls of `grad`, or any other derived call
     aim: int | None = None  # a budget to plan for, which the user did not promise anything by
+    checked: bool = False  # whether it was traced under `checkify`
 
     @property
     def for_grad(self) -> ForGrad | None:
