@@ -6,8 +6,8 @@ import contextlib
 from dataclasses import replace
 from typing import Any
 
-from jax.ad_checkpoint import checkpoint_name
 from jax.extend import core
+from jax.extend.core.primitives import name_p
 
 from jaxtile.errors import ScheduleError
 from jaxtile.importer import import_jaxpr
@@ -24,7 +24,7 @@ _SMALLEST_AIM = 64 * 1024
 
 def mark_saved(value: Any) -> Any:
     """Has `value` count against the budget, though it is an argument or a result of its call."""
-    return checkpoint_name(value, _SAVED)
+    return name_p.bind(value, name=_SAVED)  # `checkpoint_name` leaves none under `jax_remat3`
 
 
 def budget_of(jaxpr: core.Jaxpr, options: Options, target: Target) -> int:
