@@ -10,16 +10,17 @@ from typing import Any, NamedTuple, TypeVar, cast, overload
 
 import jax
 
-from jaxtile.compat import open_jaxpr
+from jaxtile.compat import plain_scans
 from jaxtile.importer import import_jaxpr
 from jaxtile.ir.ops import Function
-from jaxtile.jaxprs.program import Inlining, flatten
 from jaxtile.schedule import Schedule, Step, labelled
 from jaxtile.transform import statics
+from jaxtile.transform.checks import is_under_checkify
 from jaxtile.transform.nnx_state import Changed, apply_changes, reporting_changes
 from jaxtile.transform.options import Options
 from jaxtile.transform.primitive import call_jaxpr
 from jaxtile.transform.references import call_in_stretches, uses_references
+from jaxtile.transform.snapshots import is_hashable
 from jaxtile.transform.statics import Static
 from jaxtile.units import parse_size
 
@@ -40,7 +41,7 @@ class Tiled:
         def wrapped(arg: Any, *keys: int | str) -> Any:
             if self.static.isdisjoint(keys):
                 return statics.wrap(arg)
-            if not statics.is_hashable(arg):
+            if not is_hashable(arg):
                 raise TypeError(
                     f"static argument {keys[0]!r} of {self.options.name} must be hashable; this "
                     f"{type(arg).__name__} is not. Use tuples, or do not mark it static."
@@ -60,7 +61,8 @@ class Tiled:
             return statics.wrap(self.original(*args, **kwargs))
 
         args, kwargs = arguments
-        jaxpr, shapes = jax.make_jaxpr(of_wrapped, return_shape=True)(*args, **kwargs)
+        with plain_scans():
+            jaxpr, shapes = jax.make_jaxpr(of_wrapped, return_shape=True)(*args, **kwargs)
         return jaxpr, jax.tree.leaves(arguments), jax.tree.structure(shapes)
 
 
@@ -157,18 +159,15 @@ def decorated(tiled: Tiled) -> Callable[..., Any]:
 
     def traced(*args: Any, **kwargs: Any) -> Any:
         jaxpr, leaves, tree = reporting.trace((args, kwargs))
-        if open_jaxpr(jaxpr)[0].is_high:  # types that JAX has yet to lower to arrays
-            flat = flatten(jaxpr, Inlining(keeps_rules=True))(*leaves)
-        else:
-            flat = (call_in_stretches if uses_references(jaxpr) else call_jaxpr)(
-                jaxpr, tiled.options, leaves
-            )
+        call = call_in_stretches if uses_references(jaxpr) else call_jaxpr
+        flat = call(jaxpr, tiled.options, leaves)
         results = jax.tree.unflatten(tree, flat)
         nodes = jax.tree.leaves(results, is_leaf=lambda node: isinstance(node, Static))
         return results if len(nodes) == len(flat) else _HasStatics(results)
 
     traced.__name__ = tiled.options.name
     jitted = jax.jit(traced)  # its cache is why a signature is planned only once
+    checking = jax.jit(functools.wraps(traced)(lambda *args, **kwargs: traced(*args, **kwargs)))
     array_types: set[type] = set()
 
     @functools.wraps(tiled.original, updated=())
@@ -183,7 +182,7 @@ def decorated(tiled: Tiled) -> Callable[..., Any]:
                     type(leaf) for leaf in leaves if isinstance(leaf, statics.ARRAYS)
                 )
                 args, kwargs = tiled.wrap_arguments(args, kwargs)
-        results = jitted(*args, **kwargs)
+        results = (checking if is_under_checkify() else jitted)(*args, **kwargs)
         results = statics.unwrap(results.results) if type(results) is _HasStatics else results
         return apply_changes(results, given) if type(results) is Changed else results
 

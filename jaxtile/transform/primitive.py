@@ -8,38 +8,65 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import islice
 from typing import Any
 
 import jax
 from jax.extend import core
 from jax.interpreters import batching, mlir, partial_eval
 
-from jaxtile.compat import dce_equation, open_jaxpr
+from jaxtile.compat import dce_equation, open_jaxpr, plain_scans
+from jaxtile.jaxprs.hijax import expanded
 from jaxtile.jaxprs.masks import merged, picked
-from jaxtile.jaxprs.program import Inlining, equations, flatten, run_untiled, size_of
+from jaxtile.jaxprs.program import Inlining, equations, flatten, run_untiled, size_of, trace
 from jaxtile.planner.targets import target_for, target_for_lowering
+from jaxtile.transform import checks
 from jaxtile.transform.compiling import run_tiled
 from jaxtile.transform.meshes import device_count
 from jaxtile.transform.options import Options
 from jaxtile.transform.planning import derived
 
-tiled_p = core.Primitive("tiled")
-tiled_p.multiple_results = True
+
+class _Tiled(core.Primitive):
+    multiple_results = True
+
+    def bind(self, *args: Any, **params: Any) -> Any:
+        checks.warn_if_unseen(params["options"])
+        return super().bind(*args, **params)
+
+    def is_high(self, *_: Any, **params: Any) -> bool:
+        return params["jaxpr"].is_high
+
+    def to_lojax(self, *args: Any, **params: Any) -> list[Any]:
+        """JAX comes here after its last derivative, so hijax primitives keep their rules."""
+        jaxpr = params["jaxpr"]
+        parts = [part for var, arg in zip(jaxpr.invars, args) for part in var.aval.lower_val(arg)]
+        results = iter(_bind(expanded(jaxpr), params["options"], parts))
+        avals = (var.aval for var in jaxpr.outvars)
+        return [aval.raise_val(*islice(results, len(aval.lo_ty()))) for aval in avals]
+
+
+tiled_p = _Tiled("tiled")
 
 
 def call(fun: Callable[..., Sequence[Any]], options: Options, args: Sequence[Any]) -> list[Any]:
     """`fun(*args)`, as one equation. `fun` takes and returns flat sequences of arrays."""
-    return call_jaxpr(jax.make_jaxpr(lambda *xs: list(fun(*xs)))(*args), options, args)
+    return call_jaxpr(trace(fun, args), options, args)
 
 
 def call_jaxpr(closed: Any, options: Options, args: Sequence[Any]) -> list[Any]:
+    return checks.call_with_checks(_bind, closed, options, args)
+
+
+def _bind(closed: Any, options: Options, args: Sequence[Any]) -> list[Any]:
     jaxpr, constants = open_jaxpr(closed)
     inputs, operands = [*jaxpr.constvars, *jaxpr.invars], [*constants, *args]
     # An output that is an input, as many residuals are, must not be copied through the call.
     forwarded = dict(zip(map(id, inputs), operands))
     computed = [id(var) not in forwarded for var in jaxpr.outvars]
     names = core.DebugInfo("jaxtile", options.name, None, None)
-    body = core.Jaxpr([], inputs, picked(computed, jaxpr.outvars), jaxpr.eqns, jaxpr.effects, names)
+    outputs = picked(computed, jaxpr.outvars)
+    body = core.Jaxpr([], inputs, outputs, jaxpr.eqns, jaxpr.effects, names, jaxpr.is_high)
     results = tiled_p.bind(*operands, jaxpr=body, options=options)
     return merged(
         computed, results, [forwarded[id(v)] for v in picked(computed, jaxpr.outvars, False)]
@@ -66,7 +93,7 @@ def _lower(platform: str | None, ctx: Any, *args: Any, jaxpr: core.Jaxpr, option
     target = target_for_lowering(platform or ctx.module_context.platforms[0])
 
     def tiled(*arrays: Any) -> list[Any]:
-        with jax.disable_jit(False):
+        with jax.disable_jit(False), plain_scans():
             return run_tiled(jaxpr, options, target, device_count(ctx), arrays)
 
     return mlir.lower_fun(tiled, multiple_results=True)(ctx, *args)

@@ -9,13 +9,14 @@ from typing import Any
 import jax
 from jax.extend.core import JaxprEqn, Var
 
+from jaxtile.compat import is_mutable
 from jaxtile.jaxprs.program import Inlining, Program, equations, flatten, variables
 from jaxtile.transform.options import Options
 from jaxtile.transform.primitive import call
 
 
 def _touches_reference(eqn: JaxprEqn) -> bool:
-    return any(isinstance(atom.aval, jax.ref.AbstractRef) for atom in (*eqn.invars, *eqn.outvars))
+    return any(is_mutable(atom.aval) for atom in (*eqn.invars, *eqn.outvars))
 
 
 def uses_references(jaxpr: Any) -> bool:
