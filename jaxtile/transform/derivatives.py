@@ -11,10 +11,11 @@ from jax.extend import core
 from jax.interpreters import ad, partial_eval
 
 from jaxtile.compat import open_jaxpr
+from jaxtile.jaxprs.attachments import is_reduced
+from jaxtile.jaxprs.hijax import has_own_vjp, has_tangent
 from jaxtile.jaxprs.masks import merged, picked
 from jaxtile.jaxprs.program import (
     Inlining,
-    array_type,
     barrier,
     equations,
     flatten,
@@ -26,6 +27,7 @@ from jaxtile.jaxprs.program import (
 )
 from jaxtile.jaxprs.slimming import slim
 from jaxtile.planner import target_for
+from jaxtile.transform.one_sided import one_sided_tangents
 from jaxtile.transform.options import Options
 from jaxtile.transform.planning import budget_of, derived, mark_saved
 from jaxtile.transform.primitive import call, call_jaxpr, tiled_p
@@ -37,7 +39,7 @@ class _Differentiated:
 
     def __init__(self, jaxpr: core.Jaxpr, moving: list[bool], options: Options) -> None:
         self.jaxpr, self.moving = jaxpr, moving
-        self.inexact = [jnp.issubdtype(array_type(v).dtype, jnp.inexact) for v in jaxpr.outvars]
+        self.inexact = [has_tangent(var.aval) for var in jaxpr.outvars]
         self.avals = [var.aval for var in jaxpr.invars]
         self.options = derived(jaxpr, options, "forward")
         self.target = target_for()
@@ -60,7 +62,15 @@ def _jvp(
     zeros = [ad.Zero(var.aval.to_tangent_aval()) for var in jaxpr.outvars]
     if not any(function.inexact):
         return tiled_p.bind(*primals, jaxpr=jaxpr, options=options), zeros
-    found = _by_gradient(function, primals, tangents) or _by_residuals(function, primals, tangents)
+    try:
+        found = _by_gradient(function, primals, tangents)
+        found = found or _by_residuals(function, primals, tangents)
+    except NotImplementedError:
+        if not jaxpr.is_high:
+            raise
+        results = tiled_p.bind(*primals, jaxpr=jaxpr, options=options)
+        given = primals, tangents, picked(function.inexact, results)
+        found = results, one_sided_tangents(function.at, moving, function.options, *given)
     return found[0], merged(function.inexact, found[1], picked(function.inexact, zeros, False))
 
 
@@ -72,7 +82,8 @@ def _by_gradient(f: _Differentiated, primals: Sequence[Any], tangents: Sequence[
     (loss, *others) = picked(f.inexact, f.jaxpr.outvars)
     will_transpose = all(isinstance(tangent, partial_eval.JaxprTracer) for tangent in tangents)
     fits = 2 * sum(map(size_of, picked(f.moving, f.jaxpr.invars))) <= f.budget
-    is_real_scalar = not loss.aval.shape and jnp.issubdtype(loss.aval.dtype, jnp.floating)
+    is_scalar = isinstance(loss.aval, jax.core.ShapedArray) and not loss.aval.shape
+    is_real_scalar = is_scalar and jnp.issubdtype(loss.aval.dtype, jnp.floating)
     # Under `shard_map`, each device may have a cotangent of its own, and collectives mix them.
     if others or jax.sharding.get_abstract_mesh().manual_axes:
         return None
@@ -98,6 +109,9 @@ def _by_gradient(f: _Differentiated, primals: Sequence[Any], tangents: Sequence[
 
 def _scales_linearly(jaxpr: core.Jaxpr) -> bool:
     """A custom rule may clip its cotangent, and in float16 an unscaled one may underflow."""
+    # The gradient of a reduced input is unreduced, and JAX does not scale that by a plain scalar.
+    if any(is_reduced(var.aval) for var in jaxpr.invars) or any(map(has_own_vjp, equations(jaxpr))):
+        return False
     for eqn in equations(jaxpr):
         dtypes = {str(getattr(var.aval, "dtype", "")) for var in eqn.outvars}
         narrow = any(name.startswith(("float16", "float8", "float4")) for name in dtypes)
