@@ -1,6 +1,9 @@
 """The manual's code runs, its links resolve, and its reference names the whole API."""
 
+import os
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -49,6 +52,18 @@ def test_the_code_runs(page):
     namespace = {"__name__": "__main__"}
     for block in blocks:
         exec(compile(block, str(page), "exec"), namespace)
+
+
+def test_the_code_runs_on_one_device():
+    """The suite has four devices, and a laptop has one."""
+    flags = re.sub(r"--xla_force_host_platform_device_count=\d+", "", os.environ["XLA_FLAGS"])
+    script = (
+        "import warnings, jax, jaxtile; from tests import test_docs as docs\n"
+        "assert jax.device_count() == 1; warnings.simplefilter('error', jaxtile.BudgetWarning)\n"
+        "for page in docs.PAGES: docs.test_the_code_runs(page)"
+    )
+    env = os.environ | {"XLA_FLAGS": flags, "JAX_PLATFORMS": "cpu"}
+    subprocess.run([sys.executable, "-c", script], cwd=ROOT, env=env, check=True)
 
 
 @each_page
