@@ -32,15 +32,16 @@ def is_under_checkify() -> bool:
     return frame is not None
 
 
-def call_with_checks(call: Bind, closed: Any, options: Options, args: Sequence[Any]) -> list[Any]:
+def call_with_checks(
+    call: Bind, closed: Any, options: Options, args: Sequence[Any], automatic: bool
+) -> list[Any]:
     """`call(closed, options, args)`, with whatever errors it finds raised outside the call."""
     written = (
         [e for e in equations(closed) if e.primitive.name == "check"] if closed.effects else []
     )
     is_watched = is_under_checkify()
     options = replace(options, checked=is_watched)
-    # A check on a linear call's tangents could not be transposed.
-    if not written and not (is_watched and options.role in ("call", "backward")):
+    if not written and not (is_watched and automatic):
         return call(closed, options, args)
     kinds = checkify.all_checks if is_watched else checkify.user_checks
     checked, trees = checkify.checkify(core.jaxpr_as_fun(closed), kinds), []

@@ -51,11 +51,13 @@ tiled_p = _Tiled("tiled")
 
 def call(fun: Callable[..., Sequence[Any]], options: Options, args: Sequence[Any]) -> list[Any]:
     """`fun(*args)`, as one equation. `fun` takes and returns flat sequences of arrays."""
-    return call_jaxpr(trace(fun, args), options, args)
+    # Any other call may be linear in tangents, and a check on those could not be transposed.
+    is_final = options.role in ("call", "backward")
+    return checks.call_with_checks(_bind, trace(fun, args), options, args, automatic=is_final)
 
 
 def call_jaxpr(closed: Any, options: Options, args: Sequence[Any]) -> list[Any]:
-    return checks.call_with_checks(_bind, closed, options, args)
+    return checks.call_with_checks(_bind, closed, options, args, automatic=True)
 
 
 def _bind(closed: Any, options: Options, args: Sequence[Any]) -> list[Any]:

@@ -66,7 +66,7 @@ def test_an_error_that_only_the_gradient_of_a_loss_has():
     def loss(x):
         return jnp.sqrt(jnp.abs(x @ x.T) * (x[:, 0] > 0)).sum()
 
-    assert_same_errors(loss, checkify.nan_checks, jax.grad)
+    assert_same_errors(loss, checkify.div_checks, jax.grad)
 
 
 def test_under_vmap():
