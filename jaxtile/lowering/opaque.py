@@ -7,10 +7,13 @@ from typing import Any
 
 import jax
 
-from jaxtile.compat import open_jaxpr, scan_counts
 from jaxtile.ir.ops import Block, Opaque
+from jaxtile.jaxprs.bodies import bodies_of, with_bodies
+from jaxtile.jaxprs.program import trace
+from jaxtile.jaxprs.retyping import retyped
 from jaxtile.lowering.arrays import primitive_named, varied, varying_axes
 from jaxtile.lowering.faults import fault
+from jaxtile.lowering.index_width import as_traced
 from jaxtile.lowering.parameters import concrete_params
 
 Run = Callable[[Block, Sequence[Any]], list[Any]]
@@ -24,9 +27,11 @@ def rebind(op: Opaque, args: Sequence[Any], run: Run) -> Sequence[Any]:
 
     def bind(*args: Any) -> list[Any]:
         with eqn.ctx.manager:
-            if op.bodies:
-                return list((_scan if op.name == "jax.scan" else _shard_map)(op, args, run))
-            results = eqn.primitive.bind(*args, **eqn.primitive.get_bind_params(eqn.params))
+            if op.bodies and eqn.primitive.name == "shard_map":
+                return list(_shard_map(op, args, run))
+            params = _with_tiled_bodies(op, run).params if op.bodies else eqn.params
+            with as_traced():
+                results = eqn.primitive.bind(*args, **eqn.primitive.get_bind_params(params))
         return list(results) if eqn.primitive.multiple_results else [results]
 
     avals = [atom.aval for atom in (*eqn.invars, *eqn.outvars) if hasattr(atom.aval, "sharding")]
@@ -34,22 +39,23 @@ def rebind(op: Opaque, args: Sequence[Any], run: Run) -> Sequence[Any]:
     lost = tuple(axis for axis in jax.sharding.get_abstract_mesh().auto_axes if axis in explicit)
     if not lost:
         return bind(*args)
-    specs = tuple(atom.aval.sharding.spec for atom in eqn.invars)  # the types that it was made for
-    return jax.sharding.explicit_axes(bind, axes=lost, in_sharding=specs)(*args)
+
+    def made_explicit(fun: Any, before: Sequence[Any], _: Sequence[Any]) -> Any:
+        specs = tuple(atom.aval.sharding.spec for atom in before)  # the types that it was made for
+        return jax.sharding.explicit_axes(fun, axes=lost, in_sharding=specs)
+
+    return retyped(made_explicit, bind, args, eqn.invars, eqn.outvars)
 
 
-def _scan(op: Opaque, args: Sequence[Any], run: Run) -> Sequence[Any]:
-    params = op.equation.params
-    (fixed, carried), outvars = scan_counts(params), open_jaxpr(params["jaxpr"])[0].outvars
+def _with_tiled_bodies(op: Opaque, run: Run) -> Any:
+    def traced(block: Block, original: Any) -> Any:
+        def body(*args: Any) -> list[Any]:
+            results = zip(run(block, args), original.out_avals)
+            return [varied(result, varying_axes(aval)) for result, aval in results]
 
-    def step(carry: list[Any], xs: list[Any]) -> Any:
-        made = run(op.bodies[0], [*args[:fixed], *carry, *xs])
-        results = [varied(result, varying_axes(var.aval)) for result, var in zip(made, outvars)]
-        return results[:carried], results[carried:]
+        return trace(body, original.in_avals)
 
-    options = {key: params[key] for key in ("length", "reverse", "unroll")}
-    carry, xs = list(args[fixed : fixed + carried]), list(args[fixed + carried :])
-    return [result for part in jax.lax.scan(step, carry, xs, **options) for result in part]
+    return with_bodies(op.equation, list(map(traced, op.bodies, bodies_of(op.equation))))
 
 
 def _shard_map(op: Opaque, args: Sequence[Any], run: Run) -> Sequence[Any]:

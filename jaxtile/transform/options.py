@@ -38,6 +38,7 @@ class Options:
     aim: int | None = None  # a size to plan for. Unlike `memory`, missing it is not reported.
     inlined: tuple[Inlined, ...] = ()  # by the derivative that made this call
     held: int = 0  # bytes of the same function's temporaries that are live around the call
+    checked: bool = False  # whether it was traced under `checkify`
 
     @property
     def for_grad(self) -> ForGrad | None:

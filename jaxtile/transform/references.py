@@ -10,6 +10,7 @@ from typing import Any
 import jax
 from jax.extend.core import ClosedJaxpr, JaxprEqn, Var
 
+from jaxtile.compat import is_mutable
 from jaxtile.jaxprs.program import Inlining, Program, equations, flatten, size_of, trace, variables
 from jaxtile.transform.budget import complain
 from jaxtile.transform.options import Options
@@ -20,7 +21,7 @@ _CONTROL_FLOW = {"scan", "while", "cond"}
 
 
 def _touches_reference(eqn: JaxprEqn) -> bool:
-    return any(isinstance(atom.aval, jax.ref.AbstractRef) for atom in (*eqn.invars, *eqn.outvars))
+    return any(is_mutable(atom.aval) for atom in (*eqn.invars, *eqn.outvars))
 
 
 def uses_references(jaxpr: Any) -> bool:
