@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import numbers
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -54,8 +55,10 @@ class Comparison(Report):
         verdict = Words(f"results match on {self.platform}", "good")
         if self.not_compared:
             verdict = Words("results not compared", "warning")
-        elif not self.ok:
+        elif any(output.is_judged and not output.ok for output in self.outputs):
             verdict = Words(f"results differ on {self.platform}", "bad")
+        elif not self.ok:
+            verdict = Words(f"results cannot be judged on {self.platform}", "warning")
         yield Title(self.title, verdict)
         yield [
             self._measure("XLA temporaries", "temporary_bytes", format_size, "less", "more"),
@@ -95,7 +98,7 @@ def _output_table(outputs: list[Output]) -> Iterator[Block]:
             f"{output.error:.1e}" if output.error else "0",
             f"{output.allowed:.1e}" if output.allowed else "exact",
             str(list(output.position)) if output.position else "",
-            Words("ok", "good") if output.ok else Words("differs", "bad"),
+            _verdict(output),
         ]
         for output in shown
     ]
@@ -105,10 +108,26 @@ def _output_table(outputs: list[Output]) -> Iterator[Block]:
     yield Table(["output", "type", "worst error", "allowed", "at", ""], rows, numeric=[2, 3])
     for output in shown:
         if output.problem:
-            yield Words(f"{output.path}: {output.problem}.", "bad")
+            yield Words(
+                f"{output.path}: {output.problem}.", "bad" if output.is_judged else "warning"
+            )
         elif output.nans or output.infinities:
             counts = f"{output.nans:,} NaN and {output.infinities:,} infinite elements"
             yield Words(f"{output.path} has {counts}, the same in both.", "warning")
+    if widened := [output for output in outputs if output.ok and output.widened_from is not None]:
+        most = max(widened, key=lambda output: output.allowed / (output.widened_from or math.inf))
+        yield Words(
+            f"The original's own rounding noise widened the tolerance of {len(widened)} of "
+            f"{len(outputs)} outputs; that of {most.path} the most, from {most.widened_from:.1e} "
+            f"to {most.allowed:.1e}.",
+            "warning",
+        )
+
+
+def _verdict(output: Output) -> Words:
+    if not output.ok:
+        return Words("differs", "bad") if output.is_judged else Words("not judged", "warning")
+    return Words("ok" if output.widened_from is None else "ok, widened", "good")
 
 
 def compare(
@@ -131,10 +150,10 @@ def compare(
         args, kwargs: its arguments. With a `jax.ShapeDtypeStruct` among them, nothing runs.
         grad: also compare gradients, under random cotangents.
         argnums: the arguments to differentiate; by default, every floating-point array.
-        rtol: by default 1e-10 for float64, 1e-4 for float32, and four units in the last place for
-            narrower floats. The narrowest that `fun` computes decides.
-        atol: by default `rtol` times the output's typical size, or the original's own rounding
-            noise where a sum cancels.
+        rtol: by default 1e-10 for float64, 1e-4 for float32, and one unit in the last place for
+            narrower floats. Each output's own type decides.
+        atol: by default `rtol` times the output's typical size. With neither given, the original's
+            measured rounding noise is added where that is needed, and the report says so.
     """
     for name, value in (("rtol", rtol), ("atol", atol)):
         if value is not None and not (isinstance(value, numbers.Real) and float(value) >= 0):

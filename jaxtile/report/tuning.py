@@ -165,9 +165,23 @@ class _Contest:
         if not measured.fits(candidate.peak_bytes):
             return "would not fit"
         results = measured.run(self.subject.inputs)
-        self.judge = self.judge or Judge(self.subject, measured.executable, results)
-        wrong = (output.path for output in self.judge.check(results) if not output.ok)
-        return next((f"{path} differs" for path in wrong), None)
+        self.judge = self.judge or Judge(
+            self.subject, measured.executable, results, original_fits=False
+        )
+        outputs = self.judge.check(results)
+        for output in sorted(outputs, key=lambda output: not output.is_judged):
+            if not output.ok and output.is_judged:
+                return f"{output.path} differs"
+            if not output.ok:
+                self._note(f"{output.path}: {output.problem}.")
+                return f"{output.path} cannot be judged"
+        if any(output.widened_from is not None for output in outputs):
+            self._note("The original's own rounding noise widened some tolerances.")
+        return None
+
+    def _note(self, note: str) -> None:
+        if note not in self.notes:
+            self.notes.append(note)
 
 
 @contextmanager

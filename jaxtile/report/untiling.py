@@ -17,12 +17,16 @@ from jaxtile.transform.primitive import tiled_p
 def without_tiling(fun: Callable[..., Any]) -> Callable[..., Any]:
     """`fun`, with a plain call in place of each decorated function that it calls."""
 
-    def untiled(*args: Any) -> Any:
+    return with_edited_jaxpr(fun, _untiled)
+
+
+def with_edited_jaxpr(fun: Callable[..., Any], edit: Callable[[Any], Any]) -> Callable[..., Any]:
+    def edited(*args: Any) -> Any:
         closed, shapes = jax.make_jaxpr(fun, return_shape=True)(*args)
-        results = core.jaxpr_as_fun(_untiled(closed))(*args)
+        results = core.jaxpr_as_fun(edit(closed))(*args)
         return jax.tree.unflatten(jax.tree.structure(shapes), results)
 
-    return untiled
+    return edited
 
 
 def _untiled(param: Any) -> Any:

@@ -18,8 +18,8 @@ def check(expected, actual, dtype=np.float32, rtol=None, atol=None):
         (np.float64, 1e-11, 1e-9),
         (np.float32, 1e-5, 1e-3),
         (np.complex64, 1e-5j, 1e-3j),
-        (np.float16, 2e-3, 2e-2),
-        (jnp.bfloat16, 2e-2, 2e-1),
+        (np.float16, 1e-3, 4e-3),
+        (jnp.bfloat16, 1e-2, 3e-2),
     ],
 )
 def test_the_tolerance_fits_the_dtype(dtype, passes, fails):

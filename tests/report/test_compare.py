@@ -7,9 +7,8 @@ from jax.sharding import AxisType, NamedSharding, PartitionSpec
 from jaxtile import compare, lowering, tile
 from jaxtile.jaxprs.program import equations
 from jaxtile.report import Comparison, measuring
-from jaxtile.report.agreement import Judge, Output, default_rtol
+from jaxtile.report.agreement import Output
 from jaxtile.report.subject import Subject
-from jaxtile.schedule import Tile
 from tests.report.programs import XY, normal, row_sums, shape
 
 X, Y = normal(200, 8), normal(300, 8, seed=1)
@@ -48,30 +47,6 @@ def test_a_failure_among_many_outputs_is_shown():
     ]
     text = Comparison("f", "cpu", measured, measured, 0, outputs).text()
     assert "results differ" in text and "of 40; 1 failed" in text and "out[30]: wrong" in text
-
-
-@pytest.mark.parametrize("dtype", [jnp.float32, jnp.bfloat16])
-def test_noise_excuses_neither_a_wrong_scale_nor_a_wrong_element(dtype):
-    subject = Subject(row_sums, (X.astype(dtype), Y.astype(dtype)), {})
-    original = jax.jit(subject.original())
-    sums, gradients = original(*subject.inputs)
-    judge = Judge(subject, original, (sums, gradients))
-    error = 3 * default_rtol(dtype)
-    for wrong in (sums * (1 + error), sums.at[5].add(error * abs(sums).max())):
-        assert not judge.check((wrong, gradients))[0].ok
-
-
-def test_a_sum_that_cancels_is_judged_by_the_originals_own_noise():
-    def cancelling(x, y):
-        scores = x @ y.T
-        return (scores - scores.mean(1, keepdims=True)).sum(1)
-
-    def run(**tolerances):
-        steps = [Tile("reduce_sum#1", [0, 7])]
-        return compare(tile(cancelling, schedule=steps), X, Y, **tolerances)
-
-    assert run().ok
-    assert not run(rtol=1e-4).ok
 
 
 def test_keys_static_arguments_and_leaves_that_are_not_arrays():

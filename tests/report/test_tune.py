@@ -1,12 +1,14 @@
 import itertools
 
+import jax
+import numpy as np
 import pytest
 
 from jaxtile import BudgetError, explain, lowering, tile, tune
 from jaxtile.report import candidates, measuring, try_schedules, tuning
 from jaxtile.report.subject import Subject
 from jaxtile.schedule import ForGrad, Fuse
-from tests.report.programs import XY, normal, row_sums
+from tests.report.programs import XY, normal, row_sums, shape
 
 X, Y = normal(200, 8), normal(300, 8, seed=1)
 TILED = tile(row_sums, memory="64KiB")
@@ -63,6 +65,16 @@ def test_wrong_values_are_rejected(first_three, monkeypatch):
     found = try_schedules(TILED, X, Y, seconds=UNHURRIED)
     assert [trial.rejected for trial in found.trials] == [None, "out differs", None]
     assert found.ranked[-1] is found.trials[1]
+
+
+def test_a_candidate_that_cannot_be_judged_is_rejected():
+    calls = itertools.count()
+
+    def drifting(x):
+        return x + jax.pure_callback(lambda: np.float32(next(calls)), shape())
+
+    with pytest.raises(BudgetError, match=r"(?s)cannot be judged.*does not repeat"):
+        tune(drifting, X, seconds=1e-9)
 
 
 def test_an_original_that_would_not_fit_is_not_needed(monkeypatch):
