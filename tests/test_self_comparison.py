@@ -145,6 +145,16 @@ def test_what_cannot_be_settled_is_stored_whole(fun, job):
     assert_same(found, jax.jit(job(fun))(*POINTS))
 
 
+def test_the_warning_names_the_comparison():
+    def wins(x, y):
+        s = scores(x[:253], y)
+        return (s >= s.T).sum(1)
+
+    line = wins.__code__.co_firstlineno + 2
+    with pytest.raises(jaxtile.BudgetError, match=rf"elements of its own at .*py:{line}\b"):
+        jaxtile.tile(wins, memory=BUDGET, strict=True)(*POINTS)
+
+
 @pytest.mark.parametrize(
     "steps",
     [

@@ -39,6 +39,11 @@ def obstacle(uses: Uses, value: Value) -> Op | None:
     return next(whole, None) or next(user_loops, None)
 
 
+def comparison_of(uses: Uses, value: Value) -> Op | None:
+    """An op that compares `value` with elements selected from it."""
+    return next((found.test.owner for found in uses.self_comparisons if value in found.forks), None)
+
+
 def _is_kernel(op: Op) -> bool:
     return isinstance(op, Structured) and isinstance(op.payload, Kernel)
 
@@ -77,11 +82,19 @@ def explain_overrun(
     results = (result for op in uses.ops for result in op.results)
     too_large = sorted((v for v in results if byte_size(v.type) > budget), key=temporary_bytes)
     blocked = [(value, op) for value in heavy + too_large[::-1] if (op := obstacle(uses, value))]
+    compared = [(value, op) for value in too_large[::-1] if (op := comparison_of(uses, value))]
     if saved > memory.peak:
         lines.append(
             f"{format_size(saved)} of them are values saved for the backward pass, "
             "or kept across a use of a jax.Ref."
         )
+    elif compared:
+        value, op = compared[0]
+        lines.append(
+            f"{_made(uses, value)}, must exist whole: it is compared with elements of its own at "
+            f"{op.origin.place}, and two copies of it could round differently."
+        )
+        advice = "compare positions, such as those from argmax, in place of values"
     elif blocked:
         value, op = blocked[0]
         kind = op.origin.kind or op.name

@@ -20,6 +20,7 @@ from jaxtile.ir.tensor import ExtractSlice, Pad
 from jaxtile.ir.types import Value
 from jaxtile.rewrites.coverage import Loop, covering_slice
 from jaxtile.rewrites.edit import Edit
+from jaxtile.rewrites.one_copy import second_copy
 from jaxtile.rewrites.step import TileCache, emit_step
 from jaxtile.rewrites.tiles import emit_tile
 
@@ -33,10 +34,7 @@ def fuse_into_loop(function: Function, producer: Op, loop: Loop) -> Function:
         raise Declined(f"{describe(producer)} is already in {describe(loop)}")
     users = {user for result in producer.results for user in edit.uses.users[result]}
     if producer in edit.uses.forks and len(users) > 1:
-        raise Declined(
-            f"{describe(producer)} is compared with elements selected from it, so it cannot be "
-            "computed twice"
-        )
+        raise second_copy(producer)
     starts = Builder(producer.origin)
     inits = list(tied_outputs(loop) or ())
     for position, init in enumerate(inits):

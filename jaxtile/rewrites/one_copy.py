@@ -37,12 +37,15 @@ def tile_soundly(function: Function, record: Callable[[Edit], None]) -> Function
             return _with_turns(edit, conflicts)
         except _Unsettled as failure:
             if failure.forks <= unfused:
-                fork = describe(min(failure.forks, key=uses.position.__getitem__))
-                raise Declined(
-                    f"{fork} is compared with elements selected from it, so it cannot be "
-                    "computed twice"
-                ) from None
+                raise second_copy(min(failure.forks, key=uses.position.__getitem__)) from None
             unfused |= failure.forks
+
+
+def second_copy(fork: Op) -> Declined:
+    return Declined(
+        f"{describe(fork)} is compared with elements selected from it, so it cannot be "
+        "computed twice"
+    )
 
 
 class _Unsettled(Exception):
