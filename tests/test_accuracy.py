@@ -110,3 +110,27 @@ def test_no_term_leaves_the_range_of_float16(fun):
     args = q / 8, k, jnp.where(jnp.arange(2000) < 100, 300, 1).astype("float16")
     assert jnp.isfinite(fun(*args)).all()
     assert_tiled(jaxtile.tile(fun, memory=64 * KiB), fun, args, 64 * KiB)
+
+
+def huge_average(q, k, v):
+    return jax.nn.softmax(q @ k.T / 8) @ (v * 2.0**124) / 2.0**124
+
+
+def expected_score_behind_a_fill(q, k, v):
+    """A row's first tiles are all fill, and so have the weight 1 under the running maximum."""
+    s = jnp.where(jnp.arange(len(k)) >= 1500, q @ k.T, jnp.finfo(q.dtype).min)
+    return (jax.nn.softmax(s) * s).sum(1)
+
+
+@pytest.mark.parametrize(
+    ("fun", "sums"),
+    [
+        (huge_average, {"reduce_sum#0": ".a", "dot_general#1": "..a"}),
+        (expected_score_behind_a_fill, {"reduce_sum#0": ".a", "reduce_sum#1": ".a"}),
+    ],
+)
+def test_an_average_of_the_largest_floats_stays_in_range(fun, sums):
+    q, k, v = normal((64, 2), (2000, 2), (2000, 2))
+    args, steps = (q, k, abs(v)), [Nest({"a": 50}, {"reduce_max#0": ".a", **sums}, "32KiB")]
+    assert jnp.isfinite(fun(*args)).all()
+    assert_tiled(jaxtile.tile(fun, schedule=steps), fun, args, 128 * KiB)

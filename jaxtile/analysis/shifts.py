@@ -69,9 +69,17 @@ def _total(uses: Uses, difference: Structured, kept: tuple[int, ...]) -> Structu
     for exp in uses.users[difference.result]:
         if not isinstance(exp, Structured) or elementwise_name(exp) != "exp":
             continue
-        for total in uses.users[exp.result] if exp.maps[0] == exp.maps[1] else ():
-            if isinstance(total, Structured) and _is_reduction(uses, total, ("add",)):
+        for terms in [exp, *_scalings(uses, exp)] if exp.maps[0] == exp.maps[1] else ():
+            for total in uses.users[terms.result]:
+                if not isinstance(total, Structured) or not _is_reduction(uses, total, ("add",)):
+                    continue
                 loops = tuple(difference.maps[-1].used_loops[axis] for axis in _kept_axes(total))
                 if loops == kept and uses.splat(total.outputs[0]) == 0:
-                    return total
+                    return total if terms is exp else next(iter(_scalings(uses, total)), None)
     return None
+
+
+def _scalings(uses: Uses, op: Structured) -> list[Structured]:
+    """The guards that scale the result of `op` down for a sum, or back up after one."""
+    users = (user for user in uses.users[op.result] if isinstance(user, Structured))
+    return [user for user in users if user.origin.is_guard and elementwise_name(user) == "mul"]

@@ -5,6 +5,7 @@ from __future__ import annotations
 from jaxtile.ir.ops import Function
 from jaxtile.rewrites.canonicalize import canonicalize
 from jaxtile.rewrites.compared_slices import gather_compared_slices
+from jaxtile.rewrites.headroom import leave_headroom
 from jaxtile.rewrites.layout import align_layouts
 from jaxtile.rewrites.narrow_gathers import narrow_gathers
 from jaxtile.rewrites.saturation import keep_cancellation
@@ -22,6 +23,7 @@ def normalize(function: Function) -> Function:
         divide_after_summing,
         keep_cancellation,
         reuse_weighted_sums,
+        leave_headroom,
     ):
         function = rewrite(function)
     return function if function is start else canonicalize(function)

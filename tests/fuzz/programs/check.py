@@ -11,6 +11,7 @@ import jax.numpy as jnp
 import numpy as np
 
 import jaxtile
+from jaxtile.transform.library_scratch import library_scratch
 from tests.fuzz.programs import ties
 from tests.nudging import nudged
 
@@ -66,9 +67,12 @@ def check(case):
         actual = compiled(*inputs)
         excused = judge(case, inputs, actual, original, tiled)
     if not warned:
-        if not case.nudged:  # the nudges take memory of their own
-            _check_temporaries(case.memory, compiled)
-        _check_values(case.memory, text, jax.tree.leaves((inputs, actual)))
+        given = max((x.nbytes for x in jax.tree.leaves((inputs, actual))), default=0)
+        has_large_value = largest_value(text) > max(case.memory + FLOOR, given)
+        if case.nudged and has_large_value:  # the nudges take memory of their own
+            return check(replace(case, nudged=False))
+        if not case.nudged:
+            _check_temporaries(case.memory, compiled, has_large_value)
     return Outcome(_loops(text) > _loops(original.as_text()), warned, excused)
 
 
@@ -247,13 +251,9 @@ def largest_value(text):
     return max(sizes)
 
 
-def _check_temporaries(budget, compiled):
+def _check_temporaries(budget, compiled, has_large_value):
+    """A large value that XLA does not count has been fused away, or is inside a library call."""
     temporaries = compiled.memory_analysis().temp_size_in_bytes
+    temporaries += library_scratch(compiled.as_text()) if has_large_value else 0
     if temporaries > budget + FLOOR:
         raise OverBudget(f"XLA counts {temporaries} bytes of temporaries for a budget of {budget}")
-
-
-def _check_values(budget, text, arguments_and_results):
-    given = max((x.nbytes for x in arguments_and_results), default=0)
-    if largest_value(text) > max(budget + FLOOR, given):
-        raise OverBudget(f"a value has {largest_value(text)} bytes, for a budget of {budget}")
