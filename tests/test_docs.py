@@ -62,7 +62,7 @@ def test_the_code_runs_on_one_device():
         "assert jax.device_count() == 1; warnings.simplefilter('error', jaxtile.BudgetWarning)\n"
         "for page in docs.PAGES: docs.test_the_code_runs(page)"
     )
-    env = os.environ | {"XLA_FLAGS": flags, "JAX_PLATFORMS": "cpu"}
+    env = os.environ | {"XLA_FLAGS": flags.strip(), "JAX_PLATFORMS": "cpu"}
     subprocess.run([sys.executable, "-c", script], cwd=ROOT, env=env, check=True)
 
 

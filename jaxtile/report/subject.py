@@ -179,6 +179,8 @@ class Subject:
                 results = flat(*merged(self._moving, moving, picked(self._moving, leaves, False)))
                 return list(filter(is_inexact, jax.tree.leaves(results))), results
 
+            if [like.shape for like in self.cotangents] == [()]:  # a loss, so do as `jax.grad` does
+                cotangents = [np.ones((), self.cotangents[0].dtype)]
             _, pull_back, results = jax.vjp(of_moving, *picked(self._moving, leaves), has_aux=True)
             return results, list(pull_back(list(map(_sharded_like, cotangents, self.cotangents))))
 
@@ -192,4 +194,8 @@ def is_inexact(leaf: Any) -> bool:
 def _sharded_like(array: jax.Array, like: jax.ShapeDtypeStruct) -> jax.Array:
     """On explicit mesh axes, a cotangent's type includes its result's sharding."""
     sharding = jax.typeof(like).sharding
-    return jax.sharding.reshard(array, sharding) if sharding.mesh.explicit_axes else array
+    return (
+        jax.sharding.reshard(array, sharding)
+        if sharding.mesh.explicit_axes and like.shape
+        else array
+    )

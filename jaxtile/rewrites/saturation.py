@@ -28,6 +28,7 @@ def keep_cancellation(function: Function) -> Function:
     """Zeroes each difference that would vanish if a sum weighted by exponentials had one term.
 
     Sound where a weight equals the sum of all, since the others are then below its last bit.
+    A difference that is not finite becomes NaN, as it would have.
     """
     edit = Edit(function)
     for op in edit.uses.ops:
@@ -128,5 +129,6 @@ def _zero_where_equal(edit: Edit, op: Structured, *sides: tuple[Value, Axes]) ->
     b.origin = replace(op.origin, scope=f"{op.origin.scope}/{GUARD}")
     placed = ((value, [kept.index(n) for n in loops]) for value, loops in sides)
     is_alone = b.elementwise("eq", *placed, dtype=BOOL)
-    zeroed = b.elementwise("select_n", is_alone, difference, b.constant(0.0, op.result.dtype))
+    zero_or_nan = b.elementwise("mul", difference, b.constant(0.0, op.result.dtype))
+    zeroed = b.elementwise("select_n", is_alone, difference, zero_or_nan)
     edit.replace([op], b.ops, [zeroed])

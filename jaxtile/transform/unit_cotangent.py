@@ -34,7 +34,9 @@ def with_twin(results: Any) -> Any:
     """For inside the `jit`. It changes only results whose one float is a scalar."""
     leaves = jax.tree.leaves(results)
     floats = [leaves[n] for n in _floats(leaves)]
-    if len(floats) != 1 or np.ndim(floats[0]) or jax.sharding.get_abstract_mesh().manual_axes:
+    aval = jax.typeof(floats[0]) if len(floats) == 1 else None
+    is_scalar = isinstance(aval, jax.core.ShapedArray) and not aval.shape
+    if not is_scalar or jax.sharding.get_abstract_mesh().manual_axes:
         return results
     return Twinned(results, _first(floats[0]))
 
@@ -52,7 +54,9 @@ def without_twin(twinned: Twinned) -> Any:
 
 
 def _floats(leaves: Sequence[Any]) -> list[int]:
-    return [n for n, x in enumerate(leaves) if jnp.issubdtype(jax.typeof(x).dtype, jnp.inexact)]
+    """A value of a hijax type has no dtype, and may hold floats."""
+    dtypes = (getattr(jax.typeof(leaf), "dtype", float) for leaf in leaves)
+    return [n for n, dtype in enumerate(dtypes) if jnp.issubdtype(dtype, jnp.inexact)]
 
 
 @jax.custom_jvp
