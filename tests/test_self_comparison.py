@@ -54,7 +54,6 @@ COUNTS = {
     "slice": lambda s: (s - s[:1] > 0).sum(0),
     "two_selections": lambda s: s.max(1) == lax.top_k(s, 2)[0][:, 0],
     "subtracted": lambda s: (s + -s.max(0) == 0).sum(0),
-    "divided": lambda s: jnp.floor(jnp.abs(s) / jnp.abs(s).max(0)).sum(1),
     "masked": lambda s: (s == jnp.where(jnp.tri(*s.shape) > 0, s, -jnp.inf).max(0)).sum(0),
     "square_root": lambda s: jnp.sqrt(s.max(0) - s).min(0),
 }

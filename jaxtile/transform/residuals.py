@@ -43,7 +43,7 @@ def choose_saved(
     seeds = Seeds().extend(eqn for eqn in program.eqns if asked.isdisjoint(eqn.outvars))
     inputs = set(program.inputs)
     costly = {var for eqn in program.eqns if _is_costly(eqn) for var in eqn.outvars}
-    views = {eqn.outvars[0] for eqn in program.eqns if eqn.primitive.name in _VIEWS}
+    trivial = {eqn.outvars[0] for eqn in program.eqns if _is_never_saved(eqn)}
     sizes = {size_of(var) for eqn in program.eqns for var in eqn.outvars}
     saved: list[Var] = []
     previous = np.inf
@@ -56,7 +56,7 @@ def choose_saved(
             size = size_of(var)
             if var in asked:
                 return False
-            if size > cap or seeds[var] == 0 or var in views:
+            if size > cap or seeds[var] == 0 or var in trivial:
                 return True
             if is_promised and seeds.is_expanded(var, _EXPANSION):
                 return True  # however small it is now, `vmap` may yet multiply it
@@ -68,6 +68,12 @@ def choose_saved(
         if sum(map(size_of, held)) <= budget * _BUDGET_SHARE:
             break
     return saved
+
+
+def _is_never_saved(eqn: Any) -> bool:
+    """A view, or the `y ** -2` in a quotient's derivative, which would hide that `y` cancels."""
+    name = eqn.primitive.name
+    return name in _VIEWS or (name == "integer_pow" and eqn.params["y"] == -2)
 
 
 def _is_costly(eqn: Any) -> bool:

@@ -40,6 +40,7 @@ def forks_found(fun):
         lambda s, _: jnp.sign((s - s.min()) / s.std()),
         lambda s, _: jnp.log(s.max(0) - s),
         lambda s, _: (s / s[0] * 4).astype(int),
+        lambda s, _: jnp.floor(jnp.abs(s) / jnp.abs(s).max(0)),
         lambda s, w: lax.cond(w[0, 0] > 0, lambda: s.max(0), lambda: w[0]) <= s,
         carried_maximum,
     ],
