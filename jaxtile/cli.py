@@ -14,9 +14,9 @@ from jaxtile import ir, schedule
 from jaxtile.analysis.uses import Uses
 from jaxtile.errors import Declined, IRError, ScheduleError
 from jaxtile.ir.ops import Origin
-from jaxtile.rewrites.canonicalize import canonicalize
+from jaxtile.rewrites.algebraic.fold_adds import fold_adds
+from jaxtile.rewrites.canonical.canonicalize import canonicalize
 from jaxtile.rewrites.driver import Note
-from jaxtile.rewrites.fold_adds import fold_adds
 from jaxtile.schedule.selectors import Selector
 from jaxtile.units import parse_size
 
@@ -84,14 +84,14 @@ def _run(
 
 
 def _plan(function: ir.Function, budget: int, name: str) -> ir.Function:
-    from jaxtile import planner  # only this flag needs it
+    from jaxtile import backends, planner  # only this flag needs them
 
     plan = planner.plan(
-        schedule.labelled(function), budget=budget, target=planner.target_for("cpu")
+        schedule.labelled(function), budget=budget, backend=backends.backend_for("cpu")
     )
     if plan.overrun is not None:
         print(f"{name}: warning: {plan.overrun}", file=sys.stderr)
-    return plan.function
+    return plan.after
 
 
 def _apply_step(step: Any, functions: Sequence[ir.Function]) -> list[ir.Function]:
@@ -99,7 +99,7 @@ def _apply_step(step: Any, functions: Sequence[ir.Function]) -> list[ir.Function
     results, misses = [], []
     for function in functions:
         try:
-            first, *_ = Selector(Uses(schedule.labelled(function))).ops(step.op)
+            first, *_ = Selector(Uses.of(schedule.labelled(function))).ops(step.op)
             results.append(step.apply(function))
         except Declined as reason:
             results.append(function)

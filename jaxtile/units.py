@@ -12,6 +12,8 @@ _UNITS = {"": 1, "b": 1} | {
 }
 _SIZE = re.compile(r"\s*(\d+\.?\d*|\.\d+)\s*([a-z]*)\s*", re.ASCII)
 
+KiB, MiB, GiB = 2**10, 2**20, 2**30
+
 
 def parse_size(size: object, argument: str) -> int:
     """Bytes from a number or a string such as "1.5 GiB". Errors name `argument`."""

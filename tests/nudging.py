@@ -13,12 +13,13 @@ from jaxtile import lowering
 from jaxtile.analysis.fma import adds_products, ends_in_product
 from jaxtile.analysis.uses import Uses
 from jaxtile.ir.control import For, Forall, While
+from jaxtile.ir.expansion import inlined
 from jaxtile.ir.payloads import Contract, Elementwise, Kernel, Reduce, Scatter
 from jaxtile.ir.structured import Structured
 from jaxtile.ir.tensor import Cast, CollapseShape, ExpandShape, ExtractSlice, InsertSlice
 from jaxtile.lowering.arrays import built
-from jaxtile.lowering.call import Call
-from jaxtile.lowering.interpreter import Scope
+from jaxtile.lowering.interpreter import Interpreter
+from jaxtile.lowering.payloads.call import Call
 
 SPARE_BITS = 8  # an element whose mantissa ends in so many zeros is taken to be exact
 _ARITHMETIC = {"add", "sub", "mul", "div"}
@@ -38,11 +39,12 @@ def nudged():
 
     JAX caches what it has lowered, so decorate and jit afresh inside.
     """
-    run, apply = lowering.run, Scope.apply
+    run, apply = lowering.run, Interpreter.apply
 
     def nudged_run(function, *args, **kwargs):
+        function = function.with_body(inlined(function.body))  # each call gets its own nudges
         nudger = _Nudger(function, apply)
-        with mock.patch.object(Scope, "apply", lambda scope, op: nudger.apply(scope, op)):
+        with mock.patch.object(Interpreter, "apply", lambda scope, op: nudger.apply(scope, op)):
             return run(function, *args, **kwargs)
 
     with mock.patch.object(lowering, "run", nudged_run):
@@ -138,7 +140,9 @@ def _bits(x):
 def _passed_through(scope, op, result):
     """Where the result has an operand's mantissa, as in x + 0 or a median's (x + x) / 2."""
     if isinstance(op.payload, Elementwise) and op.payload.name in _ARITHMETIC and result.size:
-        call = Call(op, [scope.values[value] for value in op.inputs + op.outputs], ())
+        call = Call(
+            op, [scope.values[value] for value in op.inputs + op.outputs], (), scope.workarounds
+        )
         return _shares_mantissa(result, *(call.input(n, call.kept) for n in range(2)))
     return False
 

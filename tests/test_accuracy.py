@@ -9,6 +9,8 @@ import jaxtile
 from jaxtile.schedule import Nest
 from tests.support import KiB, assert_tiled, loops, normal, with_gradient
 
+pytestmark = pytest.mark.slow
+
 ROWS, TILE = 32, 8
 LENGTH = 4096 * TILE + 3
 FACTOR = 3

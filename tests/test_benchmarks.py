@@ -16,6 +16,8 @@ from benchmarks.speed import print_results
 from benchmarks.variants import VARIANTS
 from benchmarks.workloads import WORKLOADS
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def command(tmp_path, capsys):

@@ -54,6 +54,7 @@ def test_the_code_runs(page):
         exec(compile(block, str(page), "exec"), namespace)
 
 
+@pytest.mark.slow
 def test_the_code_runs_on_one_device():
     """The suite has four devices, and a laptop has one."""
     flags = re.sub(r"--xla_force_host_platform_device_count=\d+", "", os.environ["XLA_FLAGS"])

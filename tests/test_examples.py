@@ -12,6 +12,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+pytestmark = pytest.mark.slow
+
 EXAMPLES = Path(__file__).parents[1] / "examples"
 IMPORTED_ONLY = {"gpt2", "timed"}
 NUMBER = r"\d+\.\d+(?:e[-+]\d+)?"

@@ -184,6 +184,7 @@ def test_values(build):
 
 
 @pytest.mark.parametrize("build", [build for build in PITFALLS if build is not argmin_ties])
+@pytest.mark.slow
 def test_gradients(build):
     fun, args = build()
     assert_tiled(with_gradient(jaxtile.tile(fun, memory=MiB)), with_gradient(fun), args, MiB)

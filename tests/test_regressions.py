@@ -5,6 +5,7 @@ import warnings
 import jax
 import jax.numpy as jnp
 import numpy as np
+import pytest
 from jax import lax
 
 import jaxtile
@@ -19,6 +20,8 @@ from tests.support import (
     temporaries,
     with_gradient,
 )
+
+pytestmark = pytest.mark.slow
 
 
 def assert_fits(function, args, budget):
@@ -36,7 +39,8 @@ def assert_fits_or_warns(function, args, budget):
         warnings.simplefilter("always", jaxtile.BudgetWarning)
         lowered = jax.jit(jaxtile.tile(function, memory=budget)).lower(*args)
     assert loops(lowered)
-    assert caught or temporaries(lowered.compile()) <= budget
+    warned = any(warning.category is jaxtile.BudgetWarning for warning in caught)
+    assert warned or temporaries(lowered.compile()) <= budget
 
 
 def test_a_batched_scatter():

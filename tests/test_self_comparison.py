@@ -87,6 +87,7 @@ LOSSES = {
 
 
 @pytest.mark.parametrize("name", LOSSES)
+@pytest.mark.slow
 def test_gradients(name):
     fun, budget = LOSSES[name], 2 * BUDGET
     assert_tiled(
@@ -94,6 +95,35 @@ def test_gradients(name):
     )
 
 
+def test_a_fork_that_is_a_slice_has_one_copy():
+    def fun(x, y):
+        s = (x[:, :1] * y[:, 0] + x[:, 1:2] * y[:, 1])[5:200]
+        return (s == jnp.where(y[:, 2] > 0, s, -jnp.inf).max(1, keepdims=True)).sum(1)
+
+    tiled = jaxtile.tile(fun, memory=BUDGET)
+    assert "jaxtile.barrier" in str(jaxtile.explain(tiled, *POINTS).after)
+    assert_tiled(tiled, fun, POINTS, BUDGET)
+
+
+def test_a_second_level_does_not_copy_what_nests_take_turns_around():
+    def fun(x, y):
+        return COUNTS["global_min"](x @ y.T)
+
+    turns = [Nest({"a": 43}, {root: "a."}, "4KiB") for root in ("reduce_min#0", "reduce_sum#0")]
+    inner = [Nest({"b": 7}, {"reduce_min#0/reduce_sum#0": "b."}, 64)]
+    tiled = jaxtile.tile(fun, schedule=[*turns, *inner])
+    assert len((report := jaxtile.explain(tiled, *POINTS)).nests) == 2
+    assert (
+        sum(
+            op.origin.own_label == "dot_general#0" and op.name == "linalg.generic"
+            for op in report.after.walk()
+        )
+        == 1
+    )
+    assert tiled(*POINTS) == 1
+
+
+@pytest.mark.slow
 def test_exact_ties_share_the_gradient():
     fun, args = LOSSES["chamfer"], [jnp.round(2 * points) for points in POINTS]
     tiled = jaxtile.tile(fun, memory=BUDGET)
@@ -138,6 +168,7 @@ def compared_in_a_scan(x, y):
     ],
     ids=["transpose", "scan", "custom_rule_in_a_scan"],
 )
+@pytest.mark.slow
 def test_what_cannot_be_settled_is_stored_whole(fun, job):
     with pytest.warns(jaxtile.BudgetWarning):
         found = jax.jit(job(jaxtile.tile(fun, memory=BUDGET)))(*POINTS)
@@ -191,6 +222,7 @@ def cold_attention(q, k, v, temperature):
     [lambda out: out, lambda out: jnp.square(out).sum()],
     ids=["two_calls", "one_call"],
 )
+@pytest.mark.slow
 def test_a_cold_softmax_and_its_gradient(temperature, ending):
     def fun(q, k, v):
         return ending(cold_attention(q, k, v, temperature))

@@ -6,9 +6,10 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from jaxtile.analysis.self_comparison import INNER_PRODUCT, Graph, SelfComparison, power_name
-from jaxtile.ir.bodies import accumulation
-from jaxtile.ir.control import For, Forall, Switch, While
-from jaxtile.ir.ops import Block, Function, Op, Opaque
+from jaxtile.ir.control import Call, For, Forall, Switch, While
+from jaxtile.ir.function import Function
+from jaxtile.ir.nest import Nest
+from jaxtile.ir.ops import Block, Op, Opaque
 from jaxtile.ir.payloads import (
     ArgReduce,
     Body,
@@ -21,6 +22,7 @@ from jaxtile.ir.payloads import (
     Scatter,
     TopK,
 )
+from jaxtile.ir.scalars.recognition import accumulation
 from jaxtile.ir.structured import Structured
 from jaxtile.ir.tensor import Dim, InsertSlice
 from jaxtile.ir.types import Value
@@ -49,7 +51,7 @@ class _Reader:
             match op:
                 case Structured():
                     self._structured(op)
-                case For():
+                case For() | Nest():
                     self._loop(op, op.inits, op.body.yields, [(op.body, op.carried)])
                 case While():
                     blocks = [(block, block.args) for block in op.regions]
@@ -66,6 +68,8 @@ class _Reader:
                 case Opaque("jax.optimization_barrier"):
                     for arg, result in zip(op.args, op.results):
                         self.graph.move([arg], result, op)
+                case Call():  # its forks were marked before tiling
+                    pass
                 case Opaque():
                     self._apply(op.name.removeprefix("jax."), op.args, op)
                 case InsertSlice() if op.results:

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from jaxtile.analysis.rescaling import elementwise_name
 from jaxtile.analysis.uses import Uses
-from jaxtile.ir.structured import Structured
+from jaxtile.ir.structured import Structured, elementwise_name
 from jaxtile.ir.types import Value
 
 _PRODUCTS = {"mul", "div", "square", "integer_pow"}  # XLA divides by a constant by multiplying

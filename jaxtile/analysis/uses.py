@@ -1,7 +1,8 @@
-"""Who defines and who uses each value. Derived afresh for each pass."""
+"""Who defines and who uses each value."""
 
 from __future__ import annotations
 
+import math
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
@@ -9,7 +10,10 @@ from typing import Any
 
 from jaxtile.analysis.dataflow import find_self_comparisons
 from jaxtile.analysis.self_comparison import SelfComparison
-from jaxtile.ir.ops import Block, Function, Op
+from jaxtile.ir.control import For, Forall, Switch, While
+from jaxtile.ir.function import Function
+from jaxtile.ir.nest import Nest
+from jaxtile.ir.ops import Block, Op
 from jaxtile.ir.payloads import Copy, Elementwise, Iota
 from jaxtile.ir.scalar import Constant
 from jaxtile.ir.structured import Structured
@@ -30,6 +34,12 @@ class Uses:
         self._place: dict[Op, int] = {}
         self._visit(function.body)
 
+    @classmethod
+    def of(cls, function: Function) -> Uses:
+        if cls not in function.analyses:
+            function.analyses[cls] = cls(function)
+        return function.analyses[cls]
+
     def _visit(self, block: Block) -> None:
         self.yielded.update(block.yields)
         for place, op in enumerate(block.ops):
@@ -48,7 +58,10 @@ class Uses:
         """The ops that depend on no data, such as fills and causal masks. A tile can redo them."""
         free: set[Op] = set()
         for op in self.ops:
-            from_free = all(self.producer.get(value) in free for value in op.reads)
+            data = op.inputs + op.outputs if isinstance(op, Structured) else op.reads
+            if isinstance(op, ExtractSlice) and op.origin.is_rewritten:
+                data = (op.source,)  # its offsets only say which tile it is
+            from_free = all(self.producer.get(value) in free for value in data)
             if isinstance(op, Empty) or (from_free and _is_simple(op)):
                 free.add(op)
         return free
@@ -63,6 +76,16 @@ class Uses:
         values = (fork for found in self.self_comparisons for fork in found.forks)
         return {self.producer[value] for value in values if value in self.producer}
 
+    @cached_property
+    def shared_by_turns(self) -> frozenset[Op]:
+        """The tiles that nests take turns around. Each must stay the one copy for them all."""
+        turns = {
+            op for op in self.owner.values() if isinstance(op, Switch) and op.origin.is_rewritten
+        }
+        pairs = ((op, self.producer.get(value)) for op in turns for value in op.reads)
+        shared = (made for op, made in pairs if made and self.block[made] is self.block[op])
+        return frozenset(shared) - self.data_free
+
     def only_user(self, value: Value) -> Op | None:
         users = self.users[value]
         return users[0] if len(users) == 1 and value not in self.yielded else None
@@ -73,6 +96,19 @@ class Uses:
         while (owner := self.owner.get(self.block[op])) is not None:
             found.append(op := owner)
         return found
+
+    def trips(self, loop: Op) -> int | None:
+        """How many times the regions of `loop` run, if that is static. 1 for any other op."""
+        match loop:
+            case Nest(grid):
+                return None if any(n.extent is None for n in grid.loops) else grid.tiles
+            case For():
+                bounds = [self.splat(value) for value in (loop.lower, loop.upper, loop.step)]
+                return None if None in bounds or bounds[-1] < 1 else len(range(*bounds))
+            case Forall(counts):
+                known = [count for count in counts if isinstance(count, int)]
+                return math.prod(known) if len(known) == len(counts) else None
+        return None if isinstance(loop, While) else 1
 
     def downstream(self, ops: Iterable[Op]) -> set[Op]:
         """Given ops of one block: they, and the ops before the last of them that depend on them."""
@@ -105,3 +141,14 @@ def _is_simple(op: Op) -> bool:
     if isinstance(op, Constant):
         return not op.result.shape
     return isinstance(op, ExpandShape | CollapseShape | ExtractSlice)
+
+
+def loop_of(function: Function, value: Value) -> For | None:
+    """The loop whose induction variable `value` is, if there is one."""
+    loops = (op for op in function.body.walk() if isinstance(op, For))
+    return next((loop for loop in loops if loop.variable is value), None)
+
+
+def makers_in(function: Function) -> dict[Value, Op]:
+    """The op that makes each value, in callees too."""
+    return {result: op for op in function.body.walk_with_callees() for result in op.results}

@@ -1,9 +1,9 @@
 """The destination-style tensor IR, after MLIR's Linalg. It imports no JAX."""
 
 from jaxtile.ir.builder import Builder
-from jaxtile.ir.ops import Function, Module
+from jaxtile.ir.checks.verifier import verify
+from jaxtile.ir.function import Function, Module
 from jaxtile.ir.types import DTYPES, BufferType, TensorType, Value
-from jaxtile.ir.verifier import verify
 
 __all__ = [
     "DTYPES",
@@ -23,6 +23,6 @@ def parse(text: str, file: str = "<text>") -> Module:
 
     `file` is the name that later messages give for the text.
     """
-    from jaxtile.ir.parser import parse_module  # only now, because it loads lark
+    from jaxtile.ir.text.parser import parse_module  # only now, because it loads lark
 
     return parse_module(text, file)

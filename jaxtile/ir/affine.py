@@ -6,6 +6,7 @@ normal form, so equal offsets compare equal and a constant difference comes out 
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cache, reduce
@@ -35,6 +36,13 @@ class Trip:
 
     variable: Value
     step: int
+
+
+@dataclass(frozen=True, slots=True)
+class Ragged(Trip):
+    """The length of a tile in units of `step`: one number in full tiles, another in the last."""
+
+    choices: tuple[int, int]
 
 
 @dataclass(frozen=True, slots=True)
@@ -187,6 +195,27 @@ def evaluate(index: Index, leaf: Callable[[Any], Any], choose: Callable[..., Any
     return total + index.constant if index.constant else total
 
 
+def possible_values(index: Index) -> list[int] | None:
+    """All that `index` may be, if it depends on nothing but the lengths of ragged tiles."""
+    if isinstance(index, int):
+        return [index]
+    found = dict.fromkeys(leaves(index))
+    lengths = [leaf for leaf in found if isinstance(leaf, Ragged)]
+    if len(lengths) < len(found):
+        return None
+    choices = itertools.product(*(leaf.choices for leaf in lengths))
+    return [evaluate(index, dict(zip(lengths, chosen)).__getitem__) for chosen in choices]
+
+
+def largest_value(index: Index) -> int | None:
+    return index if isinstance(index, int) else max(possible_values(index) or (), default=None)
+
+
+def is_nonnegative(index: Index) -> bool:
+    """Whether that is known."""
+    return index >= 0 if isinstance(index, int) else min(possible_values(index) or [-1]) >= 0
+
+
 @dataclass(frozen=True, slots=True)
 class IndexingMap:
     """From a point in an op's `loops`-dimensional iteration space to an element of an operand."""
@@ -195,22 +224,21 @@ class IndexingMap:
     results: tuple[Index, ...]
     # For each result, the loop that it is exactly, or None.
     plain: tuple[int | None, ...] = field(init=False, compare=False, repr=False)
+    # Whether it only picks loops, each at most once, in any order.
+    is_projection: bool = field(init=False, compare=False, repr=False)
+    # The loops that it reads, in order of first appearance.
+    used_loops: tuple[int, ...] = field(init=False, compare=False, repr=False)
 
     def __post_init__(self) -> None:
         atoms = (None if isinstance(r, int) else r.atom for r in self.results)
         plain = tuple(atom.position if isinstance(atom, Loop) else None for atom in atoms)
         object.__setattr__(self, "plain", plain)
-
-    @property
-    def is_projection(self) -> bool:
-        """Whether it only picks loops, each at most once, in any order."""
-        return None not in self.plain and len(set(self.plain)) == len(self.plain)
-
-    @property
-    def used_loops(self) -> tuple[int, ...]:
-        """The loops that it reads, in order of first appearance."""
+        object.__setattr__(
+            self, "is_projection", None not in plain and len(set(plain)) == len(plain)
+        )
         found = (leaf for result in self.results for leaf in leaves(result))
-        return tuple(dict.fromkeys(leaf.position for leaf in found if isinstance(leaf, Loop)))
+        used = dict.fromkeys(leaf.position for leaf in found if isinstance(leaf, Loop))
+        object.__setattr__(self, "used_loops", tuple(used))
 
 
 def projection(loops: int, positions: Iterable[int]) -> IndexingMap:

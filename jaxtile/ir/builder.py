@@ -10,6 +10,7 @@ from typing import Any
 from jaxtile.ir import affine
 from jaxtile.ir.affine import Bound, Extent, Index, IndexingMap, Trip, identity, projection
 from jaxtile.ir.control import For
+from jaxtile.ir.grid import Grid
 from jaxtile.ir.ops import AnyOp, Block, Op, Origin, Size
 from jaxtile.ir.payloads import Copy, Elementwise, Payload
 from jaxtile.ir.scalar import Affine, Constant, Scalar
@@ -57,7 +58,8 @@ class Builder:
         return op
 
     def constant(self, value: Any, type: Type) -> Value:
-        return self.add(Constant(value), type).result
+        self.ops.append(Constant(value, results=(Value(type),), origin=self.origin))
+        return self.ops[-1].result
 
     def scalar(self, name: str, args: Sequence[Value], type: Type, **params: Any) -> Value:
         return self.add(Scalar(name, tuple(args), tuple(params.items())), type).result
@@ -115,7 +117,9 @@ class Builder:
         return tuple(size if isinstance(size, int) else self.index(size) for size in sizes)
 
     def empty(self, sizes: Sizes, dtype: DType) -> Value:
-        return self.add(Empty(self.sizes(sizes)), TensorType(static_shape(sizes), dtype)).result
+        result = Value(TensorType(static_shape(sizes), dtype))
+        self.ops.append(Empty(self.sizes(sizes), results=(result,), origin=self.origin))
+        return result
 
     def cast(self, source: Value, type: Type) -> Value:
         return source if source.type == type else self.add(Cast(source), type).result
@@ -162,10 +166,10 @@ class Builder:
     ) -> Structured:
         """A structured op. Without `iterators`, all its loops are parallel."""
         loops = tuple(iterators or [PARALLEL] * maps[0].loops)
-        op = Structured(
-            tuple(inputs), tuple(outputs), tuple(maps), loops, payload, self.sizes(starts), name
-        )
-        return self.add(op, *(out.type for out in outputs if isinstance(out.type, TensorType)))
+        results = tuple(Value(out.type) for out in outputs if isinstance(out.type, TensorType))
+        parts = tuple(inputs), tuple(outputs), tuple(maps), loops, payload, self.sizes(starts), name
+        self.ops.append(op := Structured(*parts, results=results, origin=self.origin))
+        return op
 
     def fill(self, value: Value, dest: Value) -> Value:
         maps = projection(len(dest.shape), ()), identity(len(dest.shape))
@@ -193,6 +197,7 @@ class Builder:
         bounds: tuple[Index | Value, Index | Value, Index | Value],
         inits: Sequence[Value],
         body: Callable[[Builder, Value, Sequence[Value]], Sequence[Value]],
+        grid: Grid | None = None,
     ) -> tuple[Value, ...]:
         """A `for` over (lower, upper, step). `body` takes a builder, the variable and the carry."""
         lower, upper, step = map(self.index, bounds)
@@ -200,7 +205,7 @@ class Builder:
         carried = [Value(init.type) for init in inits]
         yields = body(inner, variable, carried)
         yields = [inner.cast(value, init.type) for value, init in zip(yields, inits)]
-        op = For(lower, upper, step, tuple(inits), inner.block([variable, *carried], yields))
+        op = For(lower, upper, step, tuple(inits), inner.block([variable, *carried], yields), grid)
         return self.add(op, *(init.type for init in inits)).results
 
 

@@ -1,11 +1,12 @@
-"""Loops and branches."""
+"""Loops, branches and calls."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
 from typing import Self
 
-from jaxtile.ir.ops import Block, Function, Op, Size
+from jaxtile.ir.grid import Grid
+from jaxtile.ir.ops import Block, Op, Size
 from jaxtile.ir.tensor import InsertSlice
 from jaxtile.ir.types import Value
 
@@ -19,6 +20,7 @@ class For(Op):
     step: Value
     inits: tuple[Value, ...]
     body: Block
+    grid: Grid | None = None  # of the nest that it was expanded from
 
     NAME = "scf.for"
     OPERANDS = ("lower", "upper", "step", "inits")
@@ -50,6 +52,7 @@ class Forall(Op):
     counts: tuple[Size, ...]
     outputs: tuple[Value, ...]
     body: Block
+    grid: Grid | None = None  # if it was made by tiling
 
     NAME = "scf.forall"
     OPERANDS = ("counts", "outputs")
@@ -111,11 +114,20 @@ class Switch(Op):
         return replace(self, branches=regions)
 
 
+@dataclass(frozen=True, slots=True, eq=False)
+class Call(Op):
+    """Runs a body that other calls share. That has no effects, and reads only its arguments."""
+
+    args: tuple[Value, ...]
+    body: Block
+
+    NAME = "func.call"
+    OPERANDS = ("args",)
+
+    @property
+    def callee(self) -> Block:
+        return self.body
+
+
 def is_parallel_write(op: Op) -> bool:
     return isinstance(op, InsertSlice) and not op.results
-
-
-def loop_of(function: Function, value: Value) -> For | None:
-    """The loop whose induction variable `value` is, if there is one."""
-    loops = (op for op in function.walk() if isinstance(op, For))
-    return next((loop for loop in loops if loop.variable is value), None)

@@ -6,6 +6,7 @@ from jaxtile.errors import Declined
 from jaxtile.ir.affine import Index, as_index, extent
 from jaxtile.ir.builder import Builder
 from jaxtile.ir.control import For, Forall
+from jaxtile.ir.nest import Nest
 from jaxtile.ir.ops import Op
 from jaxtile.ir.structured import Structured
 from jaxtile.ir.tensor import (
@@ -28,7 +29,7 @@ def tied_outputs(op: Op) -> tuple[Value, ...] | None:
             return op.outputs
         case InsertSlice():
             return (op.dest,)
-        case For():
+        case For() | Nest():
             return op.inits
     return None
 

@@ -1,110 +1,176 @@
-"""Writes a payload out as a region of scalar ops."""
+"""Writes nests as `scf.for`, with `affine.min` for a ragged end, and inlines calls."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from functools import reduce
+from collections.abc import Callable, Iterator, Sequence
 
-from jaxtile.ir.affine import Index, expr
-from jaxtile.ir.arithmetic import Arithmetic, NoCounterpartError, Number
+import numpy as np
+
+from jaxtile.ir.affine import Index, as_index, bound, expr, extent
 from jaxtile.ir.builder import Builder
-from jaxtile.ir.ops import Block
-from jaxtile.ir.payloads import (
-    ArgReduce,
-    Body,
-    Contract,
-    Copy,
-    Elementwise,
-    Gather,
-    Iota,
-    Payload,
-    Reduce,
-    Scatter,
-)
-from jaxtile.ir.scalar import LoopIndex
-from jaxtile.ir.types import INDEX, DType, Value
+from jaxtile.ir.control import Call
+from jaxtile.ir.grid import Cut, Tiles, flat
+from jaxtile.ir.labels import renumbered
+from jaxtile.ir.nest import Nest
+from jaxtile.ir.ops import Block, Op, clone, substitute
+from jaxtile.ir.structured import Structured
+from jaxtile.ir.types import I32, INDEX, TensorType, Value
+
+Place = tuple[Index, Index]  # an offset and a length
 
 
-def expand(payload: Payload, dtypes: Sequence[DType], inputs: int) -> Block | None:
-    """The region for operands with these element types, or None if no region says the same."""
-    if isinstance(payload, Body):
-        return payload.block
-    b, args = Builder(), [Value(dtype) for dtype in dtypes]
-    if isinstance(payload, Copy):
-        return b.block(args, args[:1])
-    math = Arithmetic(b)
-    try:
-        results = _compute(math, payload, args[:inputs], args[inputs:])
-        if [result.dtype for result in results] == list(dtypes[inputs:]):
-            return b.block(args, [math.leave(result) for result in results])
-    except NoCounterpartError:
-        pass
-    if not isinstance(payload, Elementwise) or len(args) != inputs + 1:
+def in_mlir_ops(block: Block) -> Block:
+    """`block`, with only ops that MLIR has in place of its calls and nests."""
+    return expanded(inlined(block))
+
+
+def inlined(block: Block) -> Block:
+    """Calls are only ever in a function's outermost block."""
+    ops: list[Op] = []
+    renamed: dict[Value, Value] = {}
+    for op in block.ops:
+        if isinstance(op, Call):
+            copies = {own: renamed.get(arg, arg) for own, arg in zip(op.body.args, op.args)}
+            ops += [clone(inner, copies) for inner in op.body.ops]
+            renamed.update(zip(op.results, map(copies.__getitem__, op.body.yields)))
+        else:
+            ops.append(op)
+    return substitute(Block(block.args, tuple(ops), block.yields), renamed) if renamed else block
+
+
+def expanded(block: Block, is_chosen: Callable[[Nest], bool] = lambda _: True) -> Block:
+    """`block`, with loops in place of its chosen nests."""
+    nests = [op for op in block.walk() if isinstance(op, Nest) and is_chosen(op)]
+    if not nests:
+        return block
+    renamed: dict[Value, Value] = {}
+    block = _expanded(block, set(nests), renamed)
+    made_for = {nest.origin.made_for for nest in nests}
+    merging = {n.origin.made_for for n in nests if any(level.restarts for level in n.grid.levels)}
+    return renumbered(
+        substitute(block, {value: _last_name(value, renamed) for value in renamed}),
+        lambda op: op.origin.made_for in (merging if isinstance(op, Structured) else made_for),
+    )
+
+
+def _last_name(value: Value, renamed: dict[Value, Value]) -> Value:
+    while value in renamed:
+        value = renamed[value]
+    return value
+
+
+def _expanded(block: Block, nests: set[Nest], renamed: dict[Value, Value]) -> Block:
+    ops: list[Op] = []
+    for old in block.ops:
+        op = old.with_regions(tuple(_expanded(region, nests, renamed) for region in old.regions))
+        if isinstance(op, Nest) and old in nests:
+            b = Builder(op.origin)
+            results = _Expansion(op, renamed).results(b)
+            renamed.update(zip(op.results, results))
+            ops += b.ops
+        else:
+            ops.append(op)
+    return Block(block.args, tuple(ops), block.yields)
+
+
+class _Expansion:
+    def __init__(self, nest: Nest, renamed: dict[Value, Value]) -> None:
+        self.nest, self.grid, self.renamed = nest, nest.grid, renamed
+
+    def results(self, b: Builder) -> list[Value]:
+        whole: list[Place] = [(0, as_index(length)) for length in self.nest.extents]
+        done = self._level(b, 0, whole, self.grid.tiles_of(self.nest.inits))
+        return [b.cast(new, old.type) for new, old in zip(flat(done), self.nest.results)]
+
+    def _level(self, b: Builder, depth: int, places: list[Place], held: Tiles) -> Tiles:
+        """The `for` at `depth` and those inside it. `held` has the carried windows at `places`."""
+        if depth == len(self.grid.levels):
+            return self._body(b, places, held)
+        level = self.grid.levels[depth]
+        (start, length), total = places[level.loop], self.grid.loops[level.loop].extent
+
+        def body(b: Builder, variable: Value, carried: Sequence[Value]) -> list[Value]:
+            count: Index = level.size
+            if total is None or total % level.size:
+                count = expr(b.index(bound("min", level.size, length - expr(variable))))
+            inner = [*places]
+            inner[level.loop] = start + expr(variable), count
+            return flat(self._step(b, depth, expr(variable), inner, self.grid.tiles_of(carried)))
+
+        skips = self.grid.live is not None and depth == len(self.grid.levels) - 1
+        lower, upper = self._live_range(b, places) if skips else (0, length)
+        return self.grid.tiles_of(b.loop((lower, upper, level.size), flat(held), body, self.grid))
+
+    def _step(self, b: Builder, depth: int, at: Index, places: list[Place], held: Tiles) -> Tiles:
+        """Slices one step's windows out of the carried values, and puts the new ones back."""
+        level = self.grid.levels[depth]
+        windows = (window for carry in self.grid.carries for window in carry.windows)
+        slices = [_slice(x, w, level.loop, at, places) for x, w in zip(flat(held), windows)]
+        parts = [x if s is None else b.extract_slice(x, *s) for x, s in zip(flat(held), slices)]
+        earlier = self.grid.tiles_of(parts)
+        fresh: Tiles = {c.root: [c.restart(b, earlier[c.root][0])] for c in level.restarts}
+        later = self._level(b, depth + 1, places, earlier | fresh)
+        merged: Tiles = {c.root: [c.merge(b, earlier, later)] for c in level.restarts}
+        b.origin = self.nest.origin
+        updates = zip(flat(later | merged), parts, flat(held), slices)
+        return self.grid.tiles_of(
+            [
+                new if s is None else b.insert_slice(b.cast(new, part.type), whole, *s)
+                for new, part, whole, s in updates
+            ]
+        )
+
+    def _body(self, b: Builder, places: list[Place], held: Tiles) -> Tiles:
+        nest = self.nest
+        used = set(Block((), nest.body.ops, ()).captures)
+        indices = (index for indices in zip(*places) for index in indices)
+        for arg, index in zip(nest.offsets + nest.lengths, indices):
+            if arg in used:
+                self.renamed[arg] = b.index(index)
+        self.renamed.update({arg: b.cast(x, arg.type) for arg, x in zip(nest.carried, flat(held))})
+        b.ops += nest.body.ops
+        return self.grid.tiles_of(nest.body.yields)
+
+    def _live_range(self, b: Builder, places: list[Place]) -> tuple[Index, Index]:
+        """The innermost loop's bounds. It runs in full unless the proof of its live tiles holds."""
+        nest, live, innermost = self.nest, self.grid.live, self.grid.loops[-1]
+        assert live is not None and nest.proven is not None and innermost.extent is not None
+        trips = [expr(place) // step for place, step in zip(nest.places, live.outer_steps)]
+        trips += [at // loop.size for (at, _), loop in zip(places, self.grid.loops[:-1])]
+        first, end = (
+            expr(
+                b.scalar(
+                    "arith.select", [nest.proven, _looked_up(b, table, trips), b.index(n)], INDEX
+                )
+            )
+            for table, n in zip(live.bounds, (0, innermost.trips))
+        )
+        return first * innermost.size, bound("min", end * innermost.size, innermost.extent)
+
+
+def _slice(
+    value: Value, window: Sequence[Cut | None], loop: int, at: Index, places: Sequence[Place]
+) -> tuple[list[Index], list[Index]] | None:
+    """The offsets and sizes of the part of `value` that a step of `loop` sees; None for all."""
+
+    def axes() -> Iterator[Place]:
+        for axis, cut in enumerate(window):
+            if cut is not None and cut.loop == loop:
+                yield at if cut.moves else 0, places[loop][1]
+            else:
+                yield 0, extent(value, axis)
+
+    found = list(axes())
+    if found == [(0, extent(value, axis)) for axis in range(len(found))]:
         return None
-    b = Builder()
-    result = b.scalar(f"jax.{payload.name}", args[:-1], dtypes[-1], **dict(payload.params))
-    return b.block(args, [result])
+    return [offset for offset, _ in found], [length for _, length in found]
 
 
-def _compute(
-    math: Arithmetic, payload: Payload, ins: Sequence[Value], outs: Sequence[Value]
-) -> list[Number]:
-    dtype = outs[0].dtype
-
-    def widened(value: Value) -> Number:
-        return math.convert(math.enter(value), dtype)
-
-    match payload:
-        case Elementwise(name, params) if len(outs) == 1:
-            given = {key: value for key, value in params if value is not None}
-            return [math.primitive(name, [math.enter(value) for value in ins], dtype, **given)]
-        case Iota(loop):
-            return [math.convert(_position(math, {loop: 1}), dtype)]
-        case Reduce(combiner):
-            return [math.simple(combiner, math.enter(outs[0]), widened(ins[0]))]
-        case Contract():
-            product = math.simple("mul", *map(widened, ins))
-            return [math.simple("add", math.enter(outs[0]), product)]
-        case ArgReduce():
-            return _arg_reduce(math, payload, widened(ins[0]), *map(math.enter, outs))
-        case Gather(loops):
-            return [math.select(_hits(math, ins[1:], loops), widened(ins[0]), math.enter(outs[0]))]
-        case Scatter(combiner, loops):
-            old = math.enter(outs[0])
-            new = math.simple(combiner, old, widened(ins[0]))
-            return [math.select(_hits(math, ins[1:], loops), new, old)]
-    raise NoCounterpartError
-
-
-def _position(math: Arithmetic, strides: dict[int, int]) -> Number:
-    """The sum of the given loops' indices, each times its stride."""
-    total: Index = 0
-    for loop, stride in strides.items():
-        if stride:
-            total += expr(math.b.add(LoopIndex(loop), INDEX).result) * stride
-    return Number(math.b.index(total), INDEX)
-
-
-def _hits(math: Arithmetic, indices: Sequence[Value], loops: Sequence[int]) -> Number:
-    matches = [
-        math.compare("eq", math.convert(math.enter(index), INDEX), _position(math, {loop: 1}))
-        for index, loop in zip(indices, loops)
-    ]
-    if not matches:
-        raise NoCounterpartError
-    return reduce(lambda a, b: math.simple("and", a, b), matches)
-
-
-def _arg_reduce(
-    math: Arithmetic, payload: ArgReduce, x: Number, best: Number, best_at: Number
-) -> list[Number]:
-    at = math.convert(_position(math, dict(enumerate(payload.strides))), best_at.dtype)
-    better = math.compare("gt" if payload.combiner == "max" else "lt", x, best)
-    ties = math.compare("eq", x, best)
-    if x.dtype.inexact:
-        is_nan = math.compare("ne", x, x)
-        first_nan = math.simple("and", is_nan, math.compare("eq", best, best))
-        better = math.simple("or", better, first_nan)
-        ties = math.simple("or", ties, is_nan)
-    wins = math.simple("or", better, math.simple("and", ties, math.compare("lt", at, best_at)))
-    return [math.select(wins, x, best), math.select(wins, at, best_at)]
+def _looked_up(b: Builder, table: np.ndarray, trips: Sequence[Index]) -> Value:
+    varying = [axis for axis in range(table.ndim) if np.diff(table, axis=axis).any()]
+    table = table[tuple(slice(None) if axis in varying else 0 for axis in range(table.ndim))]
+    if not varying:
+        return b.index(int(table))
+    constant = b.constant(table.astype(np.int32), TensorType(table.shape, I32))
+    entry = b.extract(constant, [trips[axis] for axis in varying])
+    return b.scalar("arith.index_cast", [entry], INDEX)

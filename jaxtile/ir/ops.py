@@ -1,8 +1,7 @@
-"""Blocks, functions and the base of every op. All are immutable and compare by identity."""
+"""Blocks, and the base of every op. All are immutable and compare by identity."""
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, Self, TypeVar
@@ -30,6 +29,8 @@ class Origin:
     label: str = ""  # unique in its function, such as "dot_general#2"; schedules select by it
     text: str = ""  # for an op that was parsed, the line that it starts on
     metadata: Params = ()  # from `set_xla_metadata`, for each XLA op that it is lowered to
+    made_for: Origin | None = None  # the op that a step of a schedule replaced with this one
+    tile_of: Origin | None = None
 
     @property
     def place(self) -> str:
@@ -39,21 +40,19 @@ class Origin:
     def is_guard(self) -> bool:
         return GUARD in self.scope
 
-    # A rewrite labels the tiles of "exp#0" that it makes for "sum#1" as "sum#1/exp#0.2" and so on.
-
     @property
     def is_rewritten(self) -> bool:
-        return "/" in self.label
+        return self.made_for is not None
 
     @property
     def root_label(self) -> str:
-        """The label of the op that this one was made for."""
-        return self.label.partition("/")[0]
+        """The label of the untiled op that this one was made for."""
+        return self.made_for.root_label if self.made_for else self.label
 
     @property
     def own_label(self) -> str:
-        """The label of the op that this one is a tile of."""
-        return re.sub(r"(\.\d+)+$", "", self.label.rpartition("/")[2])
+        """The label of the untiled op that this one is a tile of."""
+        return self.tile_of.own_label if self.tile_of else self.label
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -71,6 +70,12 @@ class Block:
             yield op
             for region in op.regions:
                 yield from region.walk()
+
+    def walk_with_callees(self) -> Iterator[Op]:
+        for op in self.walk():
+            yield op
+            if op.callee is not None:
+                yield from op.callee.walk()
 
     @property
     def captures(self) -> tuple[Value, ...]:
@@ -124,6 +129,11 @@ class Op:
         return ()
 
     @property
+    def callee(self) -> Block | None:
+        """A body that it shares with other ops, and that no pass enters."""
+        return None
+
+    @property
     def reads(self) -> tuple[Value, ...]:
         """Its operands, and the outside values that its regions use."""
         if not (regions := self.regions):
@@ -140,6 +150,11 @@ class Op:
 
     def with_operands(self, new: Callable[[Value], Value]) -> Self:
         """This op with each operand mapped. Its results and regions stay the same objects."""
+        for operand in self.operands:
+            if new(operand) is not operand:
+                break
+        else:
+            return self
         changes: dict[str, Any] = {}
         for name in self.OPERANDS:
             held = mapped = getattr(self, name)
@@ -149,7 +164,7 @@ class Op:
                 mapped = new(held)
             if mapped != held:
                 changes[name] = mapped
-        return replace(self, **changes) if changes else self
+        return replace(self, **changes)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -182,40 +197,6 @@ class Opaque(Op):
 
     def with_regions(self, regions: tuple[Block, ...]) -> Self:
         return replace(self, bodies=regions)
-
-
-@dataclass(frozen=True, slots=True, eq=False)
-class Function:
-    name: str
-    body: Block
-
-    def walk(self) -> Iterator[Op]:
-        return self.body.walk()
-
-    def with_body(self, body: Block) -> Function:
-        return Function(self.name, body)
-
-    def __str__(self) -> str:
-        from jaxtile.ir.printer import print_function  # the printer imports every op
-
-        return print_function(self)
-
-
-@dataclass(frozen=True, slots=True, eq=False)
-class Module:
-    functions: tuple[Function, ...]
-
-    def __getitem__(self, name: str) -> Function:
-        for function in self.functions:
-            if function.name == name:
-                return function
-        names = ", ".join(function.name for function in self.functions) or "none"
-        raise KeyError(f"the module has no function {name!r}; it has {names}")
-
-    def __str__(self) -> str:
-        from jaxtile.ir.printer import print_module
-
-        return print_module(self)
 
 
 def substitute(block: Block, mapping: Mapping[Value, Value]) -> Block:

@@ -144,6 +144,13 @@ Payload = (
 )
 
 
+def combiner_of(payload: Payload) -> Combiner | None:
+    """How a reduction's partial results combine, if by one plain operation."""
+    if isinstance(payload, Reduce | Scatter):
+        return payload.combiner
+    return "add" if isinstance(payload, Contract) else None
+
+
 def identity_of(combiner: Combiner, dtype: DType) -> bool | int | float:
     """The element that `combiner` leaves any other unchanged by."""
     if dtype.kind == "bool":

@@ -8,7 +8,18 @@ from typing import Self
 
 from jaxtile.ir.affine import Index, IndexingMap, extent
 from jaxtile.ir.ops import Block, Op, Size
-from jaxtile.ir.payloads import ArgReduce, Body, Gather, Iota, Payload, RandomBits, Scatter, TopK
+from jaxtile.ir.payloads import (
+    ArgReduce,
+    Body,
+    Copy,
+    Elementwise,
+    Gather,
+    Iota,
+    Payload,
+    RandomBits,
+    Scatter,
+    TopK,
+)
 from jaxtile.ir.scalar import LoopIndex
 from jaxtile.ir.types import BufferType, TensorType, Value
 
@@ -110,3 +121,14 @@ class Structured(Op):
 
     def with_regions(self, regions: tuple[Block, ...]) -> Self:
         return replace(self, payload=Body(regions[0])) if regions else self
+
+
+def elementwise_name(op: Op | None) -> str | None:
+    """The primitive of an elementwise op that has plain maps."""
+    if not isinstance(op, Structured) or not all(m.is_projection for m in op.maps):
+        return None
+    if isinstance(op.payload, Copy):
+        return "copy"
+    if not isinstance(op.payload, Elementwise) or dict(op.payload.params).get("accuracy"):
+        return None  # what a rewrite put in its place would not have that accuracy
+    return op.payload.name

@@ -86,7 +86,13 @@ def element_bytes(dtype: DType) -> int:
 
 def byte_size(type: Type) -> int:
     """The bytes that a value occupies, with each `?` extent counted as 1."""
-    return math.prod(1 if n is None else n for n in type.shape) * element_bytes(type.dtype)
+    return element_count(type) * element_bytes(type.dtype)
+
+
+def element_count(type: Type) -> int:
+    """With each `?` extent counted as 1."""
+    shape: Any = type.shape
+    return math.prod(shape if None not in shape else (n for n in shape if n is not None))
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -10,14 +10,15 @@ import jax.numpy as jnp
 import numpy as np
 
 from jaxtile.errors import LoweringError
-from jaxtile.ir.literals import type_text
-from jaxtile.ir.ops import Function
+from jaxtile.ir.checks.verifier import verify
+from jaxtile.ir.function import Function
+from jaxtile.ir.text.literals import type_text
 from jaxtile.ir.types import INDEX, BufferType, DType, Type
-from jaxtile.ir.verifier import verify
 from jaxtile.lowering.arrays import jax_dtype
 from jaxtile.lowering.buffers import View
 from jaxtile.lowering.interpreter import run
 from jaxtile.lowering.slices import is_symbolic
+from jaxtile.rewrites.canonical.opening import open_nests
 
 # The kinds of Python number that convert to each kind of element without losing their meaning.
 _LITERALS = {"bool": "b", "int": "iu", "uint": "iu", "float": "iuf", "complex": "iufc"}
@@ -35,6 +36,7 @@ def lower(function: Function) -> Callable[..., Any]:
             f"not {type(function).__name__}"
         )
     verify(function)
+    function = open_nests(function)
     types = [arg.type for arg in function.body.args]
 
     def lowered(*args: Any) -> Any:

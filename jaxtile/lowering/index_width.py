@@ -13,7 +13,8 @@ import numpy as np
 
 from jaxtile.ir.affine import Bound, Division, Index, Loop
 from jaxtile.ir.control import For, Forall
-from jaxtile.ir.ops import Function, Size
+from jaxtile.ir.function import Function
+from jaxtile.ir.ops import Size
 from jaxtile.ir.payloads import Elementwise
 from jaxtile.ir.scalar import Affine, Constant, Scalar
 from jaxtile.ir.structured import Structured
@@ -55,7 +56,7 @@ class _Reach:
     def __init__(self, function: Function) -> None:
         self.bounds: dict[Value, int] = {}
         self.furthest = longest = max(map(_longest_axis, function.body.args), default=0)
-        for op in function.walk():
+        for op in dict.fromkeys(function.body.walk_with_callees()):
             longest = max([longest, *map(_longest_axis, op.results)])
             match op:
                 case Constant(int(number)):

@@ -5,75 +5,53 @@ An `index` is a Python int for as long as it is known while tracing, so `?` exte
 
 from __future__ import annotations
 
+import itertools
 import math
-from collections.abc import Callable, Mapping, MutableMapping, Sequence
-from contextlib import AbstractContextManager, nullcontext
+import zlib
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial, reduce
 from typing import Any
 
 import jax
 import jax.numpy as jnp
 import numpy as np
-from jax.experimental.xla_metadata import set_xla_metadata
 
 from jaxtile.ir import control, scalar, tensor
 from jaxtile.ir.affine import evaluate
-from jaxtile.ir.ops import Block, Function, Op, Opaque, Size
+from jaxtile.ir.function import Function
+from jaxtile.ir.ops import Op, Opaque
 from jaxtile.ir.payloads import Body, Contract, Copy, Elementwise, Kernel
 from jaxtile.ir.structured import BARRIER, Structured
 from jaxtile.ir.types import INDEX, BufferType, Value
-from jaxtile.lowering import buffers, faults, forall, loops, opaque, slices
+from jaxtile.lowering import buffers, faults, opaque, slices
 from jaxtile.lowering.arrays import Splat, built, jax_dtype
-from jaxtile.lowering.barrier import in_one_buffer
-from jaxtile.lowering.body import apply_body
-from jaxtile.lowering.call import Call, Hints
+from jaxtile.lowering.control import forall, loops
 from jaxtile.lowering.index_width import as_index, indices_for
-from jaxtile.lowering.narrow_floats import on_bits
+from jaxtile.lowering.payloads.body import apply_body
+from jaxtile.lowering.payloads.call import Call
+from jaxtile.lowering.payloads.dispatch import apply_payload
 from jaxtile.lowering.scalars import apply_scalar
-from jaxtile.lowering.structured import apply_payload
+from jaxtile.lowering.scope import Scope
+from jaxtile.lowering.workarounds import Workarounds
 
-Pins = Mapping[Value, Any]
+_TAG_BITS = 23  # so that tags differ in float32 too
 
 
-def run(function: Function, args: Sequence[Any], hints: Hints | None = None) -> list[Any]:
+def run(
+    function: Function, args: Sequence[Any], workarounds: Workarounds | None = None
+) -> list[Any]:
+    """`function` has no nests: they have been opened."""
+    first_tag = _spread_out(function.name.encode())  # so the calls of a derivative share none
     with indices_for(function):
-        return Scope({}, {}, hints or Hints()).run(function.body, args)
+        return Interpreter({}, workarounds or Workarounds(), first_tag).run(function.body, args)
 
 
-class Scope:
-    """What each value of the IR stands for, in a block and those around it."""
+def _spread_out(seed: bytes) -> np.int32:
+    return np.int32(zlib.crc32(seed) % 2**_TAG_BITS)
 
-    def __init__(self, values: MutableMapping[Value, Any], pins: Pins, hints: Hints) -> None:
-        self.values, self.hints = values, hints
-        self.captured = set(values) if hints.sharded else set()
-        self.pins = pins  # sizes that a loop has worked out for the steps being traced
 
-    def run(self, block: Block, args: Sequence[Any], pins: Pins | None = None) -> list[Any]:
-        """The arrays that `block` yields for `args`."""
-        values = {value: self.values[value] for value in block.captures}
-        inner = Scope(values, {**self.pins, **pins} if pins else self.pins, self.hints)
-        values.update(zip(block.args, args, strict=True))
-        for op in block.ops:
-            with _metadata(op):
-                values.update(zip(op.results, inner.apply(op), strict=True))
-            if inner.pins:
-                values.update({v: inner.pins[v] for v in op.results if v in inner.pins})
-        return [inner.array(value) for value in block.yields]
-
-    def array(self, value: Value) -> Any:
-        return built(self.values[value])
-
-    def sizes(self, sizes: Sequence[Size]) -> list[Any]:
-        return [size if isinstance(size, int) else self.values[size] for size in sizes]
-
-    def shape(self, op: Op, sizes: Sequence[Size]) -> tuple[Any, ...]:
-        """Sizes that JAX must know while it traces."""
-        shape = self.sizes(sizes)
-        if slices.is_traced(*shape):
-            raise faults.depends_on_data(op)
-        # The halo of an empty tile can come out below zero.
-        return tuple(max(size, 0) if isinstance(size, int) else size for size in shape)
-
+class Interpreter(Scope):
     def apply(self, op: Op) -> Sequence[Any]:
         match op:
             case Structured():
@@ -86,9 +64,21 @@ class Scope:
                 return loops.run_while(self, op)
             case control.Switch():
                 return loops.run_switch(self, op)
+            case control.Call():
+                return self._call(op)
             case Opaque():
                 return opaque.rebind(op, [self.array(arg) for arg in op.args], self.run)
         return [self._apply_simple(op)]
+
+    def _call(self, op: control.Call) -> Sequence[Any]:
+        """JAX traces and lowers a jitted function once, and XLA inlines each call of it."""
+
+        def nest(first_tag: Any, *args: Any) -> list[Any]:
+            inner = replace(self, values={}, pins={}, first_tag=first_tag, tags=itertools.count())
+            return inner.run(op.body, args)
+
+        jitted = self.callees.setdefault(op.body, jax.jit(nest))
+        return jitted(_spread_out(self.new_tag().tobytes()), *map(self.array, op.args))
 
     def _apply_simple(self, op: Op) -> Any:
         match op:
@@ -149,8 +139,8 @@ class Scope:
         return _reshaped(self._moved(extract, offsets, source), [sizes[n] for n in kept])
 
     def _moved(self, move: Callable[..., Any], offsets: Sequence[Any], *arrays: Any) -> Any:
-        as_bits = self.hints.for_cpu and slices.is_traced(*offsets)
-        return on_bits(move, *arrays) if as_bits else move(*arrays)
+        is_traced = slices.is_traced(*offsets)
+        return self.workarounds.moved(move, *arrays) if is_traced else move(*arrays)
 
     def _operand(self, value: Value) -> Any:
         held = self.values[value]
@@ -167,7 +157,7 @@ class Scope:
             return operands[len(op.inputs) :] if op.results else ()  # no points, so no changes
         results = self._compute(op, operands)
         if BARRIER in op.attributes:
-            results = [in_one_buffer(built(result), self.hints) for result in results]
+            results = [self.workarounds.in_one_buffer(built(result)) for result in results]
         if op.results:
             return results
         for output, result in zip(op.outputs, results):
@@ -180,25 +170,19 @@ class Scope:
             return apply_body(op, [built(operand) for operand in operands], starts, self.array)
         if isinstance(op.payload, Copy) and _is_number(operands[0]) and op.maps[1].is_projection:
             return [Splat(operands[0].item(), operands[1].shape, operands[1].dtype)]
-        if self.hints.sharded and isinstance(op.payload, Contract | Elementwise):
+        if self.workarounds.sharded and isinstance(op.payload, Contract | Elementwise):
             for value in filter(self.captured.__contains__, op.inputs):  # once, to gather it once
-                self.values[value] = _yielding(self.values[value])
+                self.values[value] = _deferring_to_tiles(self.values[value])
                 self.captured.remove(value)
             operands = [self._operand(value) for value in op.inputs + op.outputs]
-        return apply_payload(Call(op, operands, starts, self.hints))
+        return apply_payload(Call(op, operands, starts, self.workarounds))
 
 
-def _metadata(op: Op) -> AbstractContextManager[Any]:
-    """A loop over tiles has the origin of one op in it, whose metadata the others must not get."""
-    if not op.origin.metadata or (op.regions and op.origin.kind not in ("scan", "while", "cond")):
-        return nullcontext()
-    return set_xla_metadata(**dict(op.origin.metadata))
+def _deferring_to_tiles(invariant: Any) -> Any:
+    """The same array, but XLA will now reshard it to suit a tile, and not the other way round.
 
-
-def _yielding(invariant: Any) -> Any:
-    """The same array, but a tile's sharding wins over its own, which crosses a broadcast last.
-
-    If both are sharded, XLA would otherwise keep this one in place and gather every tile.
+    If a loop's invariant and its tiles are both sharded, XLA would gather every tile. It passes
+    shardings through a broadcast last, so behind one, the invariant is gathered once instead.
     """
     if not isinstance(invariant, jax.Array) or not invariant.shape:
         return invariant

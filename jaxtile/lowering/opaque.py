@@ -7,10 +7,10 @@ from typing import Any
 
 import jax
 
+from jaxtile.frontend.jaxprs.bodies import bodies_of, with_bodies
+from jaxtile.frontend.jaxprs.program import trace
+from jaxtile.frontend.jaxprs.retyping import retyped
 from jaxtile.ir.ops import Block, Opaque
-from jaxtile.jaxprs.bodies import bodies_of, with_bodies
-from jaxtile.jaxprs.program import trace
-from jaxtile.jaxprs.retyping import retyped
 from jaxtile.lowering.arrays import primitive_named, varied, varying_axes
 from jaxtile.lowering.faults import fault
 from jaxtile.lowering.index_width import as_traced

@@ -8,9 +8,9 @@ from typing import Any
 from jax import lax
 
 from jaxtile.errors import LoweringError
-from jaxtile.ir.literals import Instance, Unwritten, Verbatim
 from jaxtile.ir.ops import Origin
 from jaxtile.ir.payloads import Params
+from jaxtile.ir.text.literals import Instance, Unwritten, Verbatim
 
 
 def concrete_params(name: str, params: Params, origin: Origin) -> Params:

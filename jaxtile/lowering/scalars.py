@@ -12,14 +12,14 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array, lax
 
-from jaxtile.ir.literals import as_array
 from jaxtile.ir.payloads import Elementwise
 from jaxtile.ir.scalar import Scalar
-from jaxtile.ir.signatures import SIGN_CAST, SIGNATURES
+from jaxtile.ir.scalars.signatures import SIGN_CAST, SIGNATURES
+from jaxtile.ir.text.literals import as_array
 from jaxtile.ir.types import BOOL, INDEX
 from jaxtile.lowering.arrays import jax_dtype
 from jaxtile.lowering.parameters import concrete_params
-from jaxtile.lowering.structured import apply_elementwise
+from jaxtile.lowering.payloads.dispatch import apply_elementwise
 
 Table = dict[str, Callable[..., Any]]
 

@@ -1,6 +1,5 @@
-"""Chooses a schedule. Only the schedule's own steps change the IR."""
+"""Chooses a schedule: which values are never stored whole, and the nests that compute them."""
 
-from jaxtile.planner.search import Plan, plan, replay
-from jaxtile.planner.targets import Target, target_for
+from jaxtile.planner.plans import Plan, Planner, plan, replay
 
-__all__ = ["Plan", "Target", "plan", "replay", "target_for"]
+__all__ = ["Plan", "Planner", "plan", "replay"]

@@ -2,48 +2,64 @@
 
 from __future__ import annotations
 
-import string
-from collections.abc import Container, Hashable, Iterator
+from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from jaxtile.analysis.memory import stored_memory
 from jaxtile.analysis.uses import Uses
-from jaxtile.ir.ops import Function, Op
+from jaxtile.backends import Backend
+from jaxtile.ir.function import Function
+from jaxtile.ir.ops import Op
 from jaxtile.ir.types import byte_size
+from jaxtile.memory.estimate import estimate_memory
 from jaxtile.planner.families import Axis, Family
-from jaxtile.planner.ordering import Ordering
-from jaxtile.planner.passes import Level, Pass, is_possible
-from jaxtile.planner.sharding import loops_to_keep_apart
-from jaxtile.planner.targets import Target
-from jaxtile.planner.tilings import Tiling, find_tilings, untiled_seconds
-from jaxtile.schedule import KeepApart, Nest, Step
+from jaxtile.planner.nest_plans import VirtualSet
+from jaxtile.planner.tilings import (
+    Tiling,
+    find_tilings,
+    least_step_bytes,
+    smallest_steps,
+    untiled_seconds,
+)
 
 _LEAST_GAIN = 0.1  # of a family's time, to tile it when memory does not ask for that
 _WORTH_COMPILING = 0.005  # of the whole function's time, to add a nest to it
 _WORTH_LESS_MEMORY = 0.01  # of its time, to store fewer of its values
-_LARGEST_OPTIONAL_FAMILY = 200  # ops
+_LONG_FAMILY = 200  # ops, above which costing one is slow
+_MOST_OPTIONAL_TILES = 300  # in one step, for a nest that memory does not ask for
 _SMALLEST_VIRTUAL = 256  # bytes
+_NEAR_SMALLEST = 1.25  # times the least bytes, where no tiling fits
+_UNDIVIDED = 0.75  # of the untiled memory: a step that holds as much repeats nearly all the work
+_STARVED = 1.2  # times the time that a family would take if it could store more
 
 
 @dataclass(frozen=True, eq=False)
 class Choice:
-    level: Level
+    virtual: VirtualSet
     family: Family
     tiling: Tiling
     sizes: dict[Axis, int]
-    gain: float  # seconds saved
     bytes: float
+    seconds: float
+    untiled_seconds: float
+    inner_seconds: float  # the arithmetic among `seconds` that is left to nests inside
+
+    @property
+    def gain(self) -> float:
+        return self.untiled_seconds - self.seconds
 
 
 class Chooser:
-    """Keeps what it has costed, so that choosing again under a tighter limit is cheap."""
+    """Keeps what it has costed, so that choosing again under a tighter aim is cheap."""
 
-    def __init__(self, function: Function, target: Target, devices: int) -> None:
-        self.uses, self.target, self.devices = Uses(function), target, devices
-        self._levels: dict[int, Level] = {}
+    def __init__(self, function: Function, backend: Backend, devices: int) -> None:
+        self.uses, self.backend, self.devices = Uses.of(function), backend, devices
+        self._virtual_sets: dict[int, VirtualSet] = {}
+        self._stored: dict[int, int] = {}
+        self._bounds: dict[tuple[int, int], float] = {}
+        self._most_tiles: dict[Hashable, int] = {}
         self._costed: dict[Hashable, tuple[float, list[Tiling]]] = {}
         # Thresholds, largest first. Sizes within a factor of two go virtual together.
         self.thresholds: list[int] = []
@@ -57,143 +73,179 @@ class Chooser:
                 self._smallest_above[size], top = previous, size
             previous = size
 
-    def _level(self, above: int) -> Level:
-        if above not in self._levels:
-            level = Level(self.uses, above, self.devices)
-            while forks := self._unsettled_forks(level):
-                level = Level(self.uses, above, self.devices, {*level.unfused, *forks})
-            self._levels[above] = level
-        return self._levels[above]
+    def _virtual_set(self, threshold: int) -> VirtualSet:
+        if threshold not in self._virtual_sets:
+            virtual = VirtualSet(self.uses, threshold, self.devices)
+            while forks := self._unsettled_forks(virtual):
+                virtual = VirtualSet(self.uses, threshold, self.devices, {*virtual.unfused, *forks})
+            self._virtual_sets[threshold] = virtual
+        return self._virtual_sets[threshold]
 
-    def _unsettled_forks(self, level: Level) -> list[Op]:
+    def _unsettled_forks(self, virtual: VirtualSet) -> list[Op]:
         """The virtual forks of the families that no tiling can give one copy of each."""
-        forks = self.uses.forks & level.virtual
-        having = (family for family in level.families if not forks.isdisjoint(family.ops))
-        stuck = (family for family in having if not self._costs(level, family)[1])
+        forks = self.uses.forks & virtual.ops
+        having = (family for family in virtual.families if not forks.isdisjoint(family.ops))
+        stuck = (family for family in having if not self._costs(virtual, family)[1])
         return [op for family in stuck for op in family.ops if op in forks]
 
     @cached_property
     def _seconds(self) -> float:
         """Roughly, for the whole function: the time of its large values, untiled."""
-        level = self._level(self.target.worth_tiling or 0)
-        alike = {f.signature: f for f in level.families}
-        costs = {key: untiled_seconds(level, f, self.target) for key, f in alike.items()}
-        return sum(costs[family.signature] for family in level.families)
+        virtual = self._virtual_set(self.backend.tiles_for_speed_above or 0)
+        alike = {f.signature: f for f in virtual.families}
+        costs = {key: untiled_seconds(virtual, f, self.backend) for key, f in alike.items()}
+        return sum(costs[family.signature] for family in virtual.families)
 
-    def stored_bytes(self, cap: int) -> int:
-        """The temporaries that are left, beside the tiles, with values above `cap` virtual."""
-        on_cpu = self.target.platform == "cpu"
-        return stored_memory(self.uses, self._level(cap).virtual, on_cpu).peak
+    def stored_bytes(self, threshold: int) -> int:
+        """The temporaries left beside the tiles, with values above `threshold` virtual."""
+        if threshold not in self._stored:
+            memory = estimate_memory(
+                self.uses.function, self.backend.buffers, self._virtual_set(threshold).ops
+            )
+            self._stored[threshold] = memory.peak
+        return self._stored[threshold]
 
-    def choose(self, cap: int | None, allowance: float) -> list[Choice]:
-        """Values above `cap` are made virtual, and smaller ones too where that is faster."""
+    def step_bytes(self, threshold: int, enough: float) -> float:
+        """The least room that is needed. Past `enough`, it may be only a lower bound on that."""
+        if (bound := self._lower_bound(threshold, self.largest)) > enough:
+            return bound
+        virtual = self._virtual_set(threshold)
+        each = (self._costs(virtual, family)[1] for family in virtual.families)
+        return max((_least_bytes(tilings) for tilings in each if tilings), default=0)
+
+    def may_fit_in_two_levels(self, threshold: int, room: float) -> bool:
+        """Whether there are values for inner nests to take, that leave each level small enough."""
+        if self._lower_bound(threshold, self.largest) > _UNDIVIDED * self.stored_bytes(
+            self.largest
+        ):
+            return False
+        for inner in (size for size in (self.largest, *self.thresholds) if size > threshold):
+            if self._lower_bound(inner, self.largest) > room:
+                break
+            if self._lower_bound(threshold, inner) <= room:
+                return True
+        return False
+
+    def long_families(self, threshold: int) -> list[Family]:
+        """One of each kind."""
+        long = (f for f in self._virtual_set(threshold).families if len(f.ops) > _LONG_FAMILY)
+        return list({family.signature: family for family in long}.values())
+
+    def _lower_bound(self, threshold: int, inner: int) -> float:
+        """On a step's bytes, without values above `inner`. Only long families are worth asking."""
+        if (threshold, inner) not in self._bounds:
+            virtual, left_out = self._virtual_set(threshold), self._virtual_set(inner).ops
+            long = self.long_families(threshold)
+            each = (least_step_bytes(virtual, f, self.backend, left_out) for f in long)
+            self._bounds[threshold, inner] = max(each, default=0)
+        return self._bounds[threshold, inner]
+
+    def choose(self, threshold: int | None, room: float) -> list[Choice]:
+        """Values above `threshold` are made virtual, and smaller ones too where that is faster."""
         chosen: list[Choice] = []
-        if cap is not None:
-            level = self._level(cap)
-            chosen = [c for family in level.families if (c := self._best(level, family, allowance))]
-        worth = self.target.worth_tiling
-        for above in self.thresholds:
+        if threshold is not None:
+            virtual = self._virtual_set(threshold)
+            chosen = [c for family in virtual.families if (c := self._best(virtual, family, room))]
+        worth = self.backend.tiles_for_speed_above
+        for other in self.thresholds:
             if (
                 worth is None
-                or self._smallest_above[above] <= worth
-                or above >= (cap or self.largest)
+                or self._smallest_above[other] <= worth
+                or other >= (threshold or self.largest)
             ):
                 continue
-            level = self._level(above)
-            for family in level.families:
-                if len(family.ops) <= _LARGEST_OPTIONAL_FAMILY:
-                    chosen = self._improved(chosen, level, family, allowance)
+            virtual = self._virtual_set(other)
+            for family in virtual.families:
+                if self._is_quick_to_cost(virtual, family):
+                    chosen = self._improved(chosen, virtual, family, room)
         return chosen
 
+    def _is_quick_to_cost(self, virtual: VirtualSet, family: Family) -> bool:
+        if len(family.ops) > _LONG_FAMILY:
+            return False
+        if family.signature not in self._most_tiles:
+            steps = smallest_steps(virtual, family)
+            self._most_tiles[family.signature] = max(
+                (len(step.pieces) for step in steps), default=0
+            )
+        return self._most_tiles[family.signature] <= _MOST_OPTIONAL_TILES
+
+    def around_inner_nests(self, choice: Choice, room: float, share: float) -> Choice | None:
+        """Another tiling of the same family, if nests inside it promise to be much faster.
+
+        It holds at most `share` of `room`, not counting what those nests will make virtual.
+        """
+        members = set(choice.family.ops)
+        least, inner = choice.seconds / _STARVED, frozenset[Op]()
+        for other in (size for size in self.thresholds if size > choice.virtual.threshold):
+            virtual = self._virtual_set(other)
+            families = (
+                f for f in virtual.families if f.roots[0] in members and len(f.ops) <= _LONG_FAMILY
+            )
+            found = (self._best(virtual, family, room * share) for family in families)
+            inside = [c for c in found if c is not None and c.bytes <= room]
+            rest = max(choice.untiled_seconds - sum(c.untiled_seconds for c in inside), 0)
+            if inside and (seconds := rest + sum(c.seconds for c in inside)) < least:
+                least, inner = seconds, frozenset(virtual.ops)
+        if not inner:
+            return None
+        outer = self._best(choice.virtual, choice.family, room * share, inner)
+        return outer if outer is not None and outer.bytes <= room else None
+
     def _improved(
-        self, chosen: list[Choice], level: Level, family: Family, allowance: float
+        self, chosen: list[Choice], virtual: VirtualSet, family: Family, room: float
     ) -> list[Choice]:
         """With `family` in place of the choices that it takes in, if that is better."""
         members = set(family.ops)
-        inside = [choice for choice in chosen if choice.family.sinks[0] in members]
-        new = self._best(level, family, allowance)
-        if new is None or new.bytes > allowance:
+        inside = [choice for choice in chosen if choice.family.roots[0] in members]
+        new = self._best(virtual, family, room)
+        if new is None or new.bytes > room:
             return chosen
-        stored = sum(self._spared(choice, level) for choice in inside)
-        old_gain = sum(choice.gain for choice in inside) - 2 * stored * self.target.memory_byte
+        stored = sum(self._spared(choice, virtual) for choice in inside)
+        old_gain = sum(choice.gain for choice in inside) - 2 * stored * self.backend.memory_byte
         share = -_WORTH_LESS_MEMORY if inside else _LEAST_GAIN
-        margin = share * (self._costs(level, family)[0] - old_gain)
+        margin = share * (self._costs(virtual, family)[0] - old_gain)
         margin = margin if inside else max(margin, _WORTH_COMPILING * self._seconds)
-        if new.gain <= old_gain + margin and all(choice.bytes <= allowance for choice in inside):
+        if new.gain <= old_gain + margin and all(choice.bytes <= room for choice in inside):
             return chosen
         return [choice for choice in chosen if choice not in inside] + [new]
 
-    def _spared(self, choice: Choice, level: Level) -> int:
-        """The bytes that `choice` keeps in memory, beyond the cache, and `level` does not."""
+    def _spared(self, choice: Choice, virtual: VirtualSet) -> int:
+        """The bytes that `choice` keeps in memory, beyond the cache, and `virtual` does not."""
         values = {value for op in choice.family.ops for value in op.operands + op.results}
         makers = {self.uses.producer.get(value) for value in values}
-        spared = (op for op in makers if op in level.virtual and op not in choice.level.virtual)
+        spared = (op for op in makers if op in virtual.ops and op not in choice.virtual.ops)
         sizes = (byte_size(op.results[0].type) for op in spared if op is not None)
-        return sum(size for size in sizes if size > self.target.cache)
+        return sum(size for size in sizes if size > self.backend.cache)
 
-    def _costs(self, level: Level, family: Family) -> tuple[float, list[Tiling]]:
-        forks = tuple(op in self.uses.forks for op in family.ops)
-        key = family.signature, forks, tuple(map(level.repeats, family.sinks))
+    def _costs(
+        self, virtual: VirtualSet, family: Family, inner: frozenset[Op] = frozenset()
+    ) -> tuple[float, list[Tiling]]:
+        roles = tuple((op in self.uses.forks, op in inner) for op in family.ops)
+        key = family.signature, roles, tuple(map(virtual.repeats, family.roots))
         if key not in self._costed:
-            tilings = find_tilings(level, family, self.target)
-            self._costed[key] = untiled_seconds(level, family, self.target), tilings
+            tilings = find_tilings(virtual, family, self.backend, inner)
+            self._costed[key] = untiled_seconds(virtual, family, self.backend), tilings
         return self._costed[key]
 
-    def _best(self, level: Level, family: Family, allowance: float) -> Choice | None:
-        """The fastest tiling within `allowance`. If none fits, the fastest near the smallest."""
-        untiled, tilings = self._costs(level, family)
+    def _best(
+        self, virtual: VirtualSet, family: Family, room: float, inner: frozenset[Op] = frozenset()
+    ) -> Choice | None:
+        """The fastest tiling within `room`. If none fits, the fastest near the smallest."""
+        untiled, tilings = self._costs(virtual, family, inner)
         if not tilings:
             return None
-        least = min(float(tiling.bytes.min()) for tiling in tilings)
-        limit = allowance if least <= allowance else least * 1.25
+        least = _least_bytes(tilings)
+        limit = room if least <= room else least * _NEAR_SMALLEST
         times = [np.where(tiling.bytes <= limit, tiling.seconds, np.inf) for tiling in tilings]
         tiling, seconds = min(zip(tilings, times), key=lambda pair: pair[1].min())
         position = np.unravel_index(seconds.argmin(), seconds.shape)
-        gain = untiled - float(seconds[position])
+        tables = (tiling.bytes, seconds, tiling.inner_seconds)
+        size, time, inner_time = (float(table[position]) for table in tables)
         return Choice(
-            level, family, tiling, tiling.sizes(position), gain, float(tiling.bytes[position])
+            virtual, family, tiling, tiling.sizes(position), size, time, untiled, inner_time
         )
 
-    def steps(self, chosen: list[Choice]) -> list[Step]:
-        """The nests of `chosen`, in program order."""
-        ordering = Ordering(self.uses, [sink for choice in chosen for sink in choice.family.sinks])
-        groups: list[tuple[Op, ...]] = []
-        steps, apart = {}, dict[Op, KeepApart]()
-        for choice in chosen:
-            for found, skips in _passes(choice, ordering, groups):
-                groups.append(found.sinks)
-                for op, cut in found.cuts(choice.family, choice.sizes).roots.items():
-                    if loops := loops_to_keep_apart(op, cut, choice.level.devices(op)):
-                        apart[op] = KeepApart(op.origin.label, loops)
-                steps[self.uses.position[found.sinks[-1]]] = _step(choice, found, skips, apart)
-        return [*apart.values(), *(step for _, step in sorted(steps.items()))]
 
-
-def _passes(
-    choice: Choice, ordering: Ordering, groups: list[tuple[Op, ...]]
-) -> Iterator[tuple[Pass, bool]]:
-    """A tiling may have been made for a like family, so each shared pass is checked on this one."""
-    for numbers, axes, skips in choice.tiling.passes:
-        found = Pass(tuple(choice.family.sinks[n] for n in numbers), axes)
-        cuts = found.cuts(choice.family, choice.sizes)
-        if ordering.can_share(found.sinks, groups) and is_possible(choice.level, cuts):
-            yield found, skips
-            continue
-        for alone in (Pass((sink,), axes) for sink in found.sinks):
-            if is_possible(choice.level, alone.cuts(choice.family, choice.sizes)):
-                yield alone, skips
-
-
-def _step(choice: Choice, found: Pass, skips: bool, apart: Container[Op]) -> Nest:
-    letters = dict(zip(found.axes, string.ascii_lowercase))
-    return Nest(
-        {letter: choice.sizes[axis] for axis, letter in letters.items()},
-        {
-            op.origin.label + "/apart" * (op in apart): "".join(
-                letters.get(axis, ".") for axis in choice.family.axes[op]
-            )
-            for op in found.sinks
-        },
-        fuse_above=choice.level.above,
-        skip=skips,
-    )
+def _least_bytes(tilings: list[Tiling]) -> float:
+    return min(float(tiling.bytes.min()) for tiling in tilings)

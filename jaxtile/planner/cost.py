@@ -9,9 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from jaxtile.analysis import fusion, geometry
-from jaxtile.analysis.demand import Piece
-from jaxtile.analysis.windows import Span, Window
+from jaxtile.backends import Backend
 from jaxtile.ir.affine import Division, Index, Trip
 from jaxtile.ir.ops import Op
 from jaxtile.ir.payloads import (
@@ -27,13 +25,17 @@ from jaxtile.ir.payloads import (
 from jaxtile.ir.structured import Structured
 from jaxtile.ir.tensor import Empty
 from jaxtile.ir.types import Value, byte_size
-from jaxtile.planner.targets import Target
+from jaxtile.memory import xla_buffers
+from jaxtile.tiling import geometry
+from jaxtile.tiling.bounds_inference import Piece
+from jaxtile.tiling.windows import Span, Window
 
 # The work for each element, in units of a cheap elementwise op.
 _CHEAP = {"add", "sub", "mul", "neg", "abs", "max", "min", "select_n", "convert", "square"}
 _CHEAP |= {"eq", "ne", "lt", "le", "gt", "ge", "and", "or", "not", "integer_pow", "is_finite"}
 _WORK = {ArgReduce: 5, Kernel: 200, RandomBits: 40, Gather: 10, Scatter: 15}
 _TRANSCENDENTAL = 5
+_OP_START = 0.25  # of the cost of a loop's step, to start any op
 _STREAMING = 0.15  # of the cost of a miss, to read a stored array in order while a step computes
 _TOP_K_SEARCHED, _TOP_K_SEARCH = 128, 80  # elements looked at closely for each rank, and their work
 
@@ -41,6 +43,7 @@ _TOP_K_SEARCHED, _TOP_K_SEARCH = 128, 80  # elements looked at closely for each 
 class Cost(NamedTuple):
     seconds: Any
     bytes: Any
+    inner_seconds: Any  # the arithmetic among `seconds` that is left to nests inside
 
 
 class _Read(NamedTuple):
@@ -49,18 +52,19 @@ class _Read(NamedTuple):
     is_copy: bool  # whether a slice of a stored value would get a buffer of its own
 
 
-class _Step(NamedTuple):
+class _PieceCost(NamedTuple):
     op: Op
     work: Any
     reads: list[_Read]
     written: Any  # bytes, or None if the op has no buffer
+    is_inner: bool
 
 
 class StepModel:
-    """`pieces` were pulled at one set of tile sizes. Each span grows linearly with those sizes."""
+    """`pieces` were inferred at one set of tile sizes. Each span grows linearly with them."""
 
-    def __init__(self, target: Target, sizes: Mapping[Trip, Any]) -> None:
-        self.target, self.sizes = target, sizes
+    def __init__(self, backend: Backend, sizes: Mapping[Trip, Any]) -> None:
+        self.backend, self.sizes = backend, sizes
         self._volumes: dict[Window, Any] = {}
 
     def _length(self, span: Span) -> Any:
@@ -78,46 +82,56 @@ class StepModel:
         return self._volumes[window]
 
     def _bytes(self, value: Value, window: Window | None) -> Any:
-        return self.volume(window) * fusion.stored_bytes(value.dtype)
+        return self.volume(window) * self.backend.buffers.element(value.dtype)
 
     def _work(self, piece: Piece) -> Any:
         """Seconds of arithmetic."""
-        op, element = piece.op, self.target.element
+        op, element = piece.op, self.backend.element
         if not isinstance(op, Structured):
             return 0.0
-        payload, domain = op.payload, piece.domain
-        if isinstance(payload, Contract) and not fusion.is_pointwise(op):
-            shared = set.intersection(*(set(indexing.used_loops) for indexing in op.maps))
-            batched = self.volume(tuple(domain[n] for n in shared)) > 1
-            return 2 * self.volume(domain) * self.target.flop * (1 + batched * self.target.batching)
-        if isinstance(payload, Elementwise) and payload.name not in _CHEAP:
-            return self.volume(domain) * element * _TRANSCENDENTAL
-        if isinstance(payload, Gather | Scatter) and not fusion.is_pointwise(op):
-            domain = tuple(span for n, span in enumerate(domain) if n not in payload.loops)
-        elif isinstance(payload, TopK):
-            rows, (ranks, length) = self.volume(domain[:-2]), map(self._length, domain[-2:])
-            searched = np.minimum(length, _TOP_K_SEARCHED * ranks)
-            return rows * element * (2 * length + _TOP_K_SEARCH * searched)
-        elif isinstance(payload, Kernel):
-            domain = piece.reads[0][1] or ()
-        weight = (
-            1
-            if fusion.is_pointwise(op) and isinstance(payload, Scatter)
-            else _WORK.get(type(payload), 1)
-        )
-        return self.volume(domain) * element * weight
+        points = self.volume(geometry.visited(op, piece.domain))
+        match op.payload:
+            case Contract() | Scatter() if xla_buffers.is_pointwise(op):
+                return points * element
+            case Contract():
+                shared = set.intersection(*(set(indexing.used_loops) for indexing in op.maps))
+                batched = self.volume(tuple(piece.domain[n] for n in shared)) > 1
+                return 2 * points * self.backend.flop * (1 + batched * self.backend.batching)
+            case Elementwise(name) if name not in _CHEAP:
+                return points * element * _TRANSCENDENTAL
+            case TopK():
+                ranks, length = map(self._length, piece.domain[-2:])
+                return (
+                    points
+                    * element
+                    * (2 + _TOP_K_SEARCH * np.minimum(1, _TOP_K_SEARCHED * ranks / length))
+                )
+        return points * element * _WORK.get(type(op.payload), 1)
 
     def cost(
-        self, pieces: Sequence[Piece], roots: Collection[Op], data_free: Collection[Op]
+        self,
+        pieces: Sequence[Piece],
+        roots: Collection[Op],
+        data_free: Collection[Op],
+        inner: Collection[Op] = (),
     ) -> Cost:
-        steps = self._steps(pieces, roots, data_free)
+        """The ops `inner` take no buffer here, since nests inside the step will compute them."""
+        costs = self._each(pieces, roots, data_free, inner)
         made = {result for piece in pieces for result in piece.op.results}
-        peak = _peak(steps, made)
-        return Cost(self._seconds(steps, made, peak), peak)
+        peak = _peak(costs, made)
+        return Cost(
+            self._seconds(costs, made, peak),
+            peak,
+            sum(each.work for each in costs if each.is_inner),
+        )
 
-    def _steps(
-        self, pieces: Sequence[Piece], roots: Collection[Op], data_free: Collection[Op]
-    ) -> list[_Step]:
+    def _each(
+        self,
+        pieces: Sequence[Piece],
+        roots: Collection[Op],
+        data_free: Collection[Op],
+        inner: Collection[Op],
+    ) -> list[_PieceCost]:
         users: defaultdict[Value, list[Op]] = defaultdict(list)
         for piece in pieces:
             for value in dict.fromkeys(value for value, _ in piece.reads):
@@ -125,44 +139,57 @@ class StepModel:
         fused = {
             op.results[0]
             for op in (piece.op for piece in pieces)
-            if op not in roots and fusion.is_fused(op, users[op.results[0]], op in data_free)
+            if op not in roots and xla_buffers.is_fused(op, users[op.results[0]], op in data_free)
         }
-        steps = []
+        virtual = {result for piece in pieces if piece.op in inner for result in piece.op.results}
+        fused |= virtual
+        costs = []
         for piece in pieces:
             op, is_fused = piece.op, piece.op.results[0] in fused
+            is_inner = not virtual.isdisjoint(op.results + op.operands)
             reads = [
-                _Read(value, self._bytes(value, window), _moves(window) and not is_fused)
+                _Read(
+                    value, self._bytes(value, window), _moves(window) and not (is_fused or is_inner)
+                )
                 for value, window in (piece.reads if op in roots else piece.inputs)
                 if value not in fused
             ]
             written = None
-            if not is_fused and not isinstance(op, Empty | fusion.Reshape):
+            if not is_fused and not isinstance(op, Empty | xla_buffers.Reshape):
                 results = ((v, geometry.result_window(op, v, piece.domain)) for v in op.results)
-                copies = (piece.reads[n] for n in fusion.copied_inputs(op))
+                copies = (
+                    piece.reads[n] for n in self.backend.buffers.copied_inputs(op) if not is_inner
+                )
                 written = sum(self._bytes(*tile) for tile in (*results, *copies))
-            steps.append(_Step(op, self._work(piece), reads, written))
-        return steps
+            costs.append(_PieceCost(op, self._work(piece), reads, written, is_inner))
+        return costs
 
-    def _seconds(self, steps: Sequence[_Step], made: Collection[Value], working_set: Any) -> Any:
-        target = self.target
+    def _seconds(
+        self, costs: Sequence[_PieceCost], made: Collection[Value], working_set: Any
+    ) -> Any:
+        backend = self.backend
         seconds = traffic = far = np.float64(0)
-        for op, work, reads, written in steps:
+        for op, work, reads, written, _ in costs:
             reads = [] if _is_gather(op) else reads
             moved = sum(read.bytes for read in reads) + (0 if written is None else written)
             stored = (read for read in reads if read.value not in made)
-            far = far + sum(r.bytes for r in stored if byte_size(r.value.type) > target.cache)
-            busy = work + moved * target.cached_byte
-            launch = 0 if written is None else np.minimum(busy, target.launch) + target.step / 4
+            far = far + sum(r.bytes for r in stored if byte_size(r.value.type) > backend.cache)
+            busy = work + moved * backend.cached_byte
+            launch = (
+                0
+                if written is None
+                else np.minimum(busy, backend.launch) + backend.step * _OP_START
+            )
             seconds, traffic = seconds + busy + launch, traffic + moved
-        missed = np.clip(1 - target.cache / np.maximum(working_set, 1), 0, 1)
+        missed = np.clip(1 - backend.cache / np.maximum(working_set, 1), 0, 1)
         from_memory = np.maximum(traffic * missed, far * _STREAMING)
-        return seconds + target.step + from_memory * (target.memory_byte - target.cached_byte)
+        return seconds + backend.step + from_memory * (backend.memory_byte - backend.cached_byte)
 
 
-def _peak(steps: Sequence[_Step], made: Collection[Value]) -> Any:
+def _peak(costs: Sequence[_PieceCost], made: Collection[Value]) -> Any:
     peak = np.float64(0)
     live: dict[Value, Any] = {}  # walking backwards: the tiles that a later step reads
-    for op, _, reads, written in reversed(steps):
+    for op, _, reads, written, _ in reversed(costs):
         for value, size, is_copy in reads:
             if value in made or is_copy:
                 live[value] = np.maximum(live.get(value, 0), size)
@@ -195,9 +222,9 @@ def _slopes(index: Index) -> dict[Trip, float]:
 
 
 def whole_cost(
-    target: Target, ops: Sequence[Op], roots: Collection[Op], data_free: Collection[Op]
+    backend: Backend, ops: Sequence[Op], roots: Collection[Op], data_free: Collection[Op]
 ) -> Cost:
     """The cost of running `ops` as they are."""
     domains = ((op, geometry.whole_domain(op)) for op in ops)
     pieces = [Piece(op, domain, geometry.reads(op, domain)) for op, domain in domains]
-    return StepModel(target, {}).cost(pieces, roots, data_free)
+    return StepModel(backend, {}).cost(pieces, roots, data_free)

@@ -1,4 +1,4 @@
-"""Groups virtual values with the sinks that consume them, and names the axes that they share."""
+"""Groups virtual values with the roots that consume them, and names the axes that they share."""
 
 from __future__ import annotations
 
@@ -8,24 +8,23 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from jaxtile.analysis import geometry
 from jaxtile.analysis.uses import Uses
 from jaxtile.ir.affine import Loop, leaves
 from jaxtile.ir.ops import Op
 from jaxtile.ir.structured import Structured
 from jaxtile.ir.tensor import CollapseShape, ExpandShape, ExtractSlice, InsertSlice, Pad, kept_axes
 from jaxtile.ir.types import Value, byte_size
+from jaxtile.tiling import geometry
 
 Axis = int  # numbered within a family
 
 
 @dataclass(frozen=True, eq=False)
 class Family:
-    """Virtual ops that feed one another, and their sinks: the stored ops that read them."""
+    """Virtual ops that feed one another, and their roots: the stored ops that read them."""
 
-    above: int  # the size above which values are virtual
-    ops: list[Op]  # the virtual ops and the sinks, in program order
-    sinks: list[Op]
+    ops: list[Op]  # the virtual ops and the roots, in program order
+    roots: list[Op]
     axes: dict[Op, list[Axis]]  # for each op, the axis of each of its loops
     weights: dict[Axis, int]  # the bytes of virtual values that cutting each axis would shrink
 
@@ -36,14 +35,14 @@ class Family:
         return tuple(
             (
                 (op.origin.kind, op.maps) if isinstance(op, Structured) else op.name,
-                op in self.sinks,
+                op in self.roots,
                 tuple((value.type, made.get(value)) for value in op.operands + op.results),
             )
             for op in self.ops
         )
 
 
-def find_families(uses: Uses, virtual: set[Op], above: int) -> list[Family]:
+def find_families(uses: Uses, virtual: set[Op]) -> list[Family]:
     """Ops free of data join no two ops: every layer may well share one mask."""
     leader: dict[Op, Op] = {}
     data_free = uses.data_free
@@ -65,8 +64,8 @@ def find_families(uses: Uses, virtual: set[Op], above: int) -> list[Family]:
     members: defaultdict[Op, list[Op]] = defaultdict(list)
     for op in sorted(leader, key=uses.position.__getitem__):
         members[find(op)].append(op)
-    families = (_family(uses, ops, virtual, above) for ops in members.values())
-    return [family for family in families if family.sinks]
+    families = (_family(uses, ops, virtual) for ops in members.values())
+    return [family for family in families if family.roots]
 
 
 def _data_operands(op: Op) -> tuple[Value, ...]:
@@ -135,7 +134,7 @@ class _Axes:
             self._leader[keys[0]] = keys[1]
 
 
-def _family(uses: Uses, ops: list[Op], virtual: set[Op], above: int) -> Family:
+def _family(uses: Uses, ops: list[Op], virtual: set[Op]) -> Family:
     classes = _Axes()
     made: dict[tuple[Value, int], tuple[Op, int]] = {}
     large: list[tuple[Value, Op, int]] = []
@@ -158,4 +157,4 @@ def _family(uses: Uses, ops: list[Op], virtual: set[Op], above: int) -> Family:
     weights: defaultdict[Axis, int] = defaultdict(int)
     for value, axis in dict.fromkeys((value, axes[op][position]) for value, op, position in large):
         weights[axis] += byte_size(value.type)
-    return Family(above, ops, [op for op in ops if op not in virtual], axes, dict(weights))
+    return Family(ops, [op for op in ops if op not in virtual], axes, dict(weights))

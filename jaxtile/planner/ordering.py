@@ -1,4 +1,4 @@
-"""Which sinks may share a loop without that loop having to run before itself."""
+"""Which roots may share a loop without that loop having to run before itself."""
 
 from __future__ import annotations
 
@@ -13,13 +13,13 @@ from jaxtile.ir.types import Value
 
 
 class Ordering:
-    """For each sink, the sinks of its block that come before and after it, as bits of an int."""
+    """For each root, the roots of its block that come before and after it, as bits of an int."""
 
-    def __init__(self, uses: Uses, sinks: Collection[Op]) -> None:
-        self._bit = {op: 1 << n for n, op in enumerate(sinks)}
+    def __init__(self, uses: Uses, roots: Collection[Op]) -> None:
+        self._bit = {op: 1 << n for n, op in enumerate(roots)}
         self._before: dict[Op, int] = {}
         self._after: dict[Op, int] = {}
-        for block in dict.fromkeys(uses.block[op] for op in sinks):
+        for block in dict.fromkeys(uses.block[op] for op in roots):
             upstream: defaultdict[Value, int] = defaultdict(int)
             downstream: defaultdict[Value, int] = defaultdict(int)
             for op in block.ops:

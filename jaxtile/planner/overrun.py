@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from jaxtile.analysis import fusion
-from jaxtile.analysis.blind_spots import expansion_bytes
-from jaxtile.analysis.geometry import is_tileable
-from jaxtile.analysis.memory import Memory, temporary_bytes
-from jaxtile.analysis.uses import Uses
-from jaxtile.ir.ops import Function, Op, Opaque
+from jaxtile.analysis.uses import Uses, makers_in
+from jaxtile.ir.function import Function
+from jaxtile.ir.ops import Op, Opaque
 from jaxtile.ir.payloads import Kernel
 from jaxtile.ir.structured import Structured
 from jaxtile.ir.types import Value, byte_size
+from jaxtile.memory import xla_buffers
+from jaxtile.memory.blind_spots import expansion_bytes
+from jaxtile.memory.estimate import Memory
+from jaxtile.tiling.geometry import is_tileable
 from jaxtile.units import format_size, format_type
 
 _GENERAL_ADVICE = "split the work into smaller calls"
@@ -28,7 +29,7 @@ def obstacle(uses: Uses, value: Value) -> Op | None:
     """The op that makes or reads `value` and cannot be cut, if there is one."""
     readers = list(uses.users[value])
     for reader in readers:
-        if isinstance(reader, fusion.Reshape):
+        if isinstance(reader, xla_buffers.Reshape):
             readers += uses.users[reader.result]
     maker = uses.producer.get(value)
     ops = [*readers, *([maker] if maker else [])]
@@ -50,19 +51,19 @@ def _is_kernel(op: Op) -> bool:
 
 def explain_count(function: Function, count: int, budget: int) -> str:
     """For a plan that the estimate passed, and XLA's own count did not."""
-    uses = Uses(function)
+    uses = Uses.of(function)
     values = [result for op in uses.ops for result in op.results]
     lines = [
         f"{function.name} needs {format_size(count)} of temporaries by XLA's count; "
         f"the budget is {format_size(budget)}."
     ]
-    # The estimate knows only the operands and results of an op that passes through.
+    # The estimate knows only the operands and results of an op that nests through.
     suspect = max(uses.ops, key=expansion_bytes, default=None)
     if suspect is not None and expansion_bytes(suspect) >= count:
         kind = suspect.origin.kind or suspect.name
         lines.append(f"The likely cause is {kind} at {suspect.origin.place}, which runs whole.")
     elif values:
-        largest = _made(uses, max(reversed(values), key=temporary_bytes))
+        largest = _made(uses, max(reversed(values), key=_bytes))
         lines.append(f"XLA makes copies that smaller tiles do not avoid, likely of {largest}.")
     return "\n  ".join([*lines, f"Raise the budget, or {_GENERAL_ADVICE}."])
 
@@ -71,16 +72,16 @@ def explain_overrun(
     function: Function, memory: Memory, budget: int, saved: int, needed: int | None = None
 ) -> str:
     """`needed` is XLA's count, where that is known."""
-    uses = Uses(function)
+    uses = Uses.of(function)
     lines = [
         f"{function.name} needs about {format_size(needed or memory.peak + saved)} of temporaries; "
         f"the budget is {format_size(budget)}."
     ]
     advice = _GENERAL_ADVICE
-    live = sorted(memory.live, key=temporary_bytes, reverse=True)
-    heavy = [value for value in live if 4 * temporary_bytes(value) >= temporary_bytes(live[0])]
+    live = sorted(memory.live, key=_bytes, reverse=True)
+    heavy = [value for value in live if 4 * _bytes(value) >= _bytes(live[0])]
     results = (result for op in uses.ops for result in op.results)
-    too_large = sorted((v for v in results if byte_size(v.type) > budget), key=temporary_bytes)
+    too_large = sorted((v for v in results if byte_size(v.type) > budget), key=_bytes)
     blocked = [(value, op) for value in heavy + too_large[::-1] if (op := obstacle(uses, value))]
     compared = [(value, op) for value in too_large[::-1] if (op := comparison_of(uses, value))]
     if saved > memory.peak:
@@ -113,6 +114,10 @@ def explain_overrun(
 
 
 def _made(uses: Uses, value: Value) -> str:
-    maker = uses.producer.get(value)
+    maker = makers_in(uses.function).get(value)
     type, size = format_type(value.dtype.name, value.shape), format_size(byte_size(value.type))
     return f"{type} ({size}), made at {maker.origin.place if maker else 'the call'}"
+
+
+def _bytes(value: Value) -> int:
+    return byte_size(value.type)

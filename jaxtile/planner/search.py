@@ -1,194 +1,142 @@
-"""Looks for the fastest schedule whose estimated memory fits the budget."""
+"""Looks for the fastest schedule whose estimated memory fits an aim.
+
+Values larger than a *threshold* are made virtual. What the stored ones leave of the *aim* is the
+*room* for the tiles of one step. Arithmetic picks out what may fit; only that is rewritten, and
+has its memory estimated.
+"""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import dataclass
 
-from jaxtile.analysis.memory import Memory, estimate_memory
-from jaxtile.ir.ops import Function
+from jaxtile.planner.attempts import Attempt
 from jaxtile.planner.choice import Chooser
-from jaxtile.planner.overrun import explain_overrun
-from jaxtile.planner.targets import Target
-from jaxtile.planner.unrolling import unroll_steps
-from jaxtile.rewrites.branches import branch_on_selects
-from jaxtile.rewrites.canonicalize import canonicalize
-from jaxtile.rewrites.hoist import hoist_invariants
-from jaxtile.rewrites.one_copy import mark_forks
-from jaxtile.schedule import FoldAdds, Schedule, Step, apply, labelled
 
-_TRIES_FOR_EACH_CAP = 4
 _ROOM = 0.93  # the share of what is free that tiles are first given
-_WORTHWHILE = 1.5
+_STEP_ERROR = 1.25  # how far the arithmetic may overstate a step's bytes
+_STORED_ERROR = 2  # and how many times the room a step may then still fit in
+_TRIES_FOR_EACH_THRESHOLD = 4
+_LEAST_PROGRESS = 0.99  # of the peak before, for smaller tiles to count as helping
+_WORTHWHILE = 1.5  # times less memory, for smaller tiles when the aim is missed anyway
+_SLACK = 1.3  # times the least memory, that such a plan may take to be faster
 _FAR_OVER = 3
+_OUTER_SHARE = 0.5  # of the room, for the outer one of two levels
+_WORTH_A_LEVEL = 1.15  # times faster
 
 
-@dataclass(frozen=True)
-class Plan:
-    before: Function
-    schedule: Schedule
-    function: Function  # `before`, rewritten
-    memory: Memory
-    budget: int | None
-    saved: int = 0  # bytes that the call holds for a backward pass, beside its own temporaries
-
-    @property
-    def peak_bytes(self) -> int:
-        return self.memory.peak + self.saved
-
-    @property
-    def overrun(self) -> str | None:
-        """Why the plan does not fit its budget, or None if it does."""
-        if self.budget is None or self.peak_bytes <= self.budget:
-            return None
-        return explain_overrun(self.function, self.memory, self.budget, self.saved)
-
-
-def replay(
-    function: Function,
-    steps: Sequence[Step],
-    target: Target,
-    budget: int | None = None,
-    saved: int = 0,
-) -> Plan:
-    """The plan that follows a user's `steps`."""
-    after = _tidied(apply(steps, function)) if steps else function
-    return Plan(function, Schedule(steps), after, _memory(after, target), budget, saved)
-
-
-def plan(function: Function, budget: int, target: Target, saved: int = 0, devices: int = 1) -> Plan:
-    """The budget is for each of `devices`, and includes `saved`."""
-    function = labelled(function)
-    untiled = replay(function, [], target, budget, saved)
-    if target.worth_tiling is None and untiled.peak_bytes <= budget:
-        return untiled
-    search = _Search(max(budget - saved, budget // 4), target, devices)
-    best = search.best(function, fits=untiled.memory.peak <= search.budget)
-    best = _nearer(best, search, function)
-    if not best.steps or search.budget < best.memory.peak >= untiled.memory.peak:
-        return untiled
-    schedule = Schedule([*best.steps, FoldAdds()])
-    return Plan(function, schedule, best.finished, best.memory, budget, saved)
-
-
-def _nearer(best: _Attempt, failed: _Search, function: Function) -> _Attempt:
-    """If `best` is far over the budget, a plan for a budget between the two may yet do better."""
-    while best.memory.peak > _FAR_OVER * failed.budget:
-        search = replace(failed, budget=math.isqrt(failed.budget * best.memory.peak) + 1)
-        found = search.best(function, fits=False)
-        if found.memory.peak <= search.budget:
+def search(start: Attempt, aim: int) -> Attempt:
+    """The fastest attempt that fits, or else one that needs little."""
+    best, missed = _Search(aim).fitting(start) or _Search(aim).leanest(start), aim
+    while best.memory.peak > _FAR_OVER * missed:  # two levels may yet reach a size in between
+        between = math.isqrt(missed * best.memory.peak) + 1
+        if found := _Search(between, is_asked_for=False).fitting_in_two_levels(start):
             best = found
         else:
-            failed = search
+            missed = between
     return best
 
 
-def _tidied(function: Function) -> Function:
-    return branch_on_selects(mark_forks(canonicalize(hoist_invariants(function))))
-
-
-def _memory(function: Function, target: Target) -> Memory:
-    return estimate_memory(function, on_cpu=target.platform == "cpu")
-
-
 @dataclass(frozen=True)
-class _Attempt:
-    steps: Sequence[Step]
-    function: Function
-    target: Target
-
-    def then(self, steps: Sequence[Step]) -> _Attempt:
-        return _Attempt([*self.steps, *steps], apply(steps, self.function), self.target)
-
-    @cached_property
-    def finished(self) -> Function:
-        return _tidied(FoldAdds().apply(self.function)) if self.steps else self.function
-
-    @cached_property
-    def memory(self) -> Memory:
-        return _memory(self.finished, self.target)
-
-
-@dataclass
 class _Search:
-    """Arithmetic picks out what may fit. Only that is rewritten, and has its memory measured."""
+    aim: int
+    is_asked_for: bool = True  # or else it is not worth a slow search
 
-    budget: int
-    target: Target
-    devices: int
-
-    def best(self, function: Function, fits: bool) -> _Attempt:
-        plain = _Attempt([], function, self.target)
-        if unrolls := unroll_steps(function, self.target, self.devices):
-            unrolled = self._tile(plain.then(unrolls), fits)
-            if self._fits(unrolled):
-                return unrolled
-        return self._tile(plain, fits, twice=True)
-
-    def _fits(self, attempt: _Attempt) -> bool:
-        return attempt.memory.peak <= self.budget
-
-    def _tile(self, start: _Attempt, fits: bool, twice: bool = False) -> _Attempt:
-        """Makes ever more values virtual, until the rest fit. Failing that, does what helps."""
-        chooser = Chooser(start.function, self.target, self.devices)
-        if fits and self._fits(found := self._shrink(start, chooser, None, self.budget)):
-            return found
-        stored = {}
-        for cap in (cap for cap in chooser.thresholds if cap <= self.budget):
-            stored[cap] = chooser.stored_bytes(cap)
-            room = self.budget * _ROOM - stored[cap]
-            if room <= 0:
-                continue
-            needed = max((choice.bytes for choice in chooser.choose(cap, room)), default=0)
-            if needed > 1.25 * self.budget:
-                break  # with more made virtual, a step would have to hold still more
-            if needed <= 2 * room and self._fits(found := self._shrink(start, chooser, cap, room)):
+    def fitting(self, start: Attempt) -> Attempt | None:
+        fits_whole = self._fits(start)
+        for base in dict.fromkeys((start.unrolled, start)):
+            if fits_whole and (found := self._shrunk(base, None, self.aim)):
                 return found
-        outer = leanest = self._leanest(start, chooser, stored)
-        if not twice or self._fits(leanest):
-            return leanest
-        # No one nest is enough, so tile inside one that stores little enough.
-        if leanest.memory.peak - _tile_bytes(leanest) >= self.budget:
-            caps = [cap for cap, size in stored.items() if size < self.budget * _ROOM]
-            if not caps:
-                return leanest
-            outer = start.then(chooser.steps(chooser.choose(caps[0], 0)))
-        deeper = self._tile(outer, False)
-        return deeper if self._fits(deeper) else leanest
+            if found := self._in_one_level(base):
+                return self._faster_in_two_levels(base, found) or found
+        return self.fitting_in_two_levels(start) or self._in_one_level(start, share=1)
 
-    def _shrink(self, start: _Attempt, chooser: Chooser, cap: int | None, room: float) -> _Attempt:
-        """Shrinks the tiles by what the measured memory is over, for as long as that can help."""
-        attempt, previous = start, None
-        for _ in range(_TRIES_FOR_EACH_CAP):
-            chosen = chooser.choose(cap, room)
-            if (steps := chooser.steps(chosen)) == previous:
+    def _fits(self, attempt: Attempt) -> bool:
+        return attempt.memory.peak <= self.aim
+
+    def _in_one_level(self, start: Attempt, share: float = _ROOM) -> Attempt | None:
+        """Makes ever more values virtual, until the rest fit `share` of the aim."""
+        chooser = start.chooser
+        for threshold in self._thresholds(chooser):
+            if (room := self._room(chooser, threshold, share)) <= 0:
+                continue
+            needed = chooser.step_bytes(threshold, _STEP_ERROR * self.aim)
+            if needed > _STEP_ERROR * self.aim:
+                break  # with more made virtual, a step would have to hold still more
+            if needed <= _STORED_ERROR * room and (found := self._shrunk(start, threshold, room)):
+                return found
+        return None
+
+    def _shrunk(self, start: Attempt, threshold: int | None, room: float) -> Attempt | None:
+        """Shrinks the tiles by what the estimate is over, for as long as that can help."""
+        before = math.inf
+        for _ in range(_TRIES_FOR_EACH_THRESHOLD):
+            attempt = start.with_nests(chosen := start.chooser.choose(threshold, room))
+            if self._fits(attempt):
+                return attempt
+            peak, tiles = attempt.memory.peak, attempt.tile_bytes
+            left = self.aim - (peak - tiles)
+            if not chosen or left <= 0 or peak > _LEAST_PROGRESS * before:
                 break
-            before, attempt, previous = attempt, start.then(steps), steps
-            tiles = _tile_bytes(attempt)
-            left = self.budget - (attempt.memory.peak - tiles)
-            stuck = before is not start and attempt.memory.peak > 0.99 * before.memory.peak
-            if self._fits(attempt) or not chosen or left <= 0 or stuck:
-                break
+            before = peak
             room = min(room, max(choice.bytes for choice in chosen)) * left / tiles * _ROOM
-        return attempt
+        return None
 
-    def _leanest(self, start: _Attempt, chooser: Chooser, stored: dict[int, int]) -> _Attempt:
-        """The budget is out of reach, so only a large saving is worth smaller tiles."""
-        least, best = math.inf, None
-        for cap, size in stored.items():
-            if size * _WORTHWHILE < least:
-                total = size + max((choice.bytes for choice in chooser.choose(cap, 0)), default=0)
-                if total * _WORTHWHILE < least:
-                    least, best = total, cap
+    def _faster_in_two_levels(self, start: Attempt, single: Attempt) -> Attempt | None:
+        """Where a nest has to keep an axis whole, one inside it may be free to cut that axis."""
+        if single is start or not single.chosen:
+            return None
+        room = self.aim * _ROOM - (single.memory.peak - single.tile_bytes)
+        found = (
+            (c, start.chooser.around_inner_nests(c, room, _OUTER_SHARE)) for c in single.chosen
+        )
+        outers = {choice: outer for choice, outer in found if outer is not None}
+        if not outers:
+            return None
+        outer = start.with_nests([outers.get(choice, choice) for choice in single.chosen])
+        both = self._in_one_level(outer)
+        if both is None or both is outer:
+            return None
+        covered = sum(choice.untiled_seconds for choice in both.chosen)
+        inner_work = sum(choice.inner_seconds for choice in outers.values())
+        seconds = sum(choice.seconds for choice in (*outers.values(), *both.chosen))
+        seconds -= min(inner_work, covered)
+        return both if seconds * _WORTH_A_LEVEL < sum(choice.seconds for choice in outers) else None
+
+    def fitting_in_two_levels(self, start: Attempt) -> Attempt | None:
+        """No one nest is enough, so this tiles inside one that stores little enough."""
+        chooser = start.chooser
+        threshold = next((t for t in self._thresholds(chooser) if self._room(chooser, t) > 0), None)
+        if threshold is None or not chooser.may_fit_in_two_levels(
+            threshold, _STEP_ERROR * self.aim
+        ):
+            return None
+        if not self.is_asked_for and chooser.long_families(threshold):
+            return None
+        outer = self.leanest(start)
+        if self._fits(outer):
+            return outer
+        if outer.memory.peak - outer.tile_bytes >= self.aim:
+            outer = start.with_nests(chooser.choose(threshold, 0))
+        return None if outer is start else self._in_one_level(outer)
+
+    def leanest(self, start: Attempt) -> Attempt:
+        """The aim is out of reach, so only a large saving is worth smaller tiles."""
+        chooser, least, best = start.chooser, math.inf, None
+        for threshold in chooser.thresholds:
+            stored, enough = chooser.stored_bytes(threshold), least / _WORTHWHILE
+            if stored < enough:
+                if (needed := chooser.step_bytes(threshold, enough - stored)) > least:
+                    break
+                if stored + needed < enough:
+                    least, best = stored + needed, threshold
         if best is None:
             return start
-        room = max(self.budget * _ROOM, least * 1.3) - stored[best]
-        return start.then(chooser.steps(chooser.choose(best, room)))
+        room = max(self.aim * _ROOM, least * _SLACK) - chooser.stored_bytes(best)
+        return start.with_nests(chooser.choose(best, room))
 
+    def _thresholds(self, chooser: Chooser) -> list[int]:
+        return [size for size in chooser.thresholds if size <= self.aim]
 
-def _tile_bytes(attempt: _Attempt) -> int:
-    """How much of the peak is inside a nest."""
-    nests = (moment for moment in attempt.memory.path if moment.op.origin.is_rewritten)
-    return next((moment.inside for moment in nests if moment.op.regions), 0)
+    def _room(self, chooser: Chooser, threshold: int, share: float = _ROOM) -> float:
+        return self.aim * share - chooser.stored_bytes(threshold)

@@ -6,11 +6,11 @@ cut only the rest, so each device loops over its own shard, whichever axes turn 
 
 from __future__ import annotations
 
-from jaxtile.analysis import geometry
 from jaxtile.analysis.uses import Uses
 from jaxtile.ir.ops import Op, Opaque
+from jaxtile.ir.payloads import combiner_of
 from jaxtile.ir.structured import Structured
-from jaxtile.rewrites.keep_apart import combiner_of
+from jaxtile.tiling import geometry
 
 
 def devices_around(uses: Uses, op: Op, devices: int) -> int:
@@ -30,7 +30,7 @@ def device_loops(op: Op, devices: int) -> set[int]:
     found = {n for n, length in enumerate(extents) if _spans_devices(length, devices)}
     if not found and extents and isinstance(extents[0], int) and extents[0] % devices == 0:
         found.add(0)  # such as a convolution, whose axes are not split: its batch is likeliest
-    if isinstance(op, Structured) and combiner_of(op) is None:
+    if isinstance(op, Structured) and combiner_of(op.payload) is None:
         found |= set(op.reduced_loops)
     return found
 

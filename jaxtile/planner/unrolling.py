@@ -4,54 +4,58 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from jaxtile.analysis import fusion, geometry
 from jaxtile.analysis.uses import Uses
-from jaxtile.ir.ops import Function, Op
+from jaxtile.backends import Backend
+from jaxtile.ir.function import Function
+from jaxtile.ir.ops import Op
 from jaxtile.ir.payloads import Contract, Reduce
 from jaxtile.ir.structured import Structured
 from jaxtile.ir.tensor import ExpandShape, InsertSlice
 from jaxtile.ir.types import byte_size
+from jaxtile.memory import xla_buffers
 from jaxtile.planner.families import Axis, Family, links
-from jaxtile.planner.passes import Level
+from jaxtile.planner.nest_plans import VirtualSet
 from jaxtile.planner.sharding import device_loops
-from jaxtile.planner.targets import Target
 from jaxtile.schedule import Unroll
+from jaxtile.tiling import geometry
 
 
-def unroll_steps(function: Function, target: Target, devices: int) -> list[Unroll]:
-    if target.worth_tiling is None or not target.longest_unroll:
+def unroll_steps(function: Function, backend: Backend, devices: int) -> list[Unroll]:
+    if backend.tiles_for_speed_above is None or not backend.longest_unroll:
         return []
-    level = Level(Uses(function), target.worth_tiling, devices)
+    virtual = VirtualSet(Uses.of(function), backend.tiles_for_speed_above, devices)
     steps: dict[Op, Unroll] = {}
-    for family in level.families:
-        for axis in _short_axes(level, family, target.longest_unroll):
+    for family in virtual.families:
+        for axis in _short_axes(virtual, family, backend.longest_unroll):
             ends = [
                 op
                 for op in family.ops
-                if axis in family.axes[op] and not _passes_on(level, family, op, axis)
+                if axis in family.axes[op] and not _passes_on(virtual, family, op, axis)
             ]
-            if all(_is_worth_it(level, op) and op not in steps for op in ends):
+            if all(_is_worth_it(virtual, op) and op not in steps for op in ends):
                 for op in ends:
-                    steps[op] = Unroll(op.origin.label, family.axes[op].index(axis), level.above)
-    return [steps[op] for op in sorted(steps, key=level.uses.position.__getitem__)]
+                    steps[op] = Unroll(
+                        op.origin.label, family.axes[op].index(axis), virtual.threshold
+                    )
+    return [steps[op] for op in sorted(steps, key=virtual.uses.position.__getitem__)]
 
 
-def _short_axes(level: Level, family: Family, longest: int) -> Iterator[Axis]:
+def _short_axes(virtual: VirtualSet, family: Family, longest: int) -> Iterator[Axis]:
     """Those that are innermost in a large value, or that a large product sums over."""
     found: dict[Axis, None] = {}
     for op in family.ops:
-        if op not in level.virtual or not isinstance(op, Structured) or not op.results[0].shape:
+        if op not in virtual.ops or not isinstance(op, Structured) or not op.results[0].shape:
             continue
         loops = [op.output_maps[0].plain[-1]]
         if isinstance(op.payload, Contract) and len(op.reduced_loops) == 1:
             loops += op.reduced_loops
         for n in loops:
-            free = n is not None and n not in device_loops(op, level.devices(op))
+            free = n is not None and n not in device_loops(op, virtual.devices(op))
             if n is not None and free and op.extents[n] in range(2, longest + 1):
                 found[family.axes[op][n]] = None
     for axis in found:
         having = [op for op in family.ops if axis in family.axes[op]]
-        inner = [op for op in having if _passes_on(level, family, op, axis)]
+        inner = [op for op in having if _passes_on(virtual, family, op, axis)]
         if all(map(_splits_cleanly, inner)):
             yield axis
 
@@ -59,19 +63,19 @@ def _short_axes(level: Level, family: Family, longest: int) -> Iterator[Axis]:
 def _splits_cleanly(op: Op) -> bool:
     """Each copy of a reshape would read all of its source again."""
     return isinstance(op, InsertSlice) or (
-        fusion.is_pointwise(op) and not isinstance(op, ExpandShape)
+        xla_buffers.is_pointwise(op) and not isinstance(op, ExpandShape)
     )
 
 
-def _passes_on(level: Level, family: Family, op: Op, axis: Axis) -> bool:
+def _passes_on(virtual: VirtualSet, family: Family, op: Op, axis: Axis) -> bool:
     """Whether `op` makes a virtual value that still has `axis`."""
     position = family.axes[op].index(axis)
-    return op in level.virtual and any(v in op.results and n == position for v, _, n in links(op))
+    return op in virtual.ops and any(v in op.results and n == position for v, _, n in links(op))
 
 
-def _is_worth_it(level: Level, op: Op) -> bool:
+def _is_worth_it(virtual: VirtualSet, op: Op) -> bool:
     """A large result that keeps the short axis would be written with a stride."""
-    if op not in level.virtual and byte_size(op.results[0].type) > level.above:
+    if op not in virtual.ops and byte_size(op.results[0].type) > virtual.threshold:
         return False
     if not isinstance(op, Structured):
         return True

@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 
 from jax.extend import core
 
-from jaxtile.analysis.memory import temporary_bytes
-from jaxtile.planner import Plan, Target, target_for
+from jaxtile.backends import Backend, backend_for
+from jaxtile.planner import Plan
 from jaxtile.report.subject import Subject
 from jaxtile.schedule import ForGrad, Schedule
+from jaxtile.transform.compilation.planning import plan_call
 from jaxtile.transform.options import Options
-from jaxtile.transform.planning import plan_call
 from jaxtile.transform.primitive import tiled_p
 
 
@@ -21,8 +21,8 @@ class Call(NamedTuple):
     options: Options
     devices: int
 
-    def plan(self, target: Target) -> Plan:
-        return plan_call(self.jaxpr, self.options, target, self.devices)
+    def plan(self, backend: Backend) -> Plan:
+        return plan_call(self.jaxpr, self.options, backend, self.devices)
 
 
 def find_calls(subject: Subject, **options: Any) -> list[Call]:
@@ -47,11 +47,10 @@ def schedule_of(calls: Sequence[Call], schedules: Sequence[Schedule]) -> Schedul
     steps = {call.options.role: schedule for call, schedule in zip(calls, schedules)}
     if "call" in steps:
         return steps["call"]
-    limit = calls[0].options.limit
-    return Schedule([ForGrad(steps.get("forward", ()), steps.get("backward", ()), limit)])
+    aim = calls[0].options.aim
+    return Schedule([ForGrad(steps.get("forward", ()), steps.get("backward", ()), aim)])
 
 
 def largest_stored(calls: Sequence[Call]) -> int:
     """The size of the largest value that is live at a call's peak, once it is tiled."""
-    live = (value for call in calls for value in call.plan(target_for()).memory.live)
-    return max(map(temporary_bytes, live), default=0)
+    return max(call.plan(backend_for()).memory.largest_live for call in calls)

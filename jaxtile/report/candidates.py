@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from jaxtile.planner import Plan, Target, replay, target_for
+from jaxtile.backends import Backend, backend_for
+from jaxtile.planner import Plan, replay
 from jaxtile.report.calls import Call, find_calls, schedule_of
 from jaxtile.report.subject import Subject
 from jaxtile.schedule import Nest, Schedule
@@ -32,41 +33,41 @@ def find_candidates(subject: Subject) -> Iterator[Candidate]:
 
 
 def _variations(subject: Subject) -> Iterator[Candidate]:
-    target = target_for()
+    backend = backend_for()
     calls = find_calls(subject, schedule=None)
-    plans = [call.plan(target) for call in calls]
+    plans = [call.plan(backend) for call in calls]
 
-    def assuming(name: str, target: Target, calls: Sequence[Call] = calls) -> Candidate:
-        return _candidate(name, calls, [call.plan(target) for call in calls])
+    def assuming(name: str, backend: Backend, calls: Sequence[Call] = calls) -> Candidate:
+        return _candidate(name, calls, [call.plan(backend) for call in calls])
 
     def within(fraction: int) -> Candidate:
         budget = max(max(plan.peak_bytes for plan in plans) // fraction, _LEAST_BUDGET)
         smaller = find_calls(subject, schedule=None, memory=budget)
-        return assuming(f"1/{fraction} of the memory", target, smaller)
+        return assuming(f"1/{fraction} of the memory", backend, smaller)
 
     def with_cache(name: str, factor: float) -> Candidate:
-        return assuming(f"{name} the cache", replace(target, cache=int(target.cache * factor)))
+        return assuming(f"{name} the cache", replace(backend, cache=int(backend.cache * factor)))
 
     if subject.options.schedule is not None:
-        yield assuming("your schedule", target, find_calls(subject))
+        yield assuming("your schedule", backend, find_calls(subject))
     yield _candidate("the planner's choice", calls, plans)
-    untiled = [replay(plan.before, [], target, plan.budget, plan.saved) for plan in plans]
+    untiled = [replay(plan.before, [], backend, plan.budget, plan.saved) for plan in plans]
     if all(plan.peak_bytes <= (plan.budget or 0) for plan in untiled):
         yield _candidate("untiled", calls, untiled)
     yield within(2)
     yield with_cache("twice", 2)
     yield within(4)
-    yield assuming("no unrolling", replace(target, longest_unroll=0))
-    yield assuming("more unrolling", replace(target, longest_unroll=8))
-    skipping = "no skipping" if target.skips_tiles else "skipping"
-    yield assuming(skipping, replace(target, skips_tiles=not target.skips_tiles))
+    yield assuming("no unrolling", replace(backend, longest_unroll=0))
+    yield assuming("more unrolling", replace(backend, longest_unroll=8))
+    skipping = "no skipping" if backend.skips_tiles else "skipping"
+    yield assuming(skipping, replace(backend, skips_tiles=not backend.skips_tiles))
     yield with_cache("half", 1 / 2)
     yield with_cache("4 times", 4)
-    yield assuming("costly launches", replace(target, launch=target.launch * 8))
-    yield assuming("cheap launches", replace(target, launch=target.launch / 8))
-    eager = (target.worth_tiling or target.cache) // 8
-    yield assuming("tiling smaller values", replace(target, worth_tiling=eager))
-    yield assuming("tiling only to fit", replace(target, worth_tiling=None))
+    yield assuming("costly launches", replace(backend, launch=backend.launch * 8))
+    yield assuming("cheap launches", replace(backend, launch=backend.launch / 8))
+    eager = (backend.tiles_for_speed_above or backend.cache) // 8
+    yield assuming("tiling smaller values", replace(backend, tiles_for_speed_above=eager))
+    yield assuming("tiling only to fit", replace(backend, tiles_for_speed_above=None))
     yield within(8)
     yield with_cache("8 times", 8)
     yield with_cache("1/4 of", 1 / 4)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from jax.extend import core
 
-from jaxtile.jaxprs.program import array_type, equations, size_of
+from jaxtile.frontend.jaxprs.program import array_type, equations, size_of
 from jaxtile.report.subject import Subject
 from jaxtile.transform.primitive import tiled_p
 from jaxtile.units import format_size, format_type

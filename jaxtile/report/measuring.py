@@ -10,8 +10,8 @@ from typing import Any
 
 import jax
 
-from jaxtile.jaxprs.program import equations, size_of
-from jaxtile.planner import host_memory, target_for
+from jaxtile.backends import backend_for
+from jaxtile.frontend.jaxprs.program import equations, size_of
 from jaxtile.report.subject import Program, Subject
 
 _USABLE = 0.8  # of the free memory
@@ -66,12 +66,7 @@ def largest_intermediate(jaxpr: Any) -> int:
 
 def free_bytes() -> int:
     """What one more call can safely take on the default device."""
-    device, free = jax.local_devices()[0], target_for().memory
-    if device.platform == "cpu":
-        free = min(free, host_memory.available_bytes() or free)
-    else:
-        free -= (device.memory_stats() or {}).get("bytes_in_use", 0)
-    return int(free * _USABLE)
+    return int(backend_for().free_bytes() * _USABLE)
 
 
 def time_in_turns(

@@ -14,8 +14,8 @@ import numpy as np
 from jax.extend import core
 
 from jaxtile.compat import open_jaxpr
-from jaxtile.jaxprs.masks import merged, picked
-from jaxtile.jaxprs.program import without_dead_code
+from jaxtile.frontend.jaxprs.partition import merged, picked
+from jaxtile.frontend.jaxprs.program import without_dead_code
 from jaxtile.report.untiling import without_tiling
 from jaxtile.transform import statics
 from jaxtile.transform.decorator import decorated, unwrapped

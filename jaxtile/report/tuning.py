@@ -15,12 +15,12 @@ import jax
 
 from jaxtile.errors import BudgetError
 from jaxtile.report import measuring
-from jaxtile.report.agreement import Judge
 from jaxtile.report.candidates import Candidate, find_candidates
-from jaxtile.report.document import Block, Cell, Code, Heading, Report, Table, Title, Words
+from jaxtile.report.comparing.agreement import Judge
+from jaxtile.report.display.document import Block, Cell, Code, Heading, Report, Table, Title, Words
+from jaxtile.report.display.wording import change, format_seconds, how_to_paste, pasteable
 from jaxtile.report.measuring import Measured, compile_program
 from jaxtile.report.subject import Subject
-from jaxtile.report.wording import change, format_seconds, how_to_paste, pasteable
 from jaxtile.schedule import Schedule
 from jaxtile.units import format_size
 

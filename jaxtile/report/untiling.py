@@ -9,8 +9,8 @@ from typing import Any
 import jax
 from jax.extend import core
 
-from jaxtile.jaxprs.program import run_untiled
-from jaxtile.jaxprs.replacing import with_replaced
+from jaxtile.frontend.jaxprs.program import run_untiled
+from jaxtile.frontend.jaxprs.replacing import with_replaced
 from jaxtile.transform.primitive import tiled_p
 
 

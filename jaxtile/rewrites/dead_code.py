@@ -7,7 +7,8 @@ from dataclasses import replace
 from typing import TypeVar
 
 from jaxtile.ir.control import For, Switch, is_parallel_write
-from jaxtile.ir.ops import Block, Function, Op
+from jaxtile.ir.function import Function
+from jaxtile.ir.ops import Block, Op
 from jaxtile.ir.types import Value
 
 T = TypeVar("T")

@@ -1,26 +1,33 @@
-"""Applies patterns in one pass, from producers to users, and records what they did."""
+"""Applies patterns and rules in one pass, from producers to users, and notes what they did."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from jaxtile.errors import Declined, VerifyError
 from jaxtile.ir.builder import Builder
-from jaxtile.ir.op_rules import check_op
-from jaxtile.ir.ops import Block, Function, Op, Opaque, Size
+from jaxtile.ir.checks.op_rules import check_op
+from jaxtile.ir.checks.structured_rules import check_structured
+from jaxtile.ir.function import Function
+from jaxtile.ir.ops import Block, Op, Opaque, Size
 from jaxtile.ir.scalar import Constant
 from jaxtile.ir.structured import Structured
-from jaxtile.ir.structured_rules import check_structured
 from jaxtile.ir.types import INDEX, Value
 from jaxtile.rewrites.dead_code import remove_dead_code
+from jaxtile.rewrites.edit import Edit
 from jaxtile.rewrites.subexpressions import Subexpressions
+
+T = TypeVar("T")
 
 # A pattern builds what replaces an op and returns the new results. It returns None for an op that
 # is not its concern, and raises Declined for one that nearly matches.
 Pattern = Callable[["Rewriter", Builder, Any], Sequence[Value] | None]
 Patterns = Mapping[type[Op], Sequence[Pattern]]
+# A rule is for a rewrite that must see an op's users, or that replaces several ops. It records
+# them in an Edit, and declines as a pattern does, before it has recorded any.
+Rule = Callable[[Edit, Op], None]
 
 
 class Note(NamedTuple):
@@ -35,20 +42,57 @@ class Note(NamedTuple):
         return f"{self.pattern} on {self.op.name} {outcome}"
 
 
+def attempt(rewrite: Callable[..., T], op: Op, notes: list[Note] | None, *args: Any) -> T | None:
+    """Runs a rewrite that concerns `op`, and notes how it went. None if it did nothing."""
+    try:
+        outcome, reason = rewrite(*args), None
+    except Declined as declined:
+        outcome, reason = None, str(declined)
+    if notes is not None and (outcome is not None or reason is not None):
+        notes.append(Note(rewrite.__name__, op, reason))
+    return outcome
+
+
 def rewrite(
-    function: Function, patterns: Patterns, notes: list[Note] | None = None, merge: bool = False
+    function: Function,
+    patterns: Patterns,
+    notes: list[Note] | None = None,
+    merge: bool = False,
+    entering: Patterns | None = None,
 ) -> Function:
-    """Applies `patterns`, also to the ops that they make. `merge` joins common subexpressions."""
-    rewriter = Rewriter(patterns, [] if notes is None else notes, merge)
+    """Applies `patterns`, also to the ops that they make. `merge` joins common subexpressions.
+
+    The patterns `entering` see an op before its regions are rewritten.
+    """
+    rewriter = Rewriter(patterns, entering or {}, [] if notes is None else notes, merge)
     return remove_dead_code(function.with_body(rewriter.block(function.body)))
+
+
+def apply_rule(
+    function: Function, rule: Rule, notes: list[Note] | None = None, backwards: bool = False
+) -> Function:
+    """Offers each op to `rule`, and then makes all the replacements that it recorded."""
+    edit, notes = Edit(function), [] if notes is None else notes
+    for op in edit.uses.ops[:: -1 if backwards else 1]:
+        before = len(edit.replaced)
+        try:
+            rule(edit, op)
+        except Declined as reason:
+            notes.append(Note(rule.__name__, op, str(reason)))
+        if len(edit.replaced) > before:
+            notes.append(Note(rule.__name__, op))
+    return edit.finish() if edit.replaced else function
 
 
 class Rewriter:
     """By the time that a pattern sees an op, the op's producers have their final form."""
 
-    def __init__(self, patterns: Patterns, notes: list[Note], merge: bool) -> None:
+    def __init__(
+        self, patterns: Patterns, entering: Patterns, notes: list[Note], merge: bool
+    ) -> None:
         self.producer: dict[Value, Op] = {}
         self._patterns, self._notes, self._merge = patterns, notes, merge
+        self._entering = entering
         self._replacements: dict[Value, Value] = {}
         self._subexpressions = Subexpressions()
         self._local: set[Value] = set()
@@ -68,8 +112,10 @@ class Rewriter:
         pending, done = list(reversed(block.ops)), []
         with self._subexpressions.scope(isolated):
             while pending:
-                op = self._updated(pending.pop())
-                if (new := self._apply_patterns(op)) is not None:
+                op = pending.pop().with_operands(self.current)
+                if (new := self._apply(self._entering, op)) is None:
+                    new = self._apply(self._patterns, op := self._with_regions_rewritten(op))
+                if new is not None:
                     pending += reversed(new)
                 elif self._merge and (twin := self._subexpressions.twin(op)):
                     self._replacements.update(zip(op.results, twin.results))
@@ -79,22 +125,21 @@ class Rewriter:
                         self.producer[result] = op
                         self._local.add(result)
         self._local = outer
-        return Block(block.args, tuple(done), tuple(map(self._current, block.yields)))
+        return Block(block.args, tuple(done), tuple(map(self.current, block.yields)))
 
-    def _current(self, value: Value) -> Value:
+    def current(self, value: Value) -> Value:
         while value in self._replacements:
             value = self._replacements[value]
         return value
 
-    def _updated(self, op: Op) -> Op:
-        op = op.with_operands(self._current)
+    def _with_regions_rewritten(self, op: Op) -> Op:
         if regions := op.regions:
             return op.with_regions(tuple(self.block(r, isinstance(op, Opaque)) for r in regions))
         return op
 
-    def _apply_patterns(self, op: Op) -> list[Op] | None:
+    def _apply(self, patterns: Patterns, op: Op) -> list[Op] | None:
         """The ops that replace `op`, by the first pattern that fires."""
-        for pattern in self._patterns.get(type(op), ()):
+        for pattern in patterns.get(type(op), ()):
             b = Builder(op.origin)
             try:
                 results = pattern(self, b, op)

@@ -4,29 +4,29 @@ from __future__ import annotations
 
 import heapq
 import itertools
-from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
-from jaxtile.analysis.cuts import Cuts
-from jaxtile.analysis.demand import Demand, Fuses, pull
-from jaxtile.analysis.geometry import is_tileable
 from jaxtile.analysis.uses import Uses
-from jaxtile.analysis.virtual import virtual_ops
-from jaxtile.analysis.windows import Window, whole
 from jaxtile.errors import Declined
-from jaxtile.ir.ops import Block, Function, Op
-from jaxtile.ir.structured import Structured
+from jaxtile.ir.function import Function
+from jaxtile.ir.labels import made_for
+from jaxtile.ir.ops import Block, Op
 from jaxtile.ir.types import Value
 from jaxtile.rewrites.dead_code import remove_dead_code
+from jaxtile.tiling.bounds_inference import Demand, Fuses, infer_bounds
+from jaxtile.tiling.cuts import Cuts
+from jaxtile.tiling.geometry import is_tileable
+from jaxtile.tiling.virtual import virtual_ops
+from jaxtile.tiling.windows import Window, whole
 
 
 class Fusion(NamedTuple):
     """One step of a nest that an edit makes."""
 
     demand: Demand
-    cuts: Cuts | None  # if its loops may be shared with another nest's
+    cuts: Cuts | None = None  # if its loops may be shared with another nest's
+    step: object = None
 
     @property
     def fused(self) -> frozenset[Value]:
@@ -41,7 +41,8 @@ class Edit:
     """Replacements are made against the original function, so they do not see each other."""
 
     def __init__(self, function: Function, unfused: frozenset[Op] = frozenset()) -> None:
-        self.uses, self.unfused = Uses(function), unfused
+        self.uses, self.unfused = Uses.of(function), unfused
+        self.step: object = None  # of a schedule, that is being recorded
         self.fusions: list[Fusion] = []
         self.replaced: dict[Op, Sequence[Op]] = {}
         self._values: dict[Value, Value] = {}
@@ -52,17 +53,16 @@ class Edit:
             self._virtual[above] = virtual_ops(self.uses, above, self.unfused)
         return self._virtual[above]
 
-    def pull(self, roots: Mapping[Op, Window], fuses: Fuses) -> Demand:
+    def infer_bounds(self, roots: Mapping[Op, Window], fuses: Fuses) -> Demand:
         """A step that this edit will emit, noted so that its copies can be checked."""
-        self.fusions.append(Fusion(pull(self.uses, roots, fuses), None))
+        self.fusions.append(Fusion(infer_bounds(self.uses, roots, fuses)))
         return self.fusions[-1].demand
 
     def replace(self, old: Sequence[Op], new: Sequence[Op], results: Sequence[Value]) -> None:
         """`new` takes the place of the last of `old`, and `results` the place of all theirs."""
         self.replaced |= dict.fromkeys(old, ())
-        prefix = old[0].origin.label
         last = max(old, key=self.uses.position.__getitem__)
-        self.replaced[last] = _relabel(new, prefix, Counter()) if prefix else new
+        self.replaced[last] = made_for(new, old[0].origin) if old[0].origin.label else new
         self._values.update(
             zip((value for op in old for value in op.results), results, strict=True)
         )
@@ -90,22 +90,6 @@ class Edit:
             for new in self.replaced.get(op, (op,))
         ]
         return Block(block.args, in_dependency_order(ops), tuple(map(self._value, block.yields)))
-
-
-def _relabel(ops: Sequence[Op], prefix: str, seen: Counter[str]) -> tuple[Op, ...]:
-    """Labels the tiles of `exp#0`, made for `sum#1`, as `sum#1/exp#0`, `sum#1/exp#0.1`, ..."""
-    renamed = []
-    for op in ops:
-        # Only structured ops and loops are worth selecting, so only they take a plain number.
-        own = op.origin.label.rpartition("/")[2]
-        own = own if isinstance(op, Structured) else op.name.partition(".")[2]
-        label = f"{prefix}/{own}" + (f".{seen[own]}" if seen[own] else "")
-        seen[own] += 1
-        if not isinstance(op, Structured):
-            blocks = (Block(r.args, _relabel(r.ops, prefix, seen), r.yields) for r in op.regions)
-            op = op.with_regions(tuple(blocks))
-        renamed.append(replace(op, origin=replace(op.origin, label=label)))
-    return tuple(renamed)
 
 
 def in_dependency_order(ops: Sequence[Op]) -> tuple[Op, ...]:

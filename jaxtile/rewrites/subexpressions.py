@@ -2,28 +2,23 @@
 
 from __future__ import annotations
 
-import struct
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
-from dataclasses import fields
-from functools import cache
 from typing import Any
 
-import numpy as np
-
+from jaxtile.analysis.fingerprint import ExactKeys, meaningful_fields
 from jaxtile.ir.ops import Block, Op, Opaque
-from jaxtile.ir.payloads import Body, Copy, Elementwise, Kernel, Payload
+from jaxtile.ir.payloads import Copy
 from jaxtile.ir.structured import Structured
 from jaxtile.ir.tensor import Empty
 from jaxtile.ir.types import Value, byte_size, is_static
 
-Key = object  # hashable
+Key = Hashable
 
 LARGEST_SHARED_DESTINATION = 1024  # bytes
-LARGEST_COMPARED_ARRAY = 1024  # bytes; a larger constant equals only itself
 
 
-class Subexpressions:
+class Subexpressions(ExactKeys):
     def __init__(self) -> None:
         self._scopes: list[dict[Key, Op]] = []
         self._equal: dict[Value, Key] = {}  # values that are equal, but are kept apart
@@ -56,30 +51,20 @@ class Subexpressions:
 
     def _key(self, op: Op) -> Key | None:
         # An opaque op may be a barrier, or may call back into Python without declaring an effect.
-        if not op.results or isinstance(op, Opaque):
+        if not op.results or isinstance(op, Opaque) or op.callee:
             return None
         if isinstance(op, Structured):
-            payload = self._payload(op.payload)
+            payload = self._formula(op.regions[0]) if op.regions else self.of(op.payload)
             held = [self._equal.get(v, v) for v in op.inputs + op.outputs]
-            rest = self._exact((op.starts, op.attributes)) if op.starts or op.attributes else None
+            rest = self.of((op.starts, op.attributes)) if op.starts or op.attributes else None
             if payload is None:
                 return None
             return *held, payload, op.maps, op.iterators, rest, op.origin.metadata
         if op.regions:
             return None
         kind: Any = type(op)
-        parts = [self._exact(getattr(op, name)) for name in _meaningful_fields(kind)]
+        parts = [self.of(getattr(op, name)) for name in meaningful_fields(kind)]
         return (kind, op.result.type, *parts)
-
-    def _payload(self, payload: Payload) -> Key | None:
-        match payload:
-            case Elementwise():
-                return payload.name, payload.primitive, self._exact(payload.params)
-            case Kernel():
-                return payload.name, payload.primitive, self._exact(payload.params), payload.batch
-            case Body(block):
-                return self._formula(block)
-        return self._exact(payload)
 
     def _formula(self, block: Block) -> Key | None:
         """The same for two bodies that yield the same expressions of their arguments."""
@@ -89,32 +74,10 @@ class Subexpressions:
             if (key := self._key(op)) is None:
                 return None
             self._equal[op.result] = self._formulas.setdefault(key, object())
-        return self._exact(block.yields)
+        return self.of(block.yields)
 
-    def _exact(self, thing: Any) -> Key:
-        """A key for anything at all, which tells 0.0 from -0.0, and 1 from True."""
-        kind = type(thing)
-        if kind is Value:
-            return self._equal.get(thing, thing)
-        if kind is int or kind is str or thing is None:
-            return thing
-        if isinstance(thing, tuple | list):
-            return (kind, *map(self._exact, thing))
-        if isinstance(thing, np.ndarray | np.generic) and thing.nbytes <= LARGEST_COMPARED_ARRAY:
-            return thing.dtype, thing.shape, thing.tobytes()
-        if isinstance(thing, float | complex):
-            return kind, struct.pack("dd", thing.real, thing.imag)
-        try:
-            hash(thing)
-        except TypeError:
-            return kind, id(thing)
-        return kind, thing
-
-
-@cache
-def _meaningful_fields(kind: Any) -> tuple[str, ...]:
-    given = (field.name for field in fields(kind) if field.init)
-    return tuple(name for name in given if name not in ("results", "origin"))
+    def of_value(self, value: Value) -> Key:
+        return self._equal.get(value, value)
 
 
 def _is_large_destination(op: Op) -> bool:

@@ -4,15 +4,16 @@ from __future__ import annotations
 
 import json
 import numbers
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import MISSING, dataclass, fields
 from typing import Any, TypeVar
 
 from jaxtile.errors import Declined, ScheduleError
-from jaxtile.ir.ops import Function, Op
-from jaxtile.rewrites.canonicalize import resolve_dims
-from jaxtile.schedule.selectors import labelled, summary
+from jaxtile.ir.function import Function
+from jaxtile.ir.ops import Op
+from jaxtile.rewrites.canonical.canonicalize import resolve_dims
+from jaxtile.schedule.selectors import labelled, opened_for, summary
 from jaxtile.units import parse_size
 
 V = TypeVar("V")
@@ -27,7 +28,12 @@ class Step:
         if not isinstance(function, Function):
             raise TypeError(f"a step applies to an ir.Function, not to {type(function).__name__}")
         with self.explaining():
-            return resolve_dims(self.rewrite(labelled(function)))
+            return resolve_dims(self.rewrite(opened_for(labelled(function), self.selectors)))
+
+    @property
+    def selectors(self) -> Sequence[str]:
+        """Those of the ops that it rewrites."""
+        return ()
 
     def rewrite(self, function: Function) -> Function:
         """`function` has a label on each op that can be selected. Raises Declined."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from jaxtile.ir.ops import Function
+from jaxtile.ir.function import Function
 from jaxtile.schedule.base import Step
 from jaxtile.schedule.sequence import Schedule
 

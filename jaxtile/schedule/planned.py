@@ -5,28 +5,25 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from jaxtile.analysis.cuts import Cuts
-from jaxtile.analysis.windows import Window
 from jaxtile.errors import Declined
-from jaxtile.ir.ops import Function, Op
-from jaxtile.rewrites.canonicalize import canonicalize
+from jaxtile.ir.function import Function
+from jaxtile.ir.ops import Op
+from jaxtile.rewrites.canonical.canonicalize import canonicalize
 from jaxtile.rewrites.edit import Edit
-from jaxtile.rewrites.keep_apart import keep_apart
-from jaxtile.rewrites.nest import tile_to_for
-from jaxtile.rewrites.one_copy import tile_soundly
-from jaxtile.rewrites.parts import check_cuts
-from jaxtile.rewrites.unroll import unroll
+from jaxtile.rewrites.manual.parts import check_cuts
+from jaxtile.rewrites.nests.building import tile_to_nest
+from jaxtile.rewrites.nests.one_copy import tile_soundly
+from jaxtile.rewrites.nests.split_reduction import keep_apart
+from jaxtile.rewrites.nests.unroll import unroll
 from jaxtile.schedule.base import FrozenMap, Step, byte_count
 from jaxtile.schedule.selectors import Selector, check_loop, loop_count
+from jaxtile.tiling.cuts import Cuts
+from jaxtile.tiling.windows import Window
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class BatchedStep(Step):
     """A step that only records replacements, so that its neighbours can share its Edit."""
-
-    @property
-    def selectors(self) -> Sequence[str]:
-        raise NotImplementedError
 
     def record(self, edit: Edit, select: Selector) -> None:
         raise NotImplementedError
@@ -91,7 +88,8 @@ class Nest(BatchedStep):
                 roots[op] = tuple(map(loops.index, self.sizes))
             cuts = Cuts(tuple(self.sizes.values()), roots)
             check_cuts(edit.uses, cuts)
-            tile_to_for(edit, cuts, fuses, self.skip)
+            edit.step = self
+            tile_to_nest(edit, cuts, fuses, self.skip)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -134,6 +132,10 @@ class KeepApart(BatchedStep):
 
     def __post_init__(self) -> None:
         self._set(op=self._text("op", self.op), loops=self._counts("loops", self.loops))
+
+    @property
+    def first_stage(self) -> str:
+        return f"{self.op}/apart"
 
     @property
     def selectors(self) -> Sequence[str]:

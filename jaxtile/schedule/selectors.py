@@ -4,21 +4,26 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from jaxtile.analysis import geometry
 from jaxtile.analysis.uses import Uses
 from jaxtile.errors import Declined
 from jaxtile.ir.control import For, Forall
 from jaxtile.ir.destinations import tied_outputs
+from jaxtile.ir.function import Function
+from jaxtile.ir.grid import Grid
 from jaxtile.ir.named import recognise
-from jaxtile.ir.ops import Block, Function, Op
+from jaxtile.ir.nest import grid_of
+from jaxtile.ir.ops import Block, Op
 from jaxtile.ir.payloads import Copy
 from jaxtile.ir.structured import PARALLEL, Structured
 from jaxtile.ir.tensor import CollapseShape, Empty, ExpandShape, ExtractSlice, InsertSlice, Pad
 from jaxtile.ir.types import Value
+from jaxtile.rewrites.canonical.opening import open_nests
+from jaxtile.rewrites.nests.split_reduction import SplitReduction
+from jaxtile.tiling import geometry
 
 MOST_LISTED = 40
 
@@ -28,7 +33,7 @@ _SELECTABLE = (Structured, Pad, ExtractSlice, InsertSlice, ExpandShape, Collapse
 
 def labelled(function: Function) -> Function:
     """`function` with a label of its own, such as "matmul#0", on each op that can be selected."""
-    ops = [op for op in function.walk() if isinstance(op, _SELECTABLE)]
+    ops = [op for op in function.body.walk() if isinstance(op, _SELECTABLE)]
     owners = {op.origin.label: op for op in ops}  # an op comes after the helpers made in its name
     labels: dict[Op, str] = {}
     counts: Counter[str] = Counter()
@@ -40,6 +45,28 @@ def labelled(function: Function) -> Function:
             counts[kind] += 1
         labels[op], owners[label] = label, op
     return function.with_body(_with_labels(function.body, labels)) if labels else function
+
+
+def opened_for(function: Function, selectors: Iterable[str]) -> Function:
+    """`function`, with those nests opened whose loops or peeled tiles `selectors` may name."""
+    uses = Uses.of(function)
+    if not any(map(grid_of, uses.owner.values())):
+        return function
+    try:
+        select = Selector(uses)
+        named = [op for selector in selectors for op in select.ops(selector)]
+    except Declined:
+        return labelled(open_nests(function))
+    around = {outer for op in named for outer in uses.enclosing(op)}
+    made_for = {op.origin.made_for for op in named} - {None}  # peeling renumbers all of those
+    nests = (op for op in uses.owner.values() if op in around or op.origin.made_for in made_for)
+    chosen = {grid for grid in map(grid_of, nests) if grid and _is_named_as_opened(grid)}
+    return labelled(open_nests(function, lambda nest: nest.grid in chosen)) if chosen else function
+
+
+def _is_named_as_opened(grid: Grid) -> bool:
+    """Labels count a nest's peeled tiles, except in a `TileReduction`."""
+    return not grid.is_one_body and not isinstance(grid.carries[0], SplitReduction)
 
 
 def _with_labels(block: Block, labels: dict[Op, str]) -> Block:
@@ -82,8 +109,8 @@ class Selector:
         scoped = [op for op in ops if not scope or _in_scope(op, scope)]
         found = (
             [op for op in scoped if "." in last and last in (op.name, _name(op))]
-            or _principal([op for op in scoped if last in (op.origin.kind, op.origin.own_label)])
-            or [op for op in scoped if last == op.origin.own_label.partition("#")[0]]
+            or _principal([op for op in scoped if last in (op.origin.kind, _tiled_label(op))])
+            or [op for op in scoped if last == _tiled_label(op).partition("#")[0]]
         )
         if not found:
             found = [op for op in ops if _in_scope(op, selector)]
@@ -121,6 +148,11 @@ class Selector:
             ):
                 needed.update(op.reads)
         return _principal([op for op in made if needed.isdisjoint(op.results)], up_to=2)
+
+
+def _tiled_label(op: Op) -> str:
+    """For "sum#1/exp#0.2", "exp#0". It is read from the label, which is all that text keeps."""
+    return re.sub(r"(\.\d+)+$", "", op.origin.label.rpartition("/")[2])
 
 
 def _name(op: Op) -> str:

@@ -4,15 +4,17 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Iterable
+from itertools import takewhile
 
+from jaxtile.analysis.uses import Uses
 from jaxtile.errors import ScheduleError
-from jaxtile.ir.ops import Function
-from jaxtile.rewrites.canonicalize import resolve_dims
+from jaxtile.ir.function import Function
+from jaxtile.rewrites.canonical.canonicalize import resolve_dims
 from jaxtile.rewrites.edit import Edit
-from jaxtile.rewrites.one_copy import tile_soundly
+from jaxtile.rewrites.nests.one_copy import tile_soundly
 from jaxtile.schedule.base import Step
 from jaxtile.schedule.planned import BatchedStep
-from jaxtile.schedule.selectors import Selector, labelled
+from jaxtile.schedule.selectors import Selector, labelled, opened_for
 
 
 class Schedule(tuple[Step, ...]):
@@ -58,7 +60,11 @@ def apply(steps: Iterable[Step], function: Function) -> Function:
 
 def _apply_batch(first: BatchedStep, pending: deque[Step], function: Function) -> Function:
     """Applies `first`, and takes from `pending` the steps of its type that name other ops."""
-    batch = [first]
+    batch, function = [first], labelled(function)
+    labels = Selector(Uses.of(function)).labels
+    later = takewhile(lambda step: isinstance(step, type(first)), pending)
+    named = [selector for step in later for selector in step.selectors if selector in labels]
+    function = opened_for(function, [*first.selectors, *named])
 
     def record(edit: Edit) -> None:
         select = Selector(edit.uses)
@@ -77,4 +83,4 @@ def _apply_batch(first: BatchedStep, pending: deque[Step], function: Function) -
                 pending.popleft()
 
     with first.explaining():
-        return first.finish(tile_soundly(labelled(function), record))
+        return first.finish(tile_soundly(function, record))

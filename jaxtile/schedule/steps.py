@@ -5,23 +5,26 @@ from __future__ import annotations
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from jaxtile.analysis.cuts import Cuts
-from jaxtile.analysis.demand import Fuses
 from jaxtile.analysis.uses import Uses
-from jaxtile.analysis.windows import Window, whole
 from jaxtile.errors import Declined, ScheduleError
-from jaxtile.ir.ops import Function, Op
+from jaxtile.ir.expansion import expanded
+from jaxtile.ir.function import Function
+from jaxtile.ir.ops import Op
+from jaxtile.rewrites.algebraic.fold_adds import fold_adds
+from jaxtile.rewrites.canonical.opening import open_nests
 from jaxtile.rewrites.edit import Edit
-from jaxtile.rewrites.fold_adds import fold_adds
-from jaxtile.rewrites.forall import tile_to_forall
-from jaxtile.rewrites.fuse import fuse_destinations, fuse_into_loop
-from jaxtile.rewrites.nest import fuse_nothing, tile_to_for
-from jaxtile.rewrites.one_copy import tile_soundly
-from jaxtile.rewrites.partial import tile_reduction
-from jaxtile.rewrites.parts import check_cuts
-from jaxtile.rewrites.split import split
+from jaxtile.rewrites.manual.forall import tile_to_forall
+from jaxtile.rewrites.manual.fuse import fuse_destinations, fuse_into_loop
+from jaxtile.rewrites.manual.parts import check_cuts
+from jaxtile.rewrites.manual.split import split
+from jaxtile.rewrites.manual.tile_reduction import tile_reduction
+from jaxtile.rewrites.nests.building import fuse_nothing, tile_to_nest
+from jaxtile.rewrites.nests.one_copy import tile_soundly
 from jaxtile.schedule.base import Step
 from jaxtile.schedule.selectors import Selector, check_loop, labelled, loop_count
+from jaxtile.tiling.bounds_inference import Fuses
+from jaxtile.tiling.cuts import Cuts
+from jaxtile.tiling.windows import Window, whole
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -31,8 +34,12 @@ class _OpStep(Step):
     def __post_init__(self) -> None:
         self._text("op", self.op)
 
+    @property
+    def selectors(self) -> Sequence[str]:
+        return [self.op]
+
     def rewrite(self, function: Function) -> Function:
-        select = Selector(Uses(function))
+        select = Selector(Uses.of(function))
         producers = self._producers(select)
 
         def record(edit: Edit) -> None:
@@ -40,6 +47,7 @@ class _OpStep(Step):
                 is_part = all(window != whole(result) for result in op.results)
                 return is_part and op in producers and op not in edit.unfused
 
+            edit.step = self
             for op in select.ops(self.op):
                 with self.explaining(op):
                     self._record(edit, op, fuses if producers else fuse_nothing)
@@ -47,7 +55,8 @@ class _OpStep(Step):
         tiled = tile_soundly(function, record)
         if not producers:
             return tiled
-        new = {op.origin.label for op in tiled.walk()} - select.labels.keys()
+        tiled = tiled.with_body(expanded(tiled.body, lambda nest: nest.grid.step is self))
+        new = {op.origin.label for op in tiled.body.walk()} - select.labels.keys()
         return fuse_destinations(tiled, new, {op.origin.label for op in producers})
 
     def _producers(self, select: Selector) -> Collection[Op]:
@@ -77,7 +86,7 @@ def _tile(edit: Edit, op: Op, sizes: dict[int, int], fuses: Fuses) -> None:
     if sizes:
         cuts = Cuts(tuple(sizes.values()), {op: tuple(sizes)})
         check_cuts(edit.uses, cuts)
-        tile_to_for(edit, cuts, fuses)
+        tile_to_nest(edit, cuts, fuses)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -198,7 +207,8 @@ class FuseIntoLoop(Step):
         self._text("loop", self.loop)
 
     def rewrite(self, function: Function) -> Function:
-        uses = Uses(function)
+        function = labelled(open_nests(function))
+        uses = Uses.of(function)
         select = Selector(uses)
         producers, loops = select.ops(self.producer), select.loops(self.loop)
         pairs = []
@@ -210,7 +220,7 @@ class FuseIntoLoop(Step):
             if not pairs:
                 raise Declined("the loop does not use the producer's result")
             for producer_label, loop_label in pairs:
-                select = Selector(Uses(function))
+                select = Selector(Uses.of(function))
                 (loop,) = select.loops(loop_label)
                 function = labelled(fuse_into_loop(function, select.one(producer_label), loop))
         return function

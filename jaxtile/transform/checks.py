@@ -16,8 +16,8 @@ import jax
 from jax.experimental import checkify
 from jax.extend import core
 
-from jaxtile.jaxprs.program import Inlining, bind, equations, flatten, trace
-from jaxtile.jaxprs.source import user_stack_level
+from jaxtile.frontend.jaxprs.program import Inlining, bind, equations, flatten, trace
+from jaxtile.frontend.jaxprs.source import user_stack_level
 from jaxtile.transform.options import Options
 
 Bind = Callable[[Any, Options, Sequence[Any]], list[Any]]

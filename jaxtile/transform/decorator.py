@@ -11,18 +11,18 @@ from typing import Any, NamedTuple, TypeVar, cast, overload
 import jax
 
 from jaxtile.compat import plain_scans
-from jaxtile.importer import import_jaxpr
-from jaxtile.ir.ops import Function
+from jaxtile.frontend.importer import import_jaxpr
+from jaxtile.ir.function import Function
 from jaxtile.schedule import Schedule, Step, labelled
 from jaxtile.transform import statics
 from jaxtile.transform.checks import is_under_checkify
+from jaxtile.transform.differentiation.unit_cotangent import Twinned, with_twin, without_twin
 from jaxtile.transform.nnx_state import Changed, apply_changes, reporting_changes
 from jaxtile.transform.options import Options
 from jaxtile.transform.primitive import call_jaxpr
 from jaxtile.transform.references import call_in_stretches, uses_references
 from jaxtile.transform.snapshots import is_hashable
 from jaxtile.transform.statics import Static
-from jaxtile.transform.unit_cotangent import Twinned, with_twin, without_twin
 from jaxtile.units import parse_size
 
 Fun = TypeVar("Fun", bound=Callable[..., Any])

@@ -13,11 +13,11 @@ from typing import Any
 from jax.extend import core
 from jax.interpreters import mlir
 
-from jaxtile.analysis.uses import Uses
+from jaxtile.analysis.uses import makers_in
+from jaxtile.frontend.jaxprs.program import bind, equations, size_of
+from jaxtile.frontend.jaxprs.replacing import with_replaced
+from jaxtile.frontend.jaxprs.source import user_frame
 from jaxtile.ir.types import Value, byte_size
-from jaxtile.jaxprs.program import bind, equations, size_of
-from jaxtile.jaxprs.replacing import with_replaced
-from jaxtile.jaxprs.source import user_frame
 from jaxtile.planner import Plan
 from jaxtile.transform.options import Inlined
 
@@ -45,14 +45,15 @@ def inlined_in(jaxpr: core.Jaxpr) -> tuple[Inlined, ...]:
 
 def own_bytes(function: Inlined, plan: Plan) -> int:
     """The most that `plan` is known to hold for an inlined function, told by its source lines."""
-    uses = Uses(plan.function)
+    makers = makers_in(plan.function)
+    every = makers_in(plan.after)  # since like nests share the first one's lines
 
     def own(values: Iterable[Value]) -> list[int]:
-        origins = ((v, uses.producer[v].origin) for v in values if v in uses.producer)
+        origins = ((value, (makers.get(value) or every[value]).origin) for value in values)
         sizes = (byte_size(v.type) for v, at in origins if (at.file, at.line) in function.lines)
         return [size for size in sizes if size > function.largest_given]
 
-    return max([sum(own(plan.memory.live)), *own(uses.producer)])
+    return max([sum(own(filter(makers.__contains__, plan.memory.live))), *own(every)])
 
 
 def kept_apart(jaxpr: core.Jaxpr) -> core.Jaxpr:

@@ -7,6 +7,9 @@ from typing import Literal, NamedTuple
 
 from jaxtile.schedule import ForGrad, Schedule
 
+# "call" is the function as it was written. Differentiating it makes a "forward" call, and a
+# "linear" one that `grad` transposes into the "backward" call. Any other, as under `vmap`, is
+# "derived".
 Role = Literal["call", "forward", "linear", "backward", "derived"]
 
 
@@ -32,12 +35,12 @@ class Options:
     memory: int | None = None
     schedule: Schedule | None = None
     strict: bool = False
-    # As written; the forward call of a derivative; its linear call, which `grad` transposes into
-    # the backward call; or any other derived call.
     role: Role = "call"
-    aim: int | None = None  # a size to plan for. Unlike `memory`, missing it is not reported.
+    # A size to plan for, taken from a schedule or a nested decorator. Missing it is not reported.
+    inherited_aim: int | None = None
     inlined: tuple[Inlined, ...] = ()  # by the derivative that made this call
     held: int = 0  # bytes of the same function's temporaries that are live around the call
+    platform: str | None = None  # that it will be lowered for, if that is known while tracing
     checked: bool = False  # whether it was traced under `checkify`
 
     @property
@@ -59,8 +62,9 @@ class Options:
         return None if self.memory is None else Promise(self.memory, self.name, self.strict)
 
     @property
-    def limit(self) -> int | None:
-        return min(filter(None, (self.memory, self.aim)), default=None)
+    def aim(self) -> int | None:
+        """The size to plan for, unless that is left to the default budget."""
+        return min(filter(None, (self.memory, self.inherited_aim)), default=None)
 
     def for_forward_mode(self) -> Options:
         """A `ForGrad` with no backward steps may describe one call that holds a whole gradient."""

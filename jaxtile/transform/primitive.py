@@ -6,7 +6,9 @@ and the true batch size are known, so a derivative is tiled as a whole and store
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+import gc
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from itertools import islice
 from typing import Any
@@ -15,16 +17,16 @@ import jax
 from jax.extend import core
 from jax.interpreters import batching, mlir, partial_eval
 
+from jaxtile.backends import PLATFORMS, backend_for_lowering
 from jaxtile.compat import dce_equation, open_jaxpr, plain_scans
-from jaxtile.jaxprs.hijax import expanded
-from jaxtile.jaxprs.masks import merged, picked
-from jaxtile.jaxprs.program import Inlining, flatten, run_untiled, trace
-from jaxtile.planner.targets import target_for_lowering
+from jaxtile.frontend.jaxprs.hijax import expanded
+from jaxtile.frontend.jaxprs.partition import merged, picked
+from jaxtile.frontend.jaxprs.program import Inlining, flatten, run_untiled, trace
 from jaxtile.transform import checks
-from jaxtile.transform.compiling import may_run_whole, run_tiled
+from jaxtile.transform.compilation.entry import may_run_whole, run_tiled
+from jaxtile.transform.compilation.placement import Placement
+from jaxtile.transform.compilation.planning import derived, saved_values
 from jaxtile.transform.options import Options
-from jaxtile.transform.placement import Placement
-from jaxtile.transform.planning import derived, saved_values
 
 
 class _Tiled(core.Primitive):
@@ -90,13 +92,28 @@ def _abstract(*_: Any, jaxpr: core.Jaxpr, options: Options) -> Any:
 
 
 def _lower(platform: str | None, ctx: Any, *args: Any, jaxpr: core.Jaxpr, options: Options) -> Any:
-    target = target_for_lowering(platform or ctx.module_context.platforms[0])
+    backend = backend_for_lowering(platform or ctx.module_context.platforms[0])
 
     def tiled(*arrays: Any) -> list[Any]:
         with jax.disable_jit(False), plain_scans():
-            return run_tiled(jaxpr, options, target, Placement(ctx, args, target.platform), arrays)
+            return run_tiled(
+                jaxpr, options, backend, Placement(ctx, args, backend.platform), arrays
+            )
 
-    return mlir.lower_fun(tiled, multiple_results=True)(ctx, *args)
+    with collector_paused():
+        return mlir.lower_fun(tiled, multiple_results=True)(ctx, *args)
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """Tracing and planning make many objects that stay live, which Python would keep scanning."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def _batch(
@@ -165,5 +182,5 @@ def _eliminate_dead_code(used_outputs: list[bool], *rest: Any) -> Any:
 batching.fancy_primitive_batchers[tiled_p] = _batch
 partial_eval.dce_rules[tiled_p] = _eliminate_dead_code
 mlir.register_lowering(tiled_p, partial(_lower, None))
-for _platform in ("cpu", "cuda", "rocm", "tpu"):  # so that one export can plan for each
+for _platform in PLATFORMS:  # so that one export can plan for each
     mlir.register_lowering(tiled_p, partial(_lower, _platform), platform=_platform)

@@ -11,8 +11,16 @@ import jax
 from jax.extend.core import ClosedJaxpr, JaxprEqn, Var
 
 from jaxtile.compat import is_mutable
-from jaxtile.jaxprs.program import Inlining, Program, equations, flatten, size_of, trace, variables
-from jaxtile.transform.budget import complain
+from jaxtile.frontend.jaxprs.program import (
+    Inlining,
+    Program,
+    equations,
+    flatten,
+    size_of,
+    trace,
+    variables,
+)
+from jaxtile.transform.compilation.budget import complain
 from jaxtile.transform.options import Options
 from jaxtile.transform.primitive import call
 from jaxtile.units import format_size

@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 from jax import lax
 
-from jaxtile.analysis import intervals
-from jaxtile.analysis.intervals import Interval
 from jaxtile.ir.types import DTYPES
+from jaxtile.tiling import intervals
+from jaxtile.tiling.intervals import Interval
 
 FLOATS = [-np.inf, -3e38, -200, -1.5, -1e-30, 0, 0.1, 1, 7, 100, 2e19, 3e38, np.inf]
 INTEGERS = [-(2**31), -70, -7, -1, 0, 1, 3, 8, 64, 2**31 - 1]

@@ -7,8 +7,8 @@ from jax import lax
 
 import jaxtile
 from jaxtile.analysis.uses import Uses
-from jaxtile.jaxprs.dataflow import find_self_comparisons
-from jaxtile.jaxprs.program import Inlining, flatten
+from jaxtile.frontend.jaxprs.dataflow import find_self_comparisons
+from jaxtile.frontend.jaxprs.program import Inlining, flatten
 from tests.support import normal
 
 ARGS = normal((6, 3), (5, 3), (6, 5))

@@ -22,6 +22,7 @@ def saved_schedule(name):
 
 
 @pytest.mark.parametrize("name", PROGRAMS)
+@pytest.mark.slow
 def test_a_saved_schedule_is_followed(name):
     program, source = PROGRAMS[name], saved_schedule(name)
     steps, args = read_schedule(source), program.arguments()

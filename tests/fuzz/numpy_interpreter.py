@@ -10,6 +10,7 @@ import operator
 import numpy as np
 
 from jaxtile.ir import affine, control, payloads, scalar, structured, tensor
+from jaxtile.ir.expansion import in_mlir_ops
 
 GARBAGE = 7919
 FUNCTIONS = {
@@ -29,7 +30,7 @@ FUNCTIONS = {
 
 def interpret(function, *args):
     """The results as a list. Buffers are NumPy arrays, and are updated in place."""
-    return run(function.body, args, {})
+    return run(in_mlir_ops(function.body), args, {})
 
 
 def run(block, args, outer):

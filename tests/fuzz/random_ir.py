@@ -3,7 +3,6 @@
 import numpy as np
 
 from jaxtile import ScheduleError, ir, schedule
-from jaxtile.analysis.geometry import domain_extents, is_tileable, reduced_loops
 from jaxtile.ir import Builder, Function, TensorType, Value
 from jaxtile.ir.affine import IndexingMap, extent, identity, loop, projection
 from jaxtile.ir.control import For, Forall
@@ -12,8 +11,9 @@ from jaxtile.ir.scalar import LoopIndex
 from jaxtile.ir.structured import PARALLEL, REDUCTION, WINDOW
 from jaxtile.ir.tensor import Empty
 from jaxtile.ir.types import F32, I32, INDEX, is_static
-from jaxtile.rewrites.canonicalize import canonicalize
-from jaxtile.rewrites.hoist import hoist_invariants
+from jaxtile.rewrites.canonical.canonicalize import canonicalize
+from jaxtile.rewrites.canonical.hoist import hoist_invariants
+from jaxtile.tiling.geometry import domain_extents, is_tileable, reduced_loops
 
 LARGEST_REWRITTEN = 250  # ops; each further step can multiply them
 

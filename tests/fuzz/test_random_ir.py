@@ -5,6 +5,7 @@ from random import Random
 
 import jax
 import numpy as np
+import pytest
 from hypothesis import given, note
 from hypothesis import strategies as st
 
@@ -28,6 +29,7 @@ def check(seed, counts):
             np.testing.assert_array_equal(result, wanted, strict=True)
 
 
+@pytest.mark.slow
 def test_random_schedules_keep_the_numbers():
     counts = Counter()
 

@@ -9,6 +9,8 @@ from tests.fuzz.programs.case import Argument, Case
 from tests.fuzz.programs.check import WrongResult, check, judge
 from tests.fuzz.programs.generate import MODE_SHARES, cases
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize("mode", MODE_SHARES)
 def test_random_programs(mode):

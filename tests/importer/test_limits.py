@@ -13,14 +13,14 @@ from jax.interpreters import mlir
 
 import jaxtile
 from jaxtile import ir, lowering
-from jaxtile.analysis.demand import pull
 from jaxtile.analysis.uses import Uses
-from jaxtile.analysis.windows import Span
-from jaxtile.importer import import_jaxpr
+from jaxtile.frontend.importer import import_jaxpr
 from jaxtile.ir.builder import Builder
 from jaxtile.ir.ops import Opaque
 from jaxtile.rewrites.dead_code import remove_dead_code
-from jaxtile.rewrites.step import emit_step
+from jaxtile.rewrites.nests.step import emit_step
+from jaxtile.tiling.bounds_inference import infer_bounds
+from jaxtile.tiling.windows import Span
 from tests.importer.rows import ints, reals, scatter
 from tests.support import KiB, assert_same, assert_tiled, normal
 
@@ -95,7 +95,7 @@ def test_random_bits_beyond_32_bit_indices():
     uses, b = Uses(function), Builder()
     draw = uses.producer[function.body.yields[0]]
     b.ops += function.body.ops
-    demand = pull(uses, {draw: tuple(Span(at, 4) for at in start)}, lambda *_: False)
+    demand = infer_bounds(uses, {draw: tuple(Span(at, 4) for at in start)}, lambda *_: False)
     tile = emit_step(b, demand, {draw: [b.empty([4, 4], draw.result.dtype)]})[draw]
     function = remove_dead_code(function.with_body(b.block(function.body.args, tile)))
 

@@ -8,17 +8,19 @@ from jax.extend.core import Primitive
 
 import jaxtile
 from jaxtile import ir, lowering
-from jaxtile.analysis import geometry
-from jaxtile.analysis.cuts import Cuts
-from jaxtile.importer.registry import RULES
+from jaxtile.backends.cpu.workarounds import CpuWorkarounds
+from jaxtile.frontend.importer.registry import RULES
+from jaxtile.frontend.jaxprs.program import equations
 from jaxtile.ir.affine import identity
 from jaxtile.ir.builder import Builder
 from jaxtile.ir.control import For
 from jaxtile.ir.ops import Opaque
 from jaxtile.ir.payloads import Copy
-from jaxtile.jaxprs.program import equations
+from jaxtile.rewrites.canonical.opening import open_nests
 from jaxtile.rewrites.edit import Edit
-from jaxtile.rewrites.nest import tile_to_for
+from jaxtile.rewrites.nests.building import tile_to_nest
+from jaxtile.tiling import geometry
+from jaxtile.tiling.cuts import Cuts
 from tests.importer.cases import CASES
 from tests.support import assert_same
 
@@ -52,12 +54,17 @@ def tilings(function):
         if length > 1 and 0 not in op.extents and n not in geometry.uncuttable_loops(op):
             ragged = (size for size in range(max(length // 3, 2), length) if length % size)
             edit = Edit(function)
-            tile_to_for(edit, Cuts((next(ragged, 1),), {op: (n,)}), lambda *_: True)
-            yield edit.finish()
+            tile_to_nest(edit, Cuts((next(ragged, 1),), {op: (n,)}), lambda *_: True)
+            yield open_nests(edit.finish())
 
 
 def count_loops(function):
     return sum(isinstance(op, For) for op in function.walk())
+
+
+@pytest.mark.skipif(jax.__version_info__ < (0, 12, 2), reason="some primitives are newer")
+def test_every_rule_names_a_primitive():
+    assert set(RULES) - KNOWN == {"shard_map"}  # whose class is its own
 
 
 def test_every_rule_has_a_row():
@@ -81,7 +88,8 @@ def test_tiles_are_slices_of_the_whole(key):
             ir.verify(function)
 
         def run_all(*args):
-            results = [lowering.run(function, args) for function in (whole, *tiled)]
+            each = [(whole, None), *((function, CpuWorkarounds()) for function in tiled)]
+            results = [lowering.run(function, args, how) for function, how in each]
             return jax.tree.leaves(fun(*args)), results
 
         want, results = jax.jit(run_all, compiler_options=QUICKLY)(*args)

@@ -1,7 +1,7 @@
 """Writes a function of one generic from its maps and the text of its body."""
 
 from jaxtile.ir import parse
-from jaxtile.ir.literals import type_text
+from jaxtile.ir.text.literals import type_text
 from tests.ir.programs import type_of
 
 

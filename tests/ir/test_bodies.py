@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from jaxtile.ir.bodies import accumulation, raise_body
 from jaxtile.ir.payloads import Body, Contract, Copy, Reduce
+from jaxtile.ir.scalars.recognition import accumulation, raise_body
 from tests.ir.bodies import generic_function
 
 

@@ -3,8 +3,9 @@ from dataclasses import replace
 import jax
 import pytest
 
+from jaxtile.analysis.uses import loop_of
 from jaxtile.ir import Builder, Function, Value, parse, verify
-from jaxtile.ir.control import For, loop_of
+from jaxtile.ir.control import For
 from jaxtile.ir.types import INDEX
 from jaxtile.lowering import lower
 

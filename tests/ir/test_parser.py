@@ -9,7 +9,7 @@ import pytest
 
 from jaxtile import ParseError, VerifyError
 from jaxtile.ir import parse
-from jaxtile.ir.reading import source
+from jaxtile.ir.text.reading import source
 from jaxtile.lowering import lower
 from tests.ir.programs import SAMPLES
 

@@ -8,9 +8,9 @@ from jax import lax
 from jaxtile.errors import LoweringError
 from jaxtile.ir import DTYPES, Builder, Function, TensorType, Value, parse, verify
 from jaxtile.ir.affine import IndexingMap, identity, loop, projection
-from jaxtile.ir.bodies import raise_body
 from jaxtile.ir.ops import Opaque, Origin
 from jaxtile.ir.payloads import Contract, Elementwise, Kernel, RandomBits, Reduce, TopK
+from jaxtile.ir.scalars.recognition import raise_body
 from jaxtile.ir.structured import PARALLEL, REDUCTION, WINDOW
 from jaxtile.ir.types import F32, I32, INDEX, DType
 from jaxtile.lowering import lower
@@ -42,6 +42,7 @@ def test_printing_a_sample_is_a_fixed_point(name):
 
 
 @pytest.mark.parametrize("name", PROGRAMS)
+@pytest.mark.slow
 def test_a_payload_printed_as_a_region_computes_the_same(name):
     function, args, expected = PROGRAMS[name]()
     assert '"jax.' not in str(function)

@@ -9,10 +9,10 @@ import pytest
 from jaxtile.ir import DTYPES, Value
 from jaxtile.ir.affine import evaluate
 from jaxtile.ir.scalar import Scalar
-from jaxtile.ir.signatures import PREDICATES
+from jaxtile.ir.scalars.signatures import PREDICATES
 from jaxtile.ir.types import BOOL, F32, INDEX
 from jaxtile.lowering import lower
-from jaxtile.lowering.body import apply_body
+from jaxtile.lowering.payloads.body import apply_body
 from jaxtile.lowering.scalars import apply_scalar
 from tests.ir.bodies import generic_function
 

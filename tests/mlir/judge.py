@@ -7,8 +7,8 @@ from functools import cache
 import numpy as np
 
 from jaxtile.ir import Function, TensorType
-from jaxtile.ir.literals import as_array, dense_text, numpy_dtype, type_text
-from jaxtile.ir.signatures import part_of
+from jaxtile.ir.scalars.signatures import part_of
+from jaxtile.ir.text.literals import as_array, dense_text, numpy_dtype, type_text
 
 _TO_LLVM = [
     "--one-shot-bufferize=bufferize-function-boundaries allow-return-allocs-from-loops"

@@ -9,7 +9,7 @@ from benchmarks.workloads import WORKLOADS
 from tests.ir.traced import RUNNABLE, TRACED, X, Y, assert_same_as_jax, explained
 from tests.mlir.judge import mlir_opt, mlir_run
 
-pytestmark = pytest.mark.mlir
+pytestmark = [pytest.mark.mlir, pytest.mark.slow]
 
 
 def assert_round_trips(function):

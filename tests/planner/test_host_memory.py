@@ -5,7 +5,8 @@ import jax.numpy as jnp
 import pytest
 
 import jaxtile
-from jaxtile.planner import host_memory, target_for
+from jaxtile.backends import backend_for
+from jaxtile.backends.cpu import host_memory
 from jaxtile.report.measuring import free_bytes
 from tests.support import MiB
 
@@ -44,15 +45,15 @@ def system(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("name", SYSTEMS)
 def test_the_limit_is_found(system, name):
-    assert target_for("cpu").memory > LIMIT
+    assert backend_for("cpu").memory > LIMIT
     system(SYSTEMS[name])
-    assert target_for("cpu").memory == LIMIT
+    assert backend_for("cpu").memory == LIMIT
     assert LIMIT / 2 < free_bytes() < LIMIT
 
 
 def test_what_other_processes_use_is_not_free(system):
     system({"proc/meminfo": "MemTotal: 999999 kB\nMemAvailable:   1024 kB\n"})
-    assert free_bytes() < MiB < target_for("cpu").memory
+    assert free_bytes() < MiB < backend_for("cpu").memory
 
 
 def test_a_bare_decorator_warns_of_what_the_container_cannot_hold(system):

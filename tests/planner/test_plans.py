@@ -7,17 +7,20 @@ import pytest
 from jax import lax
 
 import jaxtile
+from benchmarks import transformer
+from jaxtile.backends import backend_for
 from jaxtile.ir.payloads import Contract
 from jaxtile.ir.structured import Structured
-from jaxtile.planner import plan, replay, target_for
+from jaxtile.planner import Planner, choice, plan, replay
 from jaxtile.schedule import Nest, Unroll
+from tests.support import assert_tiled, normal
 
 MiB = 2**20
 
 
 def planned(fun, *shapes, budget=1024 * MiB):
     args = [jax.ShapeDtypeStruct(shape, jnp.float32) for shape in shapes]
-    return plan(jaxtile.make_ir(fun)(*args), budget, target_for("cpu"))
+    return plan(jaxtile.make_ir(fun)(*args), budget, backend_for("cpu"))
 
 
 def nests(found):
@@ -25,7 +28,7 @@ def nests(found):
 
 
 def products_in_loops(found):
-    inside = (op for loop in found.function.body.ops for r in loop.regions for op in r.walk())
+    inside = (op for loop in found.after.body.ops for r in loop.regions for op in r.walk())
     return sum(isinstance(op, Structured) and isinstance(op.payload, Contract) for op in inside)
 
 
@@ -88,7 +91,7 @@ def test_coordinates_are_unrolled_and_share_one_nest():
     found = planned(forces, (4096, 3))
     assert sum(isinstance(step, Unroll) for step in found.schedule) == 2
     assert len(nests(found)) == 1
-    shapes = [result.shape for op in found.function.walk() for result in op.results]
+    shapes = [result.shape for op in found.after.walk() for result in op.results]
     assert all(shape[-1] == 1 for shape in shapes if len(shape) == 3)
 
 
@@ -101,7 +104,7 @@ def test_replaying_a_printed_schedule_gives_the_same_ir():
     found = planned(jax.grad(lambda x: jax.nn.logsumexp(x @ x.T, 1).sum()), (3001, 3), budget=MiB)
     steps = eval(repr(found.schedule), vars(jaxtile.schedule))
     assert nests(found)
-    assert str(replay(found.before, steps, target_for("cpu")).function) == str(found.function)
+    assert str(replay(found.before, steps, backend_for("cpu")).function) == str(found.function)
 
 
 def test_memory_does_not_grow_with_depth():
@@ -116,7 +119,8 @@ def test_memory_does_not_grow_with_depth():
         compiled = jax.jit(lambda *args: tiled(count, *args)).lower(*args).compile()
         return compiled.memory_analysis().temp_size_in_bytes
 
-    assert temporaries(12) <= 2 * MiB
+    shallow, deep = temporaries(3), temporaries(12)
+    assert deep <= min(1.1 * shallow, 2 * MiB)
 
 
 def test_a_budget_out_of_reach_does_not_end_in_tiny_tiles():
@@ -148,3 +152,77 @@ def test_a_budget_out_of_reach_still_gets_a_lean_plan():
     assert reachable.overrun is None
     assert missed.overrun is not None
     assert missed.peak_bytes <= 3 * reachable.budget
+
+
+def causal_attention(q, k, v):
+    causal = jnp.tril(jnp.ones((q.shape[1], k.shape[1]), bool))
+    return jax.nn.softmax(jnp.where(causal, q @ k.mT, -jnp.inf)) @ v
+
+
+def test_a_second_level_is_planned_where_it_is_faster():
+    """The running sums are too large to store, so one nest would have to keep its rows whole."""
+    found = planned(causal_attention, *[(8, 32768, 64)] * 3, budget=16 * MiB)
+    outer, inner = nests(found)
+    assert found.overrun is None
+    assert not outer.skip and inner.skip
+    assert min(inner.sizes.values()) >= 256
+
+
+def test_two_levels_give_the_same_values():
+    args = normal(*[(3, 4100, 64)] * 3)
+    tiled = jaxtile.tile(causal_attention, memory="2MiB")
+    assert any(
+        op.origin.is_rewritten for nest in jaxtile.explain(tiled, *args).nests for op in nest.roots
+    )
+    assert_tiled(tiled, causal_attention, args, 2 * MiB)
+
+
+def layers(count):
+    def network(x, up):
+        for _ in range(count):
+            x = jnp.tanh(x @ up) @ up.T / 64
+        return x
+
+    return network
+
+
+def test_like_layers_are_finished_and_lowered_once():
+    shapes = (300, 8), (8, 1000)
+    found = planned(layers(6), *shapes, budget=128 * 1024)
+    calls = [op for op in found.function.body.ops if op.callee]
+    assert len(calls) == len(nests(found)) == 6
+    assert len({call.callee for call in calls}) == 1
+    tiled, args = jaxtile.tile(layers(6), memory="128KiB"), normal(*shapes)
+    assert jax.jit(tiled).lower(*args).as_text().count("stablehlo.tanh") <= 2  # with a ragged end
+    assert_tiled(tiled, layers(6), args, 128 * 1024)
+
+
+def test_layers_that_differ_in_a_constant_keep_their_own_code():
+    def network(x, up):
+        for scale in (0.0, -0.0, 1.0, 1.0, 1.0, 2.0):
+            x += jnp.arctan2(jnp.square(x @ up) * scale, -1) @ up.T / 64
+        return x
+
+    args = normal((300, 8), (8, 1000))
+    assert_tiled(jaxtile.tile(network, memory="128KiB"), network, args, 128 * 1024)
+
+
+def test_planning_again_reuses_what_was_tried():
+    shapes = [jax.ShapeDtypeStruct(shape, jnp.float32) for shape in [(300, 8), (8, 1000)]]
+    planner = Planner(jaxtile.make_ir(layers(2))(*shapes), backend_for("cpu"))
+    first, smaller = planner.within(256 * 1024), planner.within(64 * 1024)
+    assert smaller.peak_bytes <= 64 * 1024 < first.peak_bytes
+    assert planner.within(256 * 1024).function is first.function
+
+
+def test_a_hopeless_search_stops_at_a_lower_bound(monkeypatch):
+    costed, find_tilings = [], choice.find_tilings
+
+    def recording(virtual, family, *rest):
+        costed.append(len(family.ops))
+        return find_tilings(virtual, family, *rest)
+
+    monkeypatch.setattr(choice, "find_tilings", recording)
+    function = jaxtile.make_ir(jax.grad(transformer.loss))(*transformer.argument_shapes(3, 4096))
+    assert plan(function, 32 * MiB, backend_for("cpu")).overrun
+    assert costed and max(costed) <= 200  # no family that spans the layers

@@ -1,16 +1,20 @@
 """Tiles that a mask hides are left out, unless that could change the result."""
 
+from unittest import mock
+
 import jax
 import jax.numpy as jnp
 import numpy as np
 import pytest
 
 import jaxtile
-from jaxtile.analysis.cuts import Cuts
-from jaxtile.analysis.masking import find_masking
 from jaxtile.analysis.uses import Uses
-from jaxtile.analysis.virtual import virtual_ops
+from jaxtile.ir.structured import Structured
+from jaxtile.lowering.interpreter import Interpreter
 from jaxtile.schedule import Nest
+from jaxtile.tiling.cuts import Cuts
+from jaxtile.tiling.masking import find_masking
+from jaxtile.tiling.virtual import virtual_ops
 
 LENGTH, TILE = 150, 32
 ROOTS = {"reduce_max#0": "ab", "reduce_sum#0": "ab", "dot_general#1": "a.b"}
@@ -46,12 +50,30 @@ def live_tiles(fun, args):
     return None if masking is None else masking.live
 
 
+def tiles_run(fun, args, schedule=SCHEDULE):
+    """How many tiles of scores the emitted loops compute."""
+    apply, runs = Interpreter.apply, []
+
+    def counting(scope, op):
+        if op.origin.own_label == "dot_general#0" and isinstance(op, Structured):
+            jax.debug.callback(lambda: runs.append(op))
+        return apply(scope, op)
+
+    after = jaxtile.explain(jaxtile.tile(fun, schedule=schedule), *args).after
+    with mock.patch.object(Interpreter, "apply", counting):
+        result = jax.jit(jaxtile.lower(after))(*args)
+    np.testing.assert_allclose(result, fun(*args), atol=1e-5)
+    jax.effects_barrier()
+    return len(runs)
+
+
 def assert_unchanged(fun, args):
     np.testing.assert_allclose(jaxtile.tile(fun, schedule=SCHEDULE)(*args), fun(*args), atol=1e-5)
 
 
 @pytest.mark.parametrize(("fill", "added"), [(-np.inf, False), (-1e30, False), (-1e9, True)])
 @pytest.mark.parametrize("name", MASKS)
+@pytest.mark.slow
 def test_just_the_hidden_tiles_are_skipped(name, fill, added, args):
     fun, places = attention(MASKS[name], fill, added), np.arange(5 * TILE)
     visible = np.asarray(MASKS[name](places[:, None], places))
@@ -59,6 +81,30 @@ def test_just_the_hidden_tiles_are_skipped(name, fill, added, args):
         live_tiles(fun, args), visible.reshape(5, TILE, 5, TILE).any((1, 3))
     )
     assert_unchanged(fun, args)
+
+
+@pytest.mark.parametrize(("name", "count"), [("causal", 15), ("anticausal", 15), ("window", 13)])
+def test_the_emitted_loop_skips(name, count, args):
+    fun = attention(MASKS[name], -np.inf)
+    assert tiles_run(fun, args) == count
+    args[2, -1, 0] = np.nan
+    assert tiles_run(fun, args) == 25
+
+
+@pytest.mark.parametrize(("name", "count"), [("causal", 15), ("anticausal", 15), ("window", 13)])
+def test_an_inner_nest_skips_by_its_place_in_the_outer_one(name, count, args):
+    inner = {f"div#0/{label}": loops for label, loops in ROOTS.items()}
+    schedule = [
+        Nest({"a": 60}, {"div#0": "a."}, fuse_above=256),
+        Nest({"a": 30, "b": 30}, inner, fuse_above=4096, skip=True),
+        Nest(
+            {"b": 30},
+            {f"{op}.1": loops.replace("a", ".") for op, loops in inner.items()},
+            4096,
+            True,
+        ),
+    ]
+    assert tiles_run(attention(MASKS[name], -np.inf), args, schedule) == count
 
 
 @pytest.mark.parametrize("number", [np.nan, np.inf])

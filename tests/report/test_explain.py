@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from jaxtile import explain, tile
-from jaxtile.report.wording import pasteable
+from jaxtile.report.display.wording import pasteable
 from jaxtile.schedule import Forall, Fuse, Nest, Split, Tile, TileReduction
 from tests.report.programs import LOSS, QKV, XY, attention, factor, loss, row_sums, shape
 

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from jaxtile import compare, lowering, tile
-from jaxtile.report.agreement import Judge
+from jaxtile.report.comparing.agreement import Judge
 from jaxtile.report.subject import Subject
 from jaxtile.schedule import Tile
 from tests.report.programs import normal, row_sums, shape

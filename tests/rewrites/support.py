@@ -6,6 +6,7 @@ import numpy as np
 from jaxtile import ir
 from jaxtile.ir import Builder, Function, TensorType, Value, named
 from jaxtile.ir.affine import extent
+from jaxtile.ir.expansion import in_mlir_ops
 from jaxtile.ir.types import F32, INDEX
 from jaxtile.lowering import lower
 from tests.fuzz.numpy_interpreter import interpret
@@ -43,7 +44,7 @@ def ops(holder, name):
 
 
 def names(function):
-    return [op.name for op in function.body.ops if op.name != "arith.constant"]
+    return [op.name for op in in_mlir_ops(function.body).ops if op.name != "arith.constant"]
 
 
 def arguments(function, unknown=7):

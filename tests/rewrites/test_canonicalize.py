@@ -7,7 +7,7 @@ from jaxtile.ir.ops import Block, Opaque
 from jaxtile.ir.payloads import Body, Elementwise
 from jaxtile.ir.tensor import Cast
 from jaxtile.ir.types import F32, INDEX, Value
-from jaxtile.rewrites.canonicalize import canonicalize
+from jaxtile.rewrites.canonical.canonicalize import canonicalize
 from tests.rewrites.support import assert_same, build, matmul, names, ops, parse, tensor
 
 UNKNOWN = tensor(None, None)

@@ -1,6 +1,6 @@
 from jaxtile.ir.affine import expr
 from jaxtile.ir.types import F32, INDEX
-from jaxtile.rewrites.hoist import hoist_invariants
+from jaxtile.rewrites.canonical.hoist import hoist_invariants
 from tests.rewrites.support import assert_same, build, ops, tensor
 
 

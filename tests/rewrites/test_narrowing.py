@@ -6,11 +6,11 @@ import pytest
 
 import jaxtile
 from jaxtile import ir
-from jaxtile.analysis.windows import Span
 from jaxtile.ir.builder import Builder
-from jaxtile.ir.ops import Function
+from jaxtile.ir.function import Function
 from jaxtile.ir.types import F32, TensorType, Value
-from jaxtile.rewrites.narrowing import narrow
+from jaxtile.rewrites.nests.subtiles import narrow
+from jaxtile.tiling.windows import Span
 from tests.support import KiB, assert_same, loops, normal
 
 

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from jaxtile import ScheduleError
+from jaxtile.analysis.uses import Uses
 from jaxtile.ir import Builder, Value, named
 from jaxtile.ir.affine import IndexingMap, identity, loop, projection
 from jaxtile.ir.payloads import Body, Copy, Reduce
@@ -13,6 +14,7 @@ from jaxtile.ir.scalar import LoopIndex
 from jaxtile.ir.structured import PARALLEL, REDUCTION
 from jaxtile.ir.types import F32, I32, INDEX, BufferType
 from jaxtile.lowering import lower
+from jaxtile.rewrites.canonical.opening import open_nests
 from jaxtile.schedule import Forall, Split, Tile, TileReduction, Unroll, apply
 from tests.rewrites.support import assert_same, build, matmul_function, ops, tensor
 
@@ -40,12 +42,13 @@ def test_each_tile_is_a_slice_of_the_innermost_carried_value():
 
 def test_the_order_of_the_loops():
     result = checked(matmul_function(), Tile(MATMUL, [4, 3, 2], order=[2, 0, 1]))
-    constants = {op.result: op.value for op in ops(result, "arith.constant")}
-    assert [constants[op.step] for op in ops(result, "scf.for")] == [2, 4, 3]
+    opened = open_nests(result)
+    assert [Uses(opened).splat(op.step) for op in ops(opened, "scf.for")] == [2, 4, 3]
 
 
 def test_sizes_need_not_divide_extents():
-    assert shapes(checked(matmul_function(), Tile(MATMUL, [3]))) == [(3, 6), (2, 6)]
+    result = checked(matmul_function(), Tile(MATMUL, [3]))
+    assert (shapes(result), shapes(open_nests(result))) == ([(None, 6)], [(3, 6), (2, 6)])
 
 
 def test_a_tiled_reduction_contracts_into_the_carried_value():

@@ -1,9 +1,5 @@
 """Schedules given to the decorator."""
 
-import subprocess
-import sys
-from pathlib import Path
-
 import jax
 import jax.numpy as jnp
 import numpy as np
@@ -63,11 +59,3 @@ def test_a_schedule_tiles_a_symbolic_axis():
     assert "stablehlo.while" in exported.mlir_module()
     for n in (3, 10, 22):
         np.testing.assert_array_equal(exported.call(x[:n], w, bias), energy(x[:n], w, bias))
-
-
-@pytest.mark.parametrize("example", ["matmul_schedule.py", "run_mlir.py"])
-def test_the_examples_print_loops_and_check_their_numbers(example):
-    command = [sys.executable, Path(__file__).parents[2] / "examples" / example]
-    done = subprocess.run(command, capture_output=True, text=True)
-    assert done.returncode == 0, done.stderr
-    assert "scf.for" in done.stdout

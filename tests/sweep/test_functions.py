@@ -13,6 +13,8 @@ import jaxtile
 from tests.support import assert_same, loops
 from tests.sweep.table import CALLS, LEFT_OUT, SLOW
 
+pytestmark = pytest.mark.slow
+
 ROOTS = "numpy", "nn", "random", "scipy"
 BATCH = 36
 QUICKLY = {

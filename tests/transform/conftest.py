@@ -1,18 +1,19 @@
 import pytest
 
-from jaxtile.transform import planning, xla_count
+from jaxtile.planner import Planner
+from jaxtile.transform.compilation import xla_count
 
 
 @pytest.fixture
 def plans(monkeypatch):
     """The name of each function that has been planned so far."""
-    names, plan = [], planning.plan
+    names, plan = [], Planner.within
 
-    def recorded(function, *args):
-        names.append(function.name)
-        return plan(function, *args)
+    def recorded(planner, aim):
+        names.append(planner.function.name)
+        return plan(planner, aim)
 
-    monkeypatch.setattr(planning, "plan", recorded)
+    monkeypatch.setattr(Planner, "within", recorded)
     return names
 
 

@@ -251,6 +251,7 @@ def twice(x, y):
 
 
 @pytest.mark.parametrize("fun", [terms, lambda x, y: terms(x, y) + terms(-x, y / 2), twice])
+@pytest.mark.slow
 def test_an_unreduced_value_keeps_its_terms(explicit, fun):
     def summed(fun):
         return lambda x, y: jax.reshard(fun(x, y), P())

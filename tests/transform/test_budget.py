@@ -70,6 +70,7 @@ def test_an_op_that_passes_through_is_counted(use, strict):
 
 @STRICTNESS
 @pytest.mark.parametrize("dtype", ["bfloat16", "float16"])
+@pytest.mark.slow
 def test_narrow_weights_are_counted(dtype, strict, counts):
     args = narrow_arguments(dtype)
     real = needed(narrow_layers, *args)
@@ -111,7 +112,7 @@ def test_far_from_the_budget_only_strict_asks(fun, args, counts):
 
 
 def test_strict_asks_at_any_size(counts, monkeypatch):
-    monkeypatch.setattr("jaxtile.transform.budget._MOST_OPS", 0)
+    monkeypatch.setattr("jaxtile.transform.compilation.budget._MOST_OPS", 0)
     jax.jit(tile(attend)).lower(X, Y)
     assert not counts
     jax.jit(jaxtile.tile(attend, memory=BUDGET, strict=True)).lower(X, Y)
@@ -262,6 +263,7 @@ def determinant(x):
 
 @STRICTNESS
 @pytest.mark.parametrize("use", [called, gradient])
+@pytest.mark.slow
 def test_an_inner_budget_is_reported_under_a_bare_decorator(use, strict):
     inner = jaxtile.tile(determinant, memory=BUDGET, strict=strict)
     outer = jaxtile.tile(lambda x, y: inner(x) * jnp.tanh(x @ y.T).sum(1))
@@ -375,6 +377,7 @@ USES = {
 
 @pytest.mark.parametrize("use", USES)
 @pytest.mark.parametrize("fun", [attend, loss])
+@pytest.mark.slow
 def test_no_notice_where_the_steps_apply_or_none_were_given(fun, use):
     tiled = jaxtile.tile(fun, memory=BUDGET, schedule=[planned(fun)])
     with warnings.catch_warnings():

@@ -80,6 +80,7 @@ def test_a_large_value_is_rebuilt_if_it_is_only_allowed(place, policy):
 
 
 @pytest.mark.parametrize("place", [inside, around_a_scan])
+@pytest.mark.slow
 def test_the_rest_is_tiled(place):
     def use(fun):
         tiled = fun is not small

@@ -57,11 +57,13 @@ def test_values(fun):
 
 
 @pytest.mark.parametrize("fun", [*REVERSIBLE, conjugate_gradients])
+@pytest.mark.slow
 def test_gradient_of_the_tiled_function(fun):
     check(gradient, fun)
 
 
 @pytest.mark.parametrize("fun", REVERSIBLE)
+@pytest.mark.slow
 def test_tiled_gradient(fun):
     assert_tiled(tile(gradient(fun)), gradient(fun), (X, Y), BUDGET)
 

@@ -76,11 +76,13 @@ def test_derivatives(derive, fun):
         pytest.param(lambda fun: gradient(mapped(fun)), id="grad of vmap"),
     ],
 )
+@pytest.mark.slow
 def test_compositions(derive):
     check(derive, mean_rows)
 
 
 @pytest.mark.parametrize("derive", [gradient, hessian_vector, mapped, in_checkpoint])
+@pytest.mark.slow
 def test_the_decorator_outside(derive):
     assert_tiled(tile(derive(attend)), derive(attend), (X, Y), BUDGET)
 
@@ -101,6 +103,7 @@ def test_a_real_loss_of_complex_arguments():
 
 
 @pytest.mark.parametrize("fun", [loss, attend])
+@pytest.mark.slow
 def test_gradients_for_a_large_batch_of_small_examples(fun):
     check(lambda fun: jax.vmap(gradient(fun)), fun, *normal((32, 64, 1), (32, 64, 1)))
 
@@ -120,6 +123,7 @@ def test_vmap_with_a_named_axis():
 
 
 @pytest.mark.parametrize(("outer", "inner"), [(BUDGET, None), (None, BUDGET), ("1GiB", BUDGET)])
+@pytest.mark.slow
 def test_nested_decorators_keep_the_smaller_budget(outer, inner):
     layer = jaxtile.tile(attend, memory=inner)
     nested = jaxtile.tile(lambda x, y: 2 * layer(x, y), memory=outer)
@@ -158,6 +162,7 @@ clipped.defvjp(lambda s: (s, None), lambda _, g: (jnp.clip(g, -1e-3, 1e-3),))
 
 @pytest.mark.parametrize("derive", [gradient, second_gradient])
 @pytest.mark.parametrize("activation", [odd_tangent, odd_cotangent, half_stopped])
+@pytest.mark.slow
 def test_a_rule_that_is_not_the_true_derivative(activation, derive):
     check(derive, lambda x, y: (activation(x @ y.T) * y[:, 0]).mean(1))
 

@@ -36,15 +36,31 @@ def test_an_accelerator_is_left_alone_until_its_memory_is_short(platform):
     assert "stablehlo.while" in exported(tiled, 2**18, [platform]).mlir_module()
 
 
-@pytest.mark.parametrize("platform", ["cuda", "tpu"])
-def test_accelerator_tiles_are_large_aligned_and_counted_statically(platform):
+@pytest.mark.parametrize(("platform", "alignment"), [("cuda", 128), ("tpu", 256)])
+def test_accelerator_tiles_are_large_aligned_and_counted_statically(platform, alignment):
     shapes = [jax.ShapeDtypeStruct((16000, 64), jnp.float32)] * 3
     report = jaxtile.explain(jaxtile.tile(attention, memory="256MiB"), *shapes, platform=platform)
     nests = [step for step in report.schedule if isinstance(step, jaxtile.schedule.Nest)]
     assert nests
-    assert all(size % 128 == 0 for nest in nests for size in nest.sizes.values())
+    assert all(size % alignment == 0 for nest in nests for size in nest.sizes.values())
     assert not any(nest.skip for nest in nests)
     assert 64 * 2**20 < report.peak_bytes <= 256 * 2**20
+
+
+def test_residuals_are_chosen_for_the_platform():
+    def saved(platform=None):
+        """A CPU rebuilds a cheap value that outgrows its cache. An accelerator stores it."""
+        tiled = jaxtile.tile(lambda x, w: jnp.sin(x @ w) @ w.T)
+        shapes = [jax.ShapeDtypeStruct(shape, jnp.float32) for shape in [(4096, 8), (8, 4096)]]
+        if platform:
+            return jaxtile.explain(tiled, *shapes, grad=True, platform=platform).calls[0].plan.saved
+        residuals = jax.eval_shape(lambda *args: jax.vjp(tiled, *args)[1], *shapes)
+        return max(4 * leaf.size for leaf in jax.tree.leaves(residuals))
+
+    assert saved("cpu") < 2**20 < saved("tpu")
+    device = jax.sharding.AbstractDevice("TPU v4", 1, "tpu")
+    with jax.sharding.use_abstract_mesh(jax.sharding.AbstractMesh((), (), abstract_device=device)):
+        assert saved() > 2**20
 
 
 def test_one_export_holds_a_plan_for_each_platform():

@@ -64,6 +64,7 @@ def halving(x):
     [lambda x, y: jnp.interp(rows(x, y), GRID, GRID**2), lambda x, y: halving(x @ y.T).sum(1)],
     ids=["after", "within"],
 )
+@pytest.mark.slow
 def test_a_primitive(fun, job):
     assert_tiled(JOBS[job](jaxtile.tile(fun, memory=BUDGET)), JOBS[job](fun), (X, Y), BUDGET)
 
@@ -129,6 +130,7 @@ FLAGS = {
 
 @pytest.mark.parametrize("job", JOBS)
 @pytest.mark.parametrize("flag", [flag for flag in FLAGS if flag in jax.config.values])
+@pytest.mark.slow
 def test_under_a_flag(flag, job):
     fun, job = FLAGS[flag], JOBS[job]
     if fun is with_vjp_rule and job is with_gradient:  # a cotangent that the rule would clip

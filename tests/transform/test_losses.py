@@ -5,7 +5,7 @@ import jax.numpy as jnp
 import numpy as np
 import pytest
 
-from jaxtile.jaxprs.program import equations
+from jaxtile.frontend.jaxprs.program import equations
 from tests.support import assert_same, normal
 from tests.transform.programs import X, Y, check, loss, rows, tile
 
@@ -77,7 +77,7 @@ def test_an_ordinary_cotangent_only_scales(cotangent, is_taken_again, monkeypatc
     def spoiled(self, cotangent, *primals):
         return [jnp.full_like(x, jnp.nan) for x in primals]
 
-    monkeypatch.setattr("jaxtile.transform.losses.Loss.gradient", spoiled)
+    monkeypatch.setattr("jaxtile.transform.differentiation.losses.Loss.gradient", spoiled)
     args = normal((8, 4), (8, 4))
     found, _ = jax.jit(pulled_back(tile(loss)))(*args, jnp.float32(cotangent))
     assert jnp.isnan(found).any() == is_taken_again

@@ -59,6 +59,7 @@ def test_strict_promotion(x64):
 
 
 @pytest.mark.parametrize("fun", [attend, loss])
+@pytest.mark.slow
 def test_no_tracer_leaks(fun):
     with jax.checking_leaks():
         assert loops(jax.jit(jax.vmap(gradient(tile(fun)))).lower(X[None], Y[None]))
@@ -119,6 +120,7 @@ def test_no_plan_is_reused_when_the_default_precision_changes():
         assert "HIGHEST" in jax.jit(tiled).lower(X, Y).as_text()
 
 
+@pytest.mark.slow
 def test_a_second_process_finds_the_persistent_cache(tmp_path):
     script = "from tests.transform.programs import *; gradient(tile(attend))(X, Y)"
     settings = {

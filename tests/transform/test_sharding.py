@@ -117,6 +117,7 @@ def on_each_shard(x, y):
 @JOBS
 @pytest.mark.parametrize("where", ["inside", "around"])
 @pytest.mark.parametrize("kind", [AxisType.Auto, AxisType.Explicit], ids=str)
+@pytest.mark.slow
 def test_shard_map(kind, where, job):
     mesh = mesh_of(kind)
     mapped = jax.shard_map(mesh=mesh, in_specs=P("i"), out_specs=P())

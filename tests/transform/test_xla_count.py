@@ -5,9 +5,9 @@ import jax.numpy as jnp
 import pytest
 
 import jaxtile
-from jaxtile.analysis import memory
-from jaxtile.transform import xla_count
-from jaxtile.transform.library_scratch import library_scratch
+from jaxtile.backends.cpu.library_scratch import library_scratch
+from jaxtile.memory import estimate
+from jaxtile.transform.compilation import xla_count
 from tests.support import KiB, MiB, assert_same, assert_tiled, loops, normal, temporaries
 
 
@@ -21,7 +21,7 @@ def test_tiles_shrink_when_the_estimate_was_too_low(counts, monkeypatch):
         square += square.T  # XLA makes a copy for each transpose
         return (square + square.T).sum()
 
-    monkeypatch.setattr(memory, "_MARGIN", 0.6)
+    monkeypatch.setattr(estimate, "_MARGIN", 0.6)
     tiled = jaxtile.tile(symmetrized, memory=24 * KiB)
     assert_tiled(tiled, symmetrized, normal((64,)), 24 * KiB)
     assert counts[0] > 24 * KiB >= counts[-1]

@@ -11,7 +11,7 @@ import jax.numpy as jnp
 import numpy as np
 
 import jaxtile
-from jaxtile.transform.library_scratch import library_scratch
+from jaxtile.backends.cpu.library_scratch import library_scratch
 from tests.fuzz.programs import ties
 from tests.nudging import nudged
 

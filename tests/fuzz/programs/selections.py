@@ -3,6 +3,8 @@
 A tiled program may compute the two sides from different copies, which round differently.
 """
 
+import jax
+
 from tests.fuzz.programs import arithmetic, ends, scales
 from tests.fuzz.programs.movement import along, resized
 
@@ -82,7 +84,9 @@ def selection(w, x):
 
 
 def _test(w, x, chosen):
-    forms = "{x} {op} {s}", "{s} {op} {x}", "{x} {op} {s}", "{x} - {s} {op} 0", "{x} / {s} {op} 1"
+    forms = "{x} {op} {s}", "{s} {op} {x}", "{x} {op} {s}", "{x} - {s} {op} 0"
+    # Before JAX 0.12, XLA may multiply by a reciprocal, so not even the original has x / x == 1.
+    forms += ("{x} / {s} {op} 1" if jax.__version_info__ >= (0, 12) else forms[-1],)
     return w.pick(*forms).format(x=x, s=chosen, op=w.pick("==", "==", "!=", ">=", "<=", ">", "<"))
 
 

@@ -1,0 +1,51 @@
+"""What jaxtile knows about one platform. No other code asks which platform it has."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+import jax
+
+from jaxtile.lowering.workarounds import Workarounds
+from jaxtile.memory.model import BufferModel
+
+
+@dataclass(frozen=True)
+class Backend:
+    platform: str
+
+    # Limits, in bytes.
+    memory: int  # for arguments, results and temporaries together
+    default_share: float  # of what arguments and results leave free, as the default budget
+    cache: int
+
+    # Costs, in seconds.
+    flop: float  # one operation of a large matrix product
+    element: float  # one element of a cheap elementwise op or a reduction
+    cached_byte: float  # reading or writing a byte, while a step's tiles fit in `cache`
+    memory_byte: float  # the same, once they are far too large for it
+    launch: float  # starting one op that is large enough to use the whole device
+    step: float  # one step of a loop
+    batching: float  # how much slower a batch of products is than each on its own
+
+    # The schedules that are worth trying.
+    alignment: int  # tile sizes are multiples of this where the budget allows
+    divisor_alignment: int  # or of this, if they then divide their axis
+    more_trip_counts: tuple[int, ...]  # to try, beside those near a power of two
+    tiles_for_speed_above: int | None  # bytes; None if values are tiled only to fit
+    longest_unroll: int
+    skips_tiles: bool
+
+    # Its compiler.
+    overlaps_calls: bool  # whether independent calls may hold their temporaries at the same time
+    buffers: BufferModel = field(default_factory=BufferModel)
+    workarounds: Workarounds = field(default_factory=Workarounds)
+
+    def counted_bytes(self, lowered: jax.stages.Lowered) -> int | None:
+        """The temporaries on each device by the compiler's own count, if it gives one."""
+        memory = lowered.compile().memory_analysis()
+        return None if memory is None else memory.temp_size_in_bytes
+
+    def free_bytes(self) -> int:
+        """What is not in use now, on JAX's default device."""
+        return self.memory - (jax.local_devices()[0].memory_stats() or {}).get("bytes_in_use", 0)

@@ -1,0 +1,106 @@
+"""The buffers that XLA's CPU backend makes, beyond those of any platform."""
+
+from __future__ import annotations
+
+from jaxtile.analysis.uses import Uses
+from jaxtile.backends.cpu.loops import LATE_FILL
+from jaxtile.backends.cpu.selection import SLOW_SEARCH
+from jaxtile.ir.control import For
+from jaxtile.ir.ops import Block, Op
+from jaxtile.ir.payloads import (
+    COMPARISONS,
+    ArgReduce,
+    Contract,
+    Elementwise,
+    RandomBits,
+    Reduce,
+    TopK,
+)
+from jaxtile.ir.structured import Structured
+from jaxtile.ir.types import F32, DType, Value, byte_size, element_bytes, element_count
+from jaxtile.memory.model import BufferModel
+from jaxtile.memory.xla_buffers import is_pointwise
+
+_NATIVE = ("float32", "float64")  # the types that are multiplied as they are
+_WORD = 4  # bytes
+
+
+class CpuBuffers(BufferModel):
+    def element(self, dtype: DType) -> int:
+        """Narrow floats are computed in 32 bits."""
+        return max(element_bytes(dtype), _WORD if dtype.kind == "float" else 1)
+
+    def orders(self, block: Block, uses: Uses) -> list[tuple[Op, ...]]:
+        return list(dict.fromkeys([block.ops, _breadth_first(block, uses)]))
+
+    def copied_inputs(self, op: Op) -> list[int]:
+        """A product also widens its operands."""
+        copied = super().copied_inputs(op)
+        if isinstance(op, Structured) and isinstance(op.payload, Contract) and not is_pointwise(op):
+            return [
+                n for n, x in enumerate(op.inputs) if n in copied or x.dtype.name not in _NATIVE
+            ]
+        return copied
+
+    def unfused_part(self, op: Op, uses: Uses) -> tuple[Value, int] | None:
+        if not isinstance(op, Structured):
+            return None
+        if isinstance(
+            op.payload, RandomBits
+        ):  # Threefry mixes two words, in too many steps to fuse
+            return op.result, 2 * _WORD * element_count(op.result.type)
+        like = _compared_with_its_reduction(op, uses)
+        return None if like is None else (like, self.temporary_bytes(like))
+
+    def scratch_in_loop(self, op: Op, uses: Uses) -> int:
+        """argmax reads its input twice. XLA may compute it twice too, and keep its sources."""
+        if not isinstance(op, Structured) or not isinstance(op.payload, ArgReduce):
+            return 0
+        values = op.inputs[0]
+        is_computed = values in uses.producer and is_pointwise(uses.producer[values])
+        is_read_twice = values.dtype == F32 and element_count(values.type) >= SLOW_SEARCH
+        return _WORD * element_count(values.type) if is_computed and is_read_twice else 0
+
+    def held_from_start(self, op: Op) -> int:
+        """Except in float32, top_k sorts all its candidates together with their positions."""
+        is_top_k = isinstance(op, Structured) and isinstance(op.payload, TopK)
+        return (
+            _WORD * element_count(op.operands[0].type)
+            if is_top_k and op.operands[0].dtype != F32
+            else 0
+        )
+
+    def loop_copy(self, value: Value) -> int:
+        """16-bit floats go through a copy of their bits."""
+        return byte_size(value.type) if (value.dtype.kind, value.dtype.bits) == ("float", 16) else 0
+
+
+def _compared_with_its_reduction(op: Structured, uses: Uses) -> Value | None:
+    """In `s == max(s)`, XLA's library for reductions writes out the maximum at the size of `s`."""
+    if not isinstance(op.payload, Elementwise):
+        return None
+    if op.payload.name not in COMPARISONS or not op.inputs[0].dtype.inexact:
+        return None
+    small, large = sorted(op.inputs, key=lambda value: len(value.shape))
+    made = uses.producer.get(small)
+    is_reduced = isinstance(made, Structured) and isinstance(made.payload, Reduce)
+    return large if is_reduced and len(small.shape) < len(large.shape) else None
+
+
+def _breadth_first(block: Block, uses: Uses) -> tuple[Op, ...]:
+    """XLA starts each op as soon as it can, whatever that keeps alive."""
+    depths: dict[Op | Value, int] = {}
+    for op in block.ops:
+        is_a_step = not is_pointwise(op) and any(result.shape for result in op.results)
+        depths[op] = max((depths.get(value, 0) for value in op.reads), default=0)
+        depths.update(dict.fromkeys(op.results, depths[op] + is_a_step))
+    makers = {op.results[0]: op for op in block.ops if op in uses.data_free}
+    for loop in (op for op in block.ops if isinstance(op, For)):
+        for init in loop.inits:
+            if (
+                init in makers
+                and byte_size(init.type) >= LATE_FILL
+                and uses.only_user(init) is loop
+            ):
+                depths[makers[init]] = depths[loop]
+    return tuple(sorted(block.ops, key=lambda op: (depths[op], op not in uses.data_free)))

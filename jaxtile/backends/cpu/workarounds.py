@@ -1,0 +1,52 @@
+"""How code is emitted for XLA's CPU backend. docs/architecture.md lists what each avoids."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+import jax.numpy as jnp
+from jax import Array, lax
+
+from jaxtile import compat
+from jaxtile.backends.cpu import loops, selection
+from jaxtile.backends.cpu.narrow_floats import on_bits
+from jaxtile.lowering.arrays import Splat
+from jaxtile.lowering.workarounds import LoopBody, NewTag, Workarounds
+
+
+class CpuWorkarounds(Workarounds):
+    multiplies_narrow_floats = False
+    fuses_matrix_vector_sums = compat.FUSES_SUMS
+    transposes_thin_operands = True
+
+    def loop_start(self, fill: Splat, new_tag: NewTag) -> Any:
+        return loops.unshared_fill(fill, new_tag)
+
+    def filled_late(
+        self, starts: Sequence[Any], inits: list[Any], reads: Sequence[Any], new_tag: NewTag
+    ) -> list[Any]:
+        return inits if self.sharded else loops.filled_late(starts, inits, reads, new_tag)
+
+    def fori_loop(self, count: Any, body: LoopBody, inits: list[Any], unroll: Any) -> list[Any]:
+        return loops.fori_loop(count, body, inits, unroll)
+
+    def moved(self, move: Callable[..., Any], *arrays: Any) -> Any:
+        return on_bits(move, *arrays)
+
+    def in_one_buffer(self, array: Array) -> Array:
+        if compat.BARRIER_STOPS_FUSION:
+            return super().in_one_buffer(array)
+        # Nothing is fused across a branch, even one that is always taken.
+        return lax.cond(lax.optimization_barrier(True), lambda x: x, jnp.zeros_like, array)
+
+    def first_extreme(self, values: Array, axis: int, is_max: bool, dtype: Any) -> Array:
+        search = partial(super().first_extreme, axis=axis, is_max=is_max, dtype=dtype)
+        if self.sharded or not selection.suits_first_equal(values, axis):
+            return search(values)
+        best = values.max(axis) if is_max else values.min(axis)
+        return selection.first_equal(values, best, axis, search)
+
+    def top_k(self, row: Array, count: int) -> tuple[Array, Array]:
+        return selection.top_k_of_blocks(row, count)

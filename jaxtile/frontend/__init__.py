@@ -1,0 +1,1 @@
+"""From JAX to the IR: work on jaxprs, then the importer."""

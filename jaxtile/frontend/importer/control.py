@@ -1,0 +1,127 @@
+"""Loops, branches and `shard_map`. A body reads outer values directly, so they can be fused in."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from jaxtile.compat import open_jaxpr, scan_counts
+from jaxtile.frontend.importer import space, views
+from jaxtile.frontend.importer.registry import Site, Unsupported, rule, type_of
+from jaxtile.frontend.importer.shapes import scalar, sliced
+from jaxtile.frontend.importer.translate import pass_through
+from jaxtile.frontend.importer.views import View
+from jaxtile.frontend.jaxprs.pinning import is_offloaded
+from jaxtile.frontend.jaxprs.program import array_type, flatten
+from jaxtile.ir.affine import expr
+from jaxtile.ir.builder import Builder
+from jaxtile.ir.control import Switch, While
+from jaxtile.ir.ops import Block
+from jaxtile.ir.types import I32, INDEX, Value
+
+_SCAN_PARAMETERS = {
+    "jaxpr",
+    "length",
+    "reverse",
+    "unroll",
+    "num_consts",
+    "num_carry",
+    "ft_in",
+    "ft_out",
+}
+
+
+def _views(b: Builder, tensors: Sequence[Value]) -> list[View]:
+    return [views.view_of(b, tensor) for tensor in tensors]
+
+
+def _tensors(b: Builder, arrays: Sequence[View]) -> list[Value]:
+    return [views.tensor_of(b, view) for view in arrays]
+
+
+def _check_arrays(b: Site) -> None:
+    """A body that reads or writes a `jax.Ref` stays as JAX made it."""
+    if any(type_of(atom.aval).dtype.bits == 0 for atom in b.eqn.invars):
+        raise Unsupported
+
+
+@rule("scan", any_type=True)
+def _scan(b: Site, *args: View, **params: Any) -> list[View]:
+    _check_arrays(b)
+    if not _SCAN_PARAMETERS.issuperset(params) or params["length"] == 0:
+        raise Unsupported
+    if any(map(is_offloaded, (*b.eqn.invars, *b.eqn.outvars))):  # only JAX can slice on the host
+        body_alone = b.translator.block(flatten(params["jaxpr"], b.translator.how), b.origin)
+        return pass_through(b, args, [body_alone])
+    (fixed, carried), length = scan_counts(params), int(params["length"])
+    types = [type_of(var.aval) for var in b.eqn.outvars[carried:]]
+    stacks = [b.empty([n or 0 for n in type.shape], type.dtype) for type in types]
+
+    def body(inner: Builder, trip: Value, state: Sequence[Value]) -> list[Value]:
+        at = inner.index(length - 1 - expr(trip)) if params["reverse"] else trip
+        rows = (sliced(inner, xs, {0: (at, 1, 1)}) for xs in args[fixed + carried :])
+        xs = [row.with_dims(row.dims[1:]) for row in rows]
+        given = [*args[:fixed], *_views(inner, state[:carried]), *xs]
+        results = b.translator.inline(inner, params["jaxpr"], given)
+        written = []
+        for y, stack in zip(results[carried:], state[carried:]):
+            row = views.tensor_of(inner, y.with_dims([(), *y.dims]))
+            written.append(inner.insert_slice(row, stack, [at, *[0] * y.rank], [1, *y.shape]))
+        return _tensors(inner, results[:carried]) + written
+
+    results = b.loop((0, length, 1), _tensors(b, args[fixed : fixed + carried]) + stacks, body)
+    if params["unroll"] != 1:
+        b.ops[-1] = replace(
+            b.ops[-1], attributes=(("jax.unroll", int(params["unroll"]) or length),)
+        )
+    return _views(b, results)
+
+
+@rule("while", any_type=True)
+def _while(
+    b: Site, *args: View, cond_nconsts: int, cond_jaxpr: Any, body_nconsts: int, body_jaxpr: Any
+) -> list[View]:
+    _check_arrays(b)
+    if array_type(open_jaxpr(cond_jaxpr)[0].outvars[0]).shape:  # a batched predicate
+        raise Unsupported
+    inits = _tensors(b, args[cond_nconsts + body_nconsts :])
+
+    def region(jaxpr: Any, constants: Sequence[View], is_test: bool) -> Block:
+        inner, state = b.nested(), [Value(init.type) for init in inits]
+        results = b.translator.inline(inner, jaxpr, [*constants, *_views(inner, state)])
+        return inner.block(
+            state, [scalar(inner, results[0])] if is_test else _tensors(inner, results)
+        )
+
+    test = region(cond_jaxpr, args[:cond_nconsts], True)
+    body = region(body_jaxpr, args[cond_nconsts : cond_nconsts + body_nconsts], False)
+    return _views(b, b.add(While(tuple(inits), test, body), *(init.type for init in inits)).results)
+
+
+@rule("cond", any_type=True)
+def _cond(b: Site, index: View, *args: View, branches: Any) -> list[View]:
+    _check_arrays(b)
+    blocks = []
+    for branch in branches:
+        inner = b.nested()
+        blocks.append(inner.block([], _tensors(inner, b.translator.inline(inner, branch, args))))
+    which = b.scalar("arith.index_cast", [scalar(b, space.converted(b, index, I32))], INDEX)
+    types = (type_of(var.aval) for var in b.eqn.outvars)
+    return _views(b, b.add(Switch(which, tuple(blocks)), *types).results)
+
+
+@rule("shard_map", any_type=True)
+def _shard_map(
+    b: Site,
+    *args: View,
+    jaxpr: Any,
+    mesh: Any,
+    in_specs: Any,
+    out_specs: Any,
+    check_vma: bool,
+    newly_manual_axes: Any,
+) -> list[View]:
+    _check_arrays(b)
+    body = b.translator.block(flatten(jaxpr, b.translator.how), b.origin)
+    return pass_through(b, args, [body])

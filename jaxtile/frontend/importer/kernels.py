@@ -1,0 +1,84 @@
+"""Primitives that need some axes whole, and can be cut along the others."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from jaxtile.frontend.importer import views
+from jaxtile.frontend.importer.registry import Site, Unsupported, rule, shape_of
+from jaxtile.frontend.importer.space import Space
+from jaxtile.frontend.importer.views import Factor, View
+from jaxtile.ir.payloads import Kernel
+from jaxtile.ir.types import I32
+
+# For each primitive of linear algebra, how many trailing axes of its first operand it needs whole.
+_MATRIX_RANKS = dict.fromkeys(
+    ["cholesky", "triangular_solve", "lu", "qr", "svd", "eigh", "geqrf", "householder_product"], 2
+) | {"lu_pivots_to_permutation": 1}
+_MATRIX_PARAMETERS = {
+    *("left_side", "lower", "transpose_a", "conjugate_a", "unit_diagonal", "permutation_size"),
+    *("pivoting", "full_matrices", "use_magma", "compute_uv", "subset_by_index", "algorithm"),
+    "sort_eigenvalues",
+}
+
+
+def _kernel(
+    b: Site, args: Sequence[View], batch: Sequence[int], params: dict[str, Any]
+) -> list[View]:
+    """Operands and results share the dims `batch`. Every other dim gets a loop of its own."""
+
+    def labels(owner: Any, rank: int) -> list[Any]:
+        return [n if n in batch else (owner, n) for n in range(rank)]
+
+    shapes = [shape_of(var.aval) for var in b.eqn.outvars]
+    operands = [(_with_core_axes(b, arg, batch), labels(k, arg.rank)) for k, arg in enumerate(args)]
+    results = [labels(len(args) + k, len(shape)) for k, shape in enumerate(shapes)]
+    for own, shape in zip(results, shapes):  # a tensor that is never read gives an axis its loop
+        for label, size in zip(own, shape):
+            if label not in batch:
+                operands.append((View(b.empty([size], I32), ((Factor(size, 0),),)), [label]))
+    core = [label for _, own in operands for label in own if label not in batch]
+    loops = Space(b, operands, [*batch, *core], keep_order=True)
+    count = sum(label in batch for label, _ in loops.loops)
+    payload = Kernel(b.eqn.primitive.name, count, tuple(params.items()), b.eqn.primitive)
+    dests = [loops.dest(own, dtype) for own, dtype in zip(results, b.dtypes)]
+    made = loops.emit(payload, dests, results, inputs=len(args))
+    return [views.without_unit_factors(b, view) for view in made]
+
+
+def _with_core_axes(b: Site, x: View, batch: Sequence[int]) -> View:
+    """With one axis of the tensor for each dim not in `batch`, even a dim of length 1."""
+    core = [n for n in range(x.rank) if n not in batch]
+    x = views.flat(b, x, core)
+    units = [n for n in core if not x.dims[n]]
+    if not units:
+        return x
+    rank = len(x.value.shape)
+    stored = tuple((Factor(size, axis),) for axis, size in enumerate(x.value.shape))
+    longer = views.reshaped(b, View(x.value, stored), [*x.value.shape, *[1] * len(units)])
+    added = {n: (Factor(1, rank + k),) for k, n in enumerate(units)}
+    return View(views.tensor_of(b, longer), tuple(added.get(n, d) for n, d in enumerate(x.dims)))
+
+
+@rule("sort")
+def _sort(b: Site, *args: View, dimension: int, is_stable: bool, num_keys: int) -> list[View]:
+    batch = [n for n in range(args[0].rank) if n != dimension]
+    return _kernel(b, args, batch, b.eqn.params | {"dimension": 0})
+
+
+@rule("cumsum", "cumprod", "cummax", "cummin", "cumlogsumexp")
+def _cumulative(b: Site, x: View, *, axis: int, reverse: bool) -> list[View]:
+    return _kernel(b, [x], [n for n in range(x.rank) if n != axis], b.eqn.params | {"axis": 0})
+
+
+@rule("fft")
+def _fft(b: Site, x: View, *, fft_type: Any, fft_lengths: Sequence[int]) -> list[View]:
+    return _kernel(b, [x], range(x.rank - len(fft_lengths)), b.eqn.params)
+
+
+@rule(*_MATRIX_RANKS)
+def _linear_algebra(b: Site, *args: View, **params: Any) -> list[View]:
+    if not _MATRIX_PARAMETERS.issuperset(params):
+        raise Unsupported
+    return _kernel(b, args, range(args[0].rank - _MATRIX_RANKS[b.eqn.primitive.name]), params)

@@ -1,0 +1,131 @@
+"""Walks a program, applying each equation's rule."""
+
+from __future__ import annotations
+
+import contextlib
+import heapq
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from jax.extend.core import JaxprEqn, Literal, Var, jaxprs_in_params
+
+from jaxtile.frontend.importer import views
+from jaxtile.frontend.importer.registry import RULES, Site, Unsupported, shape_of, type_of
+from jaxtile.frontend.importer.sharding import split_by_device
+from jaxtile.frontend.importer.views import View
+from jaxtile.frontend.jaxprs import attachments
+from jaxtile.frontend.jaxprs.bodies import bodies_of
+from jaxtile.frontend.jaxprs.program import (
+    Atom,
+    Inlining,
+    Program,
+    equations,
+    flatten,
+    has_side_effects,
+    size_of,
+    variables,
+)
+from jaxtile.frontend.jaxprs.source import user_frame
+from jaxtile.ir.builder import Builder
+from jaxtile.ir.ops import Block, Opaque, Origin
+from jaxtile.ir.payloads import Params
+from jaxtile.ir.types import Value
+
+
+class Translator:
+    def __init__(self, how: Inlining, devices: int, largest_input: int) -> None:
+        self.how, self.devices, self.largest_input = how, devices, largest_input
+
+    def block(self, program: Program, origin: Origin) -> Block:
+        """A block that takes the program's inputs as arguments, and uses nothing else."""
+        b = Builder(origin)
+        args = [Value(type_of(var.aval)) for var in program.inputs]
+        given = [views.view_of(b, arg, shape_of(v.aval)) for arg, v in zip(args, program.inputs)]
+        return b.block(args, [views.tensor_of(b, view) for view in self.run(b, program, given)])
+
+    def inline(self, b: Builder, jaxpr: Any, args: Sequence[View]) -> list[View]:
+        return self.run(b, flatten(jaxpr, self.how), args)
+
+    def run(self, outer: Builder, program: Program, args: Sequence[View]) -> list[View]:
+        b = Site(outer.origin)
+        b.ops, b.translator = outer.ops, self
+        env: dict[Var, View] = {}
+
+        def define(variables: Sequence[Var], values: Sequence[View]) -> None:
+            for var, view in zip(variables, values, strict=True):
+                env[var] = split_by_device(b, view, var.aval, self.devices)
+
+        define(program.inputs, args)
+        env |= {var: _constant(b, value, var.aval) for var, value in program.constants.items()}
+
+        def read(atom: Atom) -> View:
+            return _constant(b, atom.val, atom.aval) if isinstance(atom, Literal) else env[atom]
+
+        # `set_xla_metadata` on a value marks the one XLA op that makes it.
+        marks = (eqn for eqn in program.eqns if eqn.primitive.name == "xla_metadata_value")
+        marked = {var for eqn in marks for var in variables(eqn.invars)}
+        for eqn in program.eqns:
+            b.eqn, b.origin = eqn, _origin(eqn, outer.origin)
+            apply = _import if marked.isdisjoint(eqn.outvars) else pass_through
+            define(eqn.outvars, apply(b, [read(atom) for atom in eqn.invars]))
+        outer.origin = (
+            outer.origin if outer.origin.file else replace(b.origin, scope="", metadata=())
+        )
+        return [read(atom) for atom in program.outputs]
+
+
+def _origin(eqn: JaxprEqn, outer: Origin) -> Origin:
+    file, line = user_frame(eqn.source_info.traceback) or (outer.file, outer.line)
+    names = (
+        part.name for part in eqn.source_info.name_stack.stack if type(part).__name__ == "Scope"
+    )
+    scope = "/".join(filter(None, [outer.scope, *names]))
+    return Origin(file, line, 0, scope, eqn.primitive.name, metadata=attachments.metadata_of(eqn))
+
+
+def _constant(b: Builder, value: Any, aval: Any) -> View:
+    type = type_of(aval)
+    is_number = isinstance(value, np.ndarray | np.generic | int | float | complex)
+    if is_number and not type.shape and type.dtype.kind != "opaque":
+        return views.constant(b, np.asarray(value).astype(aval.dtype).item(), type.dtype)
+    return views.view_of(b, b.constant(value, type))
+
+
+def _import(b: Site, args: Sequence[View]) -> Sequence[View]:
+    if attachments.is_placed(b.eqn):
+        return pass_through(b, args)
+    if attachments.has_special_types(b.eqn) and b.eqn.primitive.name != "shard_map":
+        # A loop stays as JAX made it, to keep the types on its edges. Its body is still tiled.
+        bodies = () if attachments.has_explicit_axes(b.eqn) else bodies_of(b.eqn)
+        programs = (flatten(body, b.translator.how) for body in bodies)
+        return pass_through(b, args, [b.translator.block(body, b.origin) for body in programs])
+    rule = RULES.get(b.eqn.primitive.name)
+    types = [type_of(atom.aval) for atom in (*b.eqn.invars, *b.eqn.outvars)]
+    if rule is not None and rule.takes(types):
+        with contextlib.suppress(Unsupported):  # whatever it had built is dead code
+            return rule(b, args)
+    return pass_through(b, args)
+
+
+def _hidden_memory(eqn: JaxprEqn) -> Params:
+    """For the memory estimate: the largest few values of the jaxprs inside an equation."""
+    inner = (e for jaxpr in jaxprs_in_params(eqn.params) for e in equations(jaxpr))
+    size = sum(heapq.nlargest(4, (size_of(var) for e in inner for var in e.outvars)))
+    return (("jaxtile.scratch", size),) if size else ()
+
+
+def pass_through(b: Site, args: Sequence[View], bodies: Sequence[Block] = ()) -> list[View]:
+    eqn = b.eqn
+    op = Opaque(
+        f"jax.{eqn.primitive.name}",
+        tuple(views.tensor_of(b, arg) for arg in args),
+        tuple(eqn.params.items()),
+        tuple(bodies),
+        has_side_effects(eqn),
+        eqn,
+        attributes=() if bodies else _hidden_memory(eqn),
+    )
+    results = b.add(op, *(type_of(var.aval) for var in eqn.outvars)).results
+    return [views.view_of(b, value, shape_of(var.aval)) for value, var in zip(results, eqn.outvars)]

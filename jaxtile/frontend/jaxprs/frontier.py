@@ -1,0 +1,119 @@
+"""Cuts a program between the small values that are kept and the large ones rebuilt from them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+
+from jax.extend.core import JaxprEqn, Var
+
+from jaxtile.analysis.self_comparison import SelfComparison
+from jaxtile.frontend.jaxprs.dataflow import Shared
+from jaxtile.frontend.jaxprs.program import Atom, Program, equations, size_of, variables
+
+_NEVER_REPEATED = {
+    "scan",
+    "while",
+    "cond",
+    "optimization_barrier",
+    "pure_callback",
+    "rng_uniform",
+    "cholesky",
+    "triangular_solve",
+    "lu",
+    "qr",
+    "svd",
+    "eig",
+    "eigh",
+}
+_COLLECTIVES = "all_", "psum", "pmax", "pmin", "ppermute", "reduce_scatter", "ragged_all"
+_SMALLEST_EXPANDED = 4096  # bytes
+_EXPANSION = 8
+
+
+def can_repeat(eqn: JaxprEqn) -> bool:
+    name = eqn.primitive.name
+    inside = equations(eqn.params["jaxpr"]) if name == "shard_map" else [eqn]
+    communicates = any(inner.primitive.name.startswith(_COLLECTIVES) for inner in inside)
+    return not (eqn.effects or communicates or name in _NEVER_REPEATED)
+
+
+class RebuildSizes:
+    """For each value, the least size such that values no larger are enough to rebuild it."""
+
+    def __init__(self, known: Mapping[Var, int] | None = None) -> None:
+        self._sizes = dict(known or {})
+
+    def __getitem__(self, atom: Atom) -> int:
+        return self._sizes.get(atom, size_of(atom)) if isinstance(atom, Var) else 0
+
+    def extend(self, eqns: Iterable[JaxprEqn]) -> RebuildSizes:
+        for eqn in filter(can_repeat, eqns):
+            source = max((self[atom] for atom in eqn.invars), default=0)
+            self._sizes.update({var: min(source, size_of(var)) for var in eqn.outvars})
+        return self
+
+    def is_expanded(self, atom: Atom, factor: int = _EXPANSION) -> bool:
+        """Whether it is far larger than what it is made from, as scores are than keys."""
+        return size_of(atom) >= max(factor * self[atom], _SMALLEST_EXPANDED)
+
+
+def frontier(
+    program: Program,
+    wanted: Sequence[Atom],
+    is_large: Callable[[Var], bool],
+    comparisons: Sequence[SelfComparison],
+) -> list[Var]:
+    """The values to keep, so that `wanted` can be had again without keeping any large one."""
+    rebuilt, whole = _settled(program, comparisons, is_large)
+    needed, kept = set(variables(wanted)), []
+    for eqn in reversed(program.eqns):
+        results = [var for var in eqn.outvars if var in needed]
+        repeats = any((is_large(var) or var in rebuilt) and var not in whole for var in results)
+        if repeats and can_repeat(eqn):
+            needed.update(variables(eqn.invars))
+        else:
+            kept += results
+    return [var for var in program.inputs if var in needed] + kept[::-1]
+
+
+def _settled(
+    program: Program, comparisons: Sequence[SelfComparison], is_large: Callable[[Var], bool]
+) -> tuple[set[Var], set[Var]]:
+    """Small values that must be rebuilt, and large ones that must be kept.
+
+    A rebuilt `s` may equal a kept `max(s)` nowhere. So the selection is made again, and so is any
+    count of its matches. Where that cannot be, `s` is kept.
+    """
+    rebuilt, whole, masks = set[Var](), set[Var](), set[Var]()
+    waiting = list(comparisons)
+
+    def is_rebuilt(variables: Iterable[Var]) -> bool:
+        return any(is_large(var) or var in rebuilt for var in variables)
+
+    def splits(found: SelfComparison) -> bool:
+        test = found.test.owner
+        is_later = test is None or is_rebuilt(test.outvars)
+        return is_later and is_rebuilt(var for fork in found.forks for var in fork.variables)
+
+    while split := [found for found in waiting if splits(found)]:
+        for found in split:
+            waiting.remove(found)
+            made = [value for value, sources in found.between.items() if sources]
+            if all(value.maker is None or can_repeat(value.maker) for value in made):
+                made += _repeated(found.forks)
+                rebuilt.update(var for value in made for var in value.variables)
+                masks.update(var for value in found.test.outputs for var in value.variables)
+            else:
+                whole.update(var for fork in found.forks for var in fork.variables)
+    for eqn in program.eqns if masks else ():
+        if (args := variables(eqn.invars)) and masks.issuperset(args):
+            masks.update(eqn.outvars)
+    return rebuilt | masks, whole
+
+
+def _repeated(forks: Sequence[Shared]) -> list[Shared]:
+    """What is written twice on the way to a fork. Were it kept, the two would no longer merge."""
+    found = [fork for fork in forks if fork.repeats is not None]
+    for value in found:
+        found += [x for x in value.repeats or () if x.repeats is not None and x not in found]
+    return found

@@ -1,0 +1,270 @@
+"""Keeps large values from crossing the edges of loops, branches, barriers and `shard_map`.
+
+Under `grad`, a scan stacks its large residuals and sums the cotangent of a large constant in its
+carry, and a branch returns them. Each is changed to hand over the small values that the large one
+is made from. The large one is rebuilt outside, by plain equations that can be tiled.
+
+That is right only for equations that give the same result out there. The others are pinned.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any
+
+import jax
+import jax.numpy as jnp
+from jax import lax
+from jax.extend.core import JaxprEqn, Var
+from jax.interpreters import ad
+
+from jaxtile.compat import scan_counts
+from jaxtile.frontend.jaxprs.dataflow import Sequel, sealed_equations
+from jaxtile.frontend.jaxprs.frontier import RebuildSizes
+from jaxtile.frontend.jaxprs.partition import merged, picked
+from jaxtile.frontend.jaxprs.pinning import changes_under_vmap, is_asked_for, refused_by_vmap
+from jaxtile.frontend.jaxprs.program import (
+    Atom,
+    Inlining,
+    Program,
+    Splicer,
+    array_type,
+    barrier,
+    flatten,
+    size_of,
+    trace,
+    variables,
+)
+from jaxtile.frontend.jaxprs.regions import Region, Replacement
+from jaxtile.frontend.jaxprs.shard_maps import rematerialize_shard_map
+
+
+def rematerialize(jaxpr: Any, how: Inlining, sequel: Sequel | None = None) -> Program:
+    return rematerialize_region(jaxpr, (), how, sequel).program
+
+
+def rematerialize_region(
+    jaxpr: Any,
+    input_rebuild_sizes: Sequence[int],
+    how: Inlining,
+    sequel: Sequel | None = None,
+    stays: Callable[[JaxprEqn], bool] = lambda _: False,
+) -> Region:
+    program = flatten(jaxpr, how)
+    has_regions = any(eqn.primitive.name in (*_RULES, "shard_map") for eqn in program.eqns)
+    sealed, pinned = sealed_equations(program, sequel) if has_regions else set(), set[Var]()
+    rebuild_sizes = RebuildSizes(dict(zip(program.inputs, input_rebuild_sizes)))
+    out, renamed, changed = Splicer(how), dict[Var, Atom](), False
+    makers: dict[Var, JaxprEqn] = {}
+
+    def read(atoms: Sequence[Atom]) -> list[Atom]:
+        return [renamed.get(atom, atom) if isinstance(atom, Var) else atom for atom in atoms]
+
+    for eqn in program.eqns:
+        is_sealed = id(eqn) in sealed
+        eqn, start = eqn.replace(invars=read(eqn.invars)) if renamed else eqn, len(out.eqns)
+        operands, replacement = eqn.invars, None
+        if eqn.primitive.name == "shard_map" and not is_sealed:
+            operands, replacement = rematerialize_shard_map(
+                eqn, rebuild_sizes, makers, how, rematerialize_region
+            )
+        elif eqn.primitive.name in _RULES and not is_sealed:
+            replacement = _RULES[eqn.primitive.name](eqn, rebuild_sizes, how)
+        if replacement is None:
+            out.eqns.append(eqn)
+        else:
+            with eqn.ctx.manager:
+                traced = trace(replacement, [atom.aval for atom in operands])
+            renamed.update(zip(eqn.outvars, out.splice(traced, operands, eqn.source_info)))
+            changed = True
+        for new in out.eqns[start:]:
+            if stays(new) or is_asked_for(new, how):
+                pinned.update(new.outvars)
+            else:
+                rebuild_sizes.extend([new])
+        makers.update({var: new for new in out.eqns[start:] for var in new.outvars})
+    outputs = read(program.outputs)
+    rebuilt = Program(program.inputs, outputs, out.eqns, program.constants | out.constants)
+    program = rebuilt.returning(outputs) if changed else program
+    return Region(program, rebuild_sizes, changed, frozenset(pinned))
+
+
+def _barrier(eqn: JaxprEqn, rebuild_sizes: RebuildSizes, how: Inlining) -> Replacement | None:
+    """A barrier changes no value, so a large one may go round it."""
+    large = [rebuild_sizes.is_expanded(atom) for atom in eqn.invars]
+    if not any(large):
+        return None
+    return lambda *args: merged(large, picked(large, args), barrier(picked(large, args, False)))
+
+
+def _while(eqn: JaxprEqn, rebuild_sizes: RebuildSizes, how: Inlining) -> Replacement | None:
+    tests, steps = eqn.params["cond_nconsts"], eqn.params["body_nconsts"]
+    known = [rebuild_sizes[atom] for atom in eqn.invars[tests : tests + steps]]
+    body = rematerialize_region(eqn.params["body_jaxpr"], known, how)
+    if not body.changed:
+        return None
+    test = flatten(eqn.params["cond_jaxpr"], how)
+    if array_type(test.outputs[0]).shape:  # batched, which `lax.while_loop` does not take
+        return None
+    return lambda *args: lax.while_loop(
+        lambda carry: test(*args[:tests], *carry)[0],
+        lambda carry: body.program(*args[tests : tests + steps], *carry),
+        list(args[tests + steps :]),
+    )
+
+
+def _cond(eqn: JaxprEqn, rebuild_sizes: RebuildSizes, how: Inlining) -> Replacement | None:
+    """The large results of every branch are rebuilt, and a select picks among them.
+
+    Once they are tiled, `rewrites/branches.py` makes that a branch again.
+    """
+    if eqn.params.get("branches_platforms"):
+        return None
+    known = [rebuild_sizes[atom] for atom in eqn.invars[1:]]
+    # If a later `vmap` batches the index, JAX batches every operand of the branches, keys too.
+    branches = [
+        rematerialize_region(b, known, how, stays=changes_under_vmap)
+        for b in eqn.params["branches"]
+    ]
+    large = [
+        all(branch.rebuild_sizes.is_expanded(branch.program.outputs[n]) for branch in branches)
+        for n in range(len(eqn.outvars))
+    ]
+    if not any(large) and not any(branch.changed for branch in branches):
+        return None
+    rebuilds = [branch.cut(picked(large, branch.program.outputs)) for branch in branches]
+    handed = [
+        [v for v in r.inputs if v not in b.program.inputs] for b, r in zip(branches, rebuilds)
+    ]
+
+    def replacement(index: Any, *args: Any) -> Sequence[Any]:
+        def run(taken: int) -> Any:
+            program = branches[taken].program
+            small = picked(large, program.outputs, False)
+            results = program.returning([*small, *handed[taken]])(*args)
+            kept = [[ad.zeros_like_aval(var.aval) for var in own] for own in handed]
+            kept[taken] = results[len(small) :]
+            return results[: len(small)], kept
+
+        small, kept = lax.switch(index, [lambda n=n: run(n) for n in range(len(branches))])
+        cases = []
+        for n, (branch, rebuild, own, values) in enumerate(zip(branches, rebuilds, handed, kept)):
+            given = dict(zip([*branch.program.inputs, *own], [*args, *values]))
+            operands = [given[var] for var in rebuild.inputs]
+            if how.keeps_rules:  # so it may be differentiated
+                operands = [_moving_if(index == n, operand) for operand in operands]
+            cases.append(rebuild(*operands))
+        return merged(large, [lax.select_n(index, *case) for case in zip(*cases)], small)
+
+    return replacement
+
+
+def _moving_if(is_taken: Any, value: Any) -> Any:
+    """A branch that is not taken has a cotangent of 0, which its infinite slopes turn into NaN."""
+    if not jnp.issubdtype(jax.typeof(value).dtype, jnp.inexact):
+        return value
+    gate = jax.custom_jvp(lambda _, x: x)
+    gate.defjvps(None, lambda slope, _, is_taken, x: jnp.where(is_taken, slope, 0))
+    return gate(is_taken, value)
+
+
+def _scan(eqn: JaxprEqn, rebuild_sizes: RebuildSizes, how: Inlining) -> Replacement | None:
+    (fixed, carried), length = scan_counts(eqn.params), eqn.params["length"]
+    if not isinstance(length, int) or length == 0:
+        return None
+    known = [rebuild_sizes[atom] for atom in eqn.invars[:fixed]]
+    known += [size_of(atom) for atom in eqn.invars[fixed : fixed + carried]]
+    known += [rebuild_sizes[atom] // length for atom in eqn.invars[fixed + carried :]]
+    body = rematerialize_region(eqn.params["jaxpr"], known, how, stays=changes_under_vmap)
+    program = body.program
+    carry_in, stacked_out = program.inputs[fixed : fixed + carried], program.outputs[carried:]
+    constants_in, xs_in = set(program.inputs[:fixed]), program.inputs[fixed + carried :]
+    while True:  # all the steps are rebuilt at once, so what `vmap` refuses stays in the loop
+        terms = [_large_terms(body, *pair, length) for pair in zip(carry_in, program.outputs)]
+        summed, large = (
+            list(map(bool, terms)),
+            list(map(body.rebuild_sizes.is_expanded, stacked_out)),
+        )
+        rebuild = body.cut([*picked(large, stacked_out), *(t for found in terms for t in found)])
+        refused = refused_by_vmap(rebuild, set(rebuild.inputs) - constants_in, length)
+        if refused <= body.pinned:
+            break
+        pinned = body.pinned | refused
+        movable = (inner for inner in program.eqns if pinned.isdisjoint(inner.outvars))
+        own_sizes = RebuildSizes(dict(zip(program.inputs, known))).extend(movable)
+        body = replace(body, rebuild_sizes=own_sizes, pinned=pinned)
+    if not (body.changed or any(summed) or any(large)):
+        return None
+    outside = {*constants_in, *xs_in}
+    handed = [var for var in rebuild.inputs if var not in outside]
+    outputs = [picked(summed, program.outputs, False), picked(large, stacked_out, False), handed]
+    inputs = picked([False] * fixed + summed + [False] * len(xs_in), program.inputs, False)
+    step = program.between(inputs, [atom for group in outputs for atom in group], effects=True)
+
+    def replacement(*args: Any) -> Sequence[Any]:
+        constants, inits, xs = args[:fixed], args[fixed : fixed + carried], args[fixed + carried :]
+
+        def scanned(carry: list[Any], x: Sequence[Any]) -> Any:
+            results = iter(step(*constants, *carry, *x))
+            carry, *stacked = ([next(results) for _ in group] for group in outputs)
+            return carry, stacked
+
+        options = {key: eqn.params[key] for key in ("length", "reverse", "unroll")}
+        carry, (small, kept) = lax.scan(scanned, picked(summed, inits, False), xs, **options)
+        given = dict(zip([*program.inputs, *handed], [*args, *kept]))
+        axes = tuple(None if var in constants_in else 0 for var in rebuild.inputs)
+        batched = jax.vmap(lambda args: rebuild(*args), (axes,), axis_size=length)
+        rebuilt = iter(batched(tuple(given[var] for var in rebuild.inputs)))
+        stacked = [next(rebuilt) for _ in range(sum(large))]
+        sums = [
+            _total(x, [next(rebuilt) for _ in found]) for x, found in zip(inits, terms) if found
+        ]
+        return merged(summed, sums, carry) + merged(large, stacked, small)
+
+    return replacement
+
+
+def _total(init: Any, stacks: Sequence[Any]) -> Any:
+    """Each stack's own sum may be far larger than any value that the carry took, if they cancel.
+
+    So narrow floats are added up in float32, and rounded once. One stack of bfloat16 needs none
+    of that: it has float32's range, and only `init` to cancel with.
+    """
+    dtype = jax.typeof(init).dtype
+    is_narrow = jnp.issubdtype(dtype, jnp.floating) and jnp.finfo(dtype).bits < 32
+    if not is_narrow or (dtype == "bfloat16" and len(stacks) == 1):
+        return sum((stack.sum(0, dtype) for stack in stacks), init)
+    init, *stacks = (lax.convert_element_type(x, jnp.float32) for x in (init, *stacks))
+    return _total(init, stacks).astype(dtype)
+
+
+def _large_terms(body: Region, before: Var, after: Atom, length: int) -> list[Atom]:
+    """The terms that each step adds to a carried value, if that is all it does with it."""
+    if after is before or not isinstance(after, Var):
+        return []
+    terms: list[Atom] = []
+    total = before
+    while True:
+        users = [eqn for eqn in body.program.eqns if any(a is total for a in eqn.invars)]
+        returned = sum(atom is total for atom in body.program.outputs)
+        if total is after and not users and returned == 1:
+            break
+        if returned or len(users) != 1 or users[0].primitive.name not in ("add", "add_any"):
+            return []
+        others = [atom for atom in users[0].invars if atom is not total]
+        if len(others) != 1 or not body.rebuild_sizes.is_expanded(others[0]):
+            return []
+        terms, total = terms + others, users[0].outvars[0]
+    handed = variables(body.cut(terms).inputs)
+    stacked = length * sum(size_of(var) for var in handed if var not in body.program.inputs)
+    same_shape = all(array_type(term).shape == array_type(before).shape for term in terms)
+    return terms if same_shape and stacked < size_of(before) else []
+
+
+_RULES = {
+    "optimization_barrier": _barrier,
+    "while": _while,
+    "cond": _cond,
+    "scan": _scan,
+}

@@ -1,0 +1,35 @@
+"""Replaces equations of a jaxpr, at any depth."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from jax.extend import core
+
+from jaxtile.compat import open_jaxpr
+from jaxtile.frontend.jaxprs.program import equations
+
+
+def with_replaced(
+    param: Any,
+    matches: Callable[[core.JaxprEqn], bool],
+    replacement: Callable[[core.JaxprEqn], core.JaxprEqn],
+) -> Any:
+    """`param` is a jaxpr, a tuple of them such as a `cond`'s branches, or any other parameter."""
+    if type(param) is tuple:
+        return tuple(with_replaced(item, matches, replacement) for item in param)
+    if not isinstance(param, core.Jaxpr | core.ClosedJaxpr):
+        return param
+    jaxpr = open_jaxpr(param)[0]
+    if not any(map(matches, equations(jaxpr))):
+        return param
+
+    def replaced(eqn: core.JaxprEqn) -> core.JaxprEqn:
+        if matches(eqn):
+            return replacement(eqn)
+        params = {k: with_replaced(v, matches, replacement) for k, v in eqn.params.items()}
+        return eqn.replace(params=params)
+
+    changed = jaxpr.replace(eqns=list(map(replaced, jaxpr.eqns)))
+    return changed if jaxpr is param else param.replace(jaxpr=changed)

@@ -1,0 +1,121 @@
+"""Moves the making of a large value from one `shard_map` into the one that uses it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import jax
+from jax.extend.core import JaxprEqn, Var
+from jax.sharding import PartitionSpec
+
+from jaxtile.frontend.jaxprs.frontier import RebuildSizes
+from jaxtile.frontend.jaxprs.partition import merged, picked
+from jaxtile.frontend.jaxprs.program import Atom, Inlining, array_type, flatten
+from jaxtile.frontend.jaxprs.regions import Region, Replacement
+
+
+def rematerialize_shard_map(
+    eqn: JaxprEqn,
+    rebuild_sizes: RebuildSizes,
+    makers: Mapping[Var, JaxprEqn],
+    how: Inlining,
+    rematerialize_region: Callable[[Any, Sequence[int], Inlining], Region],
+) -> tuple[Sequence[Atom], Replacement | None]:
+    """New operands for `eqn`, and a function of them that replaces it."""
+    absorbed = [_maker(eqn, n, rebuild_sizes, makers) for n in range(len(eqn.invars))]
+    if any(absorbed):
+        return _absorb(eqn, absorbed, how)
+    body = rematerialize_region(eqn.params["jaxpr"], (), how)
+    outputs, specs = body.program.outputs, eqn.params["out_specs"]
+    # Equations that rebuild large values, and do nothing else, have nothing to gain.
+    large = [body.rebuild_sizes.is_expanded(atom) for atom in outputs]
+    if not body.changed and (not any(large) or (all(large) and not eqn.effects)):
+        return eqn.invars, None
+    rebuild = body.cut(picked(large, outputs))
+    first = body.program.returning([*picked(large, outputs, False), *rebuild.inputs])
+    if not all(map(_is_plain, rebuild.inputs)):
+        return eqn.invars, None
+    handed = [_stacked_spec(eqn, var) for var in rebuild.inputs]
+    kept = large.count(False)
+
+    def hand_over(*shards: Any) -> list[Any]:
+        results = first(*shards)
+        return results[:kept] + [result[None] for result in results[kept:]]
+
+    def replacement(*args: Any) -> Sequence[Any]:
+        out_specs = picked(large, specs, False) + handed
+        results = _mapped(eqn, hand_over, eqn.params["in_specs"], out_specs)(*args)
+        second = _mapped(
+            eqn, lambda *xs: rebuild(*(x[0] for x in xs)), handed, picked(large, specs)
+        )
+        return merged(large, second(*results[kept:]) if any(large) else (), results[:kept])
+
+    return eqn.invars, replacement
+
+
+def _is_plain(var: Var) -> bool:
+    """Whether `_stacked_spec` can hand it over. It has no way to say that a sum is pending."""
+    if not isinstance(var.aval, jax.core.ShapedArray):
+        return False
+    axes = var.aval.manual_axis_type
+    return not (axes.unreduced or axes.reduced)
+
+
+def _stacked_spec(eqn: JaxprEqn, var: Var) -> PartitionSpec:
+    """For a value that gets a new first axis, with an entry for each device that it differs on."""
+    axes = eqn.params["newly_manual_axes"]
+    varying = array_type(var).manual_axis_type.varying if eqn.params["check_vma"] else axes
+    names = tuple(
+        name for name in eqn.params["mesh"].axis_names if name in axes and name in varying
+    )
+    return PartitionSpec(names or None)
+
+
+def _mapped(eqn: JaxprEqn, body: Any, in_specs: Sequence[Any], out_specs: Sequence[Any]) -> Any:
+    return jax.shard_map(
+        lambda *shards: tuple(body(*shards)),
+        mesh=eqn.params["mesh"],
+        in_specs=tuple(in_specs),
+        out_specs=tuple(out_specs),
+        axis_names=eqn.params["newly_manual_axes"],
+        check_vma=eqn.params["check_vma"],
+    )
+
+
+def _maker(
+    eqn: JaxprEqn, position: int, rebuild_sizes: RebuildSizes, makers: Mapping[Var, JaxprEqn]
+) -> JaxprEqn | None:
+    """The `shard_map` that makes a large operand, if its shards stay where they were made."""
+    atom = eqn.invars[position]
+    if not isinstance(atom, Var) or (maker := makers.get(atom)) is None:
+        return None
+    if maker.primitive is not eqn.primitive or not rebuild_sizes.is_expanded(atom, 2):
+        return None
+    if eqn.params["check_vma"] and not maker.params["check_vma"]:  # its body may fail the check
+        return None
+    same = all(maker.params[key] == eqn.params[key] for key in ("mesh", "newly_manual_axes"))
+    made_as = maker.params["out_specs"][maker.outvars.index(atom)]
+    return maker if same and made_as == eqn.params["in_specs"][position] else None
+
+
+def _absorb(
+    eqn: JaxprEqn, absorbed: list[JaxprEqn | None], how: Inlining
+) -> tuple[list[Atom], Replacement]:
+    taken = [maker is not None for maker in absorbed]
+    makers = list({id(maker): maker for maker in absorbed if maker is not None}.values())
+    operands = picked(taken, eqn.invars, False) + [a for maker in makers for a in maker.invars]
+    specs = picked(taken, eqn.params["in_specs"], False)
+    specs += [spec for maker in makers for spec in maker.params["in_specs"]]
+
+    def body(*shards: Any) -> list[Any]:
+        rest = iter(shards)
+        direct = [next(rest) for _ in range(taken.count(False))]
+        made: dict[Var, Any] = {}
+        for maker in makers:
+            results = flatten(maker.params["jaxpr"], how)(*(next(rest) for _ in maker.invars))
+            made.update(zip(maker.outvars, results))
+        args = merged(taken, [made[var] for var in picked(taken, eqn.invars)], direct)
+        return flatten(eqn.params["jaxpr"], how)(*args)
+
+    return operands, _mapped(eqn, body, specs, eqn.params["out_specs"])

@@ -1,0 +1,1 @@
+"""The rules that IR must keep."""

@@ -1,0 +1,1 @@
+"""Payloads as regions of scalar ops, and the way back."""

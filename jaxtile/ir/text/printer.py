@@ -1,0 +1,278 @@
+"""Prints functions as MLIR text."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+
+from jaxtile.ir import named
+from jaxtile.ir.affine import IndexingMap
+from jaxtile.ir.control import For, Forall, Switch, While, is_parallel_write
+from jaxtile.ir.expansion import in_mlir_ops
+from jaxtile.ir.ops import Block, Op, Opaque
+from jaxtile.ir.payloads import Params
+from jaxtile.ir.scalar import Affine, Constant, LoopIndex, Scalar
+from jaxtile.ir.scalars.signatures import SIGNATURES
+from jaxtile.ir.structured import PARALLEL, WINDOW, Structured
+from jaxtile.ir.tensor import (
+    Cast,
+    CollapseShape,
+    Dim,
+    Empty,
+    ExpandShape,
+    Extract,
+    ExtractSlice,
+    InsertSlice,
+    Pad,
+)
+from jaxtile.ir.text.literals import (
+    Verbatim,
+    as_array,
+    attribute_text,
+    dense_text,
+    dictionary_text,
+    location_text,
+    map_text,
+    name_text,
+    number_text,
+    quoted,
+    type_text,
+)
+from jaxtile.ir.text.names import LOOP_LETTERS, Names, types_of
+from jaxtile.ir.text.spelling import spell
+from jaxtile.ir.types import BOOL, INDEX, DType, Value
+
+WINDOW_LOOPS = "jaxtile.window"  # which of a generic's reductions are windows
+EFFECTFUL = "jaxtile.effectful"
+
+_LABELLED = (Structured, Pad, Opaque, For, Forall, While, Switch)  # what a schedule can select
+
+
+def print_functions(functions: Iterable[tuple[str, Block]]) -> str:
+    """Given the name and the body of each. Nests print as the loops that they expand to."""
+    aliases: dict[str, str] = {}
+    texts = [_Printer(aliases).function(name, in_mlir_ops(body)) for name, body in functions]
+    header = "".join(f"{alias} = {text}\n" for alias, text in aliases.items())
+    return header + "\n".join(texts)
+
+
+def _arrow(results: Sequence[Value]) -> str:
+    if len(results) == 1:
+        return f" -> {types_of(results)}"
+    return f" -> ({types_of(results)})" if results else ""
+
+
+def _attributes(params: Params) -> str:
+    return f" {dictionary_text(params)}" if params else ""
+
+
+class _Printer(Names):
+    def __init__(self, aliases: dict[str, str]) -> None:
+        super().__init__()
+        self.aliases = aliases
+        self.indent = ""
+
+    def function(self, name: str, body: Block) -> str:
+        args = self.declared(body.args, "arg")
+        text = self.region(body, "return")
+        return f"func.func @{name_text(name)}({args}){_arrow(body.yields)} {text}\n"
+
+    def map(self, indexing: IndexingMap) -> Verbatim:
+        """A map that only picks loops gets an alias that says which: `#ijk_ik`."""
+        if not 0 < indexing.loops <= len(LOOP_LETTERS) or None in indexing.plain:
+            return Verbatim(map_text(indexing))
+        picked = "".join(LOOP_LETTERS[position or 0] for position in indexing.plain)
+        alias = f"#{LOOP_LETTERS[: indexing.loops]}_{picked}"
+        if alias not in self.aliases:
+            self.aliases[alias] = map_text(indexing)
+        return Verbatim(alias)
+
+    @contextmanager
+    def braces(self, args: str = "") -> Iterator[list[str]]:
+        """Collects the lines of a region, and closes it."""
+        outer = self.indent
+        lines = ["{", *([f"{outer}^bb0({args}):"] if args else [])]
+        self.indent += "  "
+        with self.scope():
+            yield lines
+        self.indent = outer
+        lines.append(outer + "}")
+
+    def statements(self, ops: Iterable[Op]) -> list[str]:
+        return [self.indent + self.statement(spelled) for op in ops for spelled in spell(op)]
+
+    def region(self, block: Block, terminator: str, args: str = "") -> str:
+        with self.braces(args) as lines:
+            lines += self.statements(block.ops)
+            if terminator == "jax.yield":
+                operands = f"({self.uses(*block.yields)}) : ({types_of(block.yields)})"
+                lines.append(f'{self.indent}"jax.yield"{operands} -> ()')
+            elif terminator == "scf.condition":
+                condition = f"scf.condition({self.uses(*block.yields)}) {self.typed(block.args)}"
+                lines.append(self.indent + condition.rstrip())
+            elif block.yields or terminator:
+                ending = f"{terminator or 'scf.yield'} {self.typed(block.yields)}"
+                lines.append(self.indent + ending.rstrip())
+        return "\n".join(lines)
+
+    def statement(self, op: Op) -> str:
+        stem = self.result_stem
+        if isinstance(op, Constant):
+            stem = f"c{op.value}".replace("-", "m") if op.result.type == INDEX else "cst"
+        results = ", ".join(self.define(result, stem) for result in op.results)
+        with self.scope():
+            text = self.operation(op) + (location_text(op) if isinstance(op, _LABELLED) else "")
+        return f"{results} = {text}" if results else text
+
+    def operation(self, op: Op) -> str:
+        match op:
+            case Structured():
+                return self.generic(op) if op.name == named.GENERIC else self.named(op)
+            case For() | Forall() | While() | Switch():
+                return f"{op.name} {self.control(op)}"
+            case Opaque():
+                effects = ((EFFECTFUL, None),) if op.effectful else ()
+                return self.generic_form(op, (*op.params, *op.attributes, *effects))
+            case Scalar() if op.name not in SIGNATURES:
+                return self.generic_form(op, op.params)
+            case Scalar():
+                return f"{op.name} {self.scalar(op)}"
+            case Constant():
+                return self.constant(op)
+            case LoopIndex():
+                return f"{op.name} {op.loop} : index"
+            case Affine():
+                return f"{op.name} {map_text(op.map)}({self.uses(*op.args)})"
+            case Empty():
+                return f"{op.name}({self.uses(*op.operands)}) : {types_of(op.results)}"
+        return f"{op.name} {self.shaped(op)}"
+
+    def constant(self, op: Constant) -> str:
+        type, array = op.result.type, as_array(op.value, op.result.dtype)
+        if not isinstance(type, DType):
+            elements = "dense<>" if 0 in type.shape else dense_text(array)
+            return f"{op.name} {elements} : {type_text(type)}"
+        if type.kind == "complex":
+            part = f" : f{type.bits // 2}"
+            parts = ", ".join(number_text(p[()]) + part for p in (array.real, array.imag))
+            return f"complex.constant [{parts}] : {type_text(type)}"
+        return f"{op.name} {number_text(array[()])}" + f" : {type_text(type)}" * (type != BOOL)
+
+    def scalar(self, op: Scalar) -> str:
+        predicate = "".join(f"{value}, " for key, value in op.params if key == "predicate")
+        match SIGNATURES[op.name].form:
+            case "cast":
+                types = f"{types_of(op.args)} to {types_of(op.results)}"
+            case "select" if op.args[0].type != BOOL:
+                types = types_of(op.args[:2])
+            case "select" | "create":
+                types = types_of(op.results)
+            case form:
+                types = types_of(op.args if form == "power" else op.args[:1])
+        return f"{predicate}{self.uses(*op.args)} : {types}"
+
+    def shaped(self, op: Op) -> str:
+        source, uses = op.operands[0], self.uses
+        types = f"{types_of([source])} to {types_of(op.results)}"
+        match op:
+            case Dim():
+                return self.uses(*op.operands) + f" : {types_of([source])}"
+            case Cast():
+                return f"{uses(source)} : {types}"
+            case Extract():
+                return f"{uses(source)}[{uses(*op.indices)}] : {types_of([source])}"
+            case ExtractSlice():
+                return f"{uses(source)}{self.place(op)} : {types}"
+            case InsertSlice():
+                types = f"{types_of([source])} into {types_of([op.dest])}"
+                return f"{uses(source)} into {uses(op.dest)}{self.place(op)} : {types}"
+            case Pad():
+                args = self.declared([Value(INDEX) for _ in op.low], "at")
+                body = self.region(Block((), (), (op.value,)), "tensor.yield", args)
+                borders = f"low[{uses(*op.low)}] high[{uses(*op.high)}]"
+                return f"{uses(source)} {borders} {body}{_attributes(op.attributes)} : {types}"
+            case ExpandShape() | CollapseShape():
+                sizes = f" output_shape [{uses(*op.sizes)}]" if isinstance(op, ExpandShape) else ""
+                types = f"{types_of([source])} into {types_of(op.results)}"
+                return f"{uses(source)} {attribute_text(op.groups)}{sizes} : {types}"
+        raise TypeError(f"{type(op).__name__} has no text")
+
+    def place(self, op: ExtractSlice | InsertSlice) -> str:
+        return " ".join(f"[{self.uses(*part)}]" for part in (op.offsets, op.sizes, op.strides))
+
+    def operands(self, op: Structured) -> str:
+        inputs = f"ins({self.typed(op.inputs)}) " if op.inputs else ""
+        return f"{inputs}outs({self.typed(op.outputs)})"
+
+    def named(self, op: Structured) -> str:
+        options = named.options_of(op.name, op.maps[0])
+        if len(options) == 1:  # a transpose or a broadcast, whose syntax is its own
+            ((key, axes),) = options.items()
+            option = f"{key} = {attribute_text(axes)}"
+            return f"{op.name} {self.operands(op)} {option}{_attributes(op.attributes)}"
+        steps = [(key, as_array(list(options[key]), INDEX)) for key in options]
+        attributes = _attributes((*steps, *op.attributes))
+        return f"{op.name}{attributes} {self.operands(op)}{_arrow(op.results)}"
+
+    def generic(self, op: Structured) -> str:
+        iterators = tuple("parallel" if it == PARALLEL else "reduction" for it in op.iterators)
+        traits = ("indexing_maps", tuple(map(self.map, op.maps))), ("iterator_types", iterators)
+        windows = ((WINDOW_LOOPS, op.loops_of(WINDOW)),) if WINDOW in op.iterators else ()
+        extra = _attributes((*windows, *op.attributes))
+        operands = self.operands(op) + (f" attrs ={extra}" if extra else "")
+        (block,), inputs = op.regions, len(op.inputs)
+        with self.scope("t"):
+            args = (
+                self.declared(block.args[:inputs], "in"),
+                self.declared(block.args[inputs:], "out"),
+            )
+            body = self.region(block, "linalg.yield", ", ".join(filter(None, args)))
+        head = f"{op.name} {dictionary_text(traits)}"
+        return f"{head}\n{self.indent}    {operands} {body}{_arrow(op.results)}"
+
+    def generic_form(self, op: Op, params: Params) -> str:
+        regions = []
+        for block in op.regions:
+            with self.scope():
+                regions.append(self.region(block, "jax.yield", self.declared(block.args, "arg")))
+        name = quoted(op.name if "." in op.name else f"jax.{op.name}")
+        bodies = f" ({', '.join(regions)})" if regions else ""
+        types = f"({types_of(op.operands)}){_arrow(op.results) or ' -> ()'}"
+        return f"{name}({self.uses(*op.operands)}){bodies}{_attributes(params)} : {types}"
+
+    def control(self, op: For | Forall | While | Switch) -> str:
+        attributes, results = _attributes(op.attributes), f" -> ({types_of(op.results)})"
+        match op:
+            case For():
+                bounds = f"{self.uses(op.lower)} to {self.uses(op.upper)} step {self.uses(op.step)}"
+                head = f"{self.variable(op.variable)} = {bounds}"
+                if op.inits:
+                    head += f" iter_args({self.bound(op.carried, op.inits, 'acc')}){results}"
+                return f"{head} {self.region(op.body, '')}{attributes}"
+            case Forall():
+                variables = ", ".join(map(self.variable, op.variables))
+                head = f"({variables}) in ({self.uses(*op.counts)})"
+                if op.outputs:
+                    head += f" shared_outs({self.bound(op.shared, op.outputs, 'shared')}){results}"
+                return f"{head} {self.forall_body(op)}{attributes}"
+            case While():
+                with self.scope():
+                    head = f"({self.bound(op.condition.args, op.inits, 'acc')})"
+                    condition = self.region(op.condition, "scf.condition")
+                body = self.region(op.body, "scf.yield", self.declared(op.body.args, "acc"))
+                tail = f" attributes{attributes}" if attributes else ""
+                return f"{head} : ({types_of(op.inits)}){results} {condition} do {body}{tail}"
+        text = self.uses(op.index) + attributes + (f" -> {types_of(op.results)}" * bool(op.results))
+        for case, branch in enumerate(op.branches):
+            title = "default" if case == len(op.branches) - 1 else f"case {case}"
+            text += f"\n{self.indent}{title} {self.region(branch, 'scf.yield')}"
+        return text
+
+    def forall_body(self, op: Forall) -> str:
+        with self.braces() as lines:
+            lines += self.statements(o for o in op.body.ops if not is_parallel_write(o))
+            if op.writes:
+                with self.braces() as writes:
+                    writes += self.statements(op.writes)
+                lines.append(f"{self.indent}scf.forall.in_parallel " + "\n".join(writes))
+        return "\n".join(lines)

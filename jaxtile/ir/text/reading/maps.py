@@ -1,0 +1,88 @@
+"""Reads affine maps."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from jaxtile.ir.affine import Index, IndexingMap, expr, loop
+from jaxtile.ir.builder import Builder
+from jaxtile.ir.text.reading.numbers import read_integer
+from jaxtile.ir.text.reading.source import MAX_DIVISIONS, Node, Source
+from jaxtile.ir.types import INDEX
+
+
+class NotAffineError(Exception):
+    """The map multiplies or divides by something that is not a constant."""
+
+
+def map_names(source: Source, node: Node) -> tuple[list[Node], list[Node]]:
+    """The map's dimensions and its symbols."""
+    dimensions = node.children[0].children
+    symbols = node.children[1].children if node.children[1] else []
+    if len({*dimensions, *symbols}) < len(dimensions) + len(symbols):
+        raise source.error(node, "the map has two dimensions or symbols of one name")
+    return dimensions, symbols
+
+
+def read_map(source: Source, node: Node) -> IndexingMap:
+    """The map, with its symbols as further dimensions."""
+    count = sum(map(len, map_names(source, node)))
+    return IndexingMap(count, read_results(source, node, [loop(n) for n in range(count)], None))
+
+
+def read_results(
+    source: Source, node: Node, args: Sequence[Index], b: Builder | None
+) -> tuple[Index, ...]:
+    """The map's results at `args`. What is not affine is computed by ops added to `b`."""
+    dimensions, symbols = map_names(source, node)
+    known = dict(zip(dimensions + symbols, args))
+    return tuple(_Result(source, known, b).read(result) for result in node.children[2].children)
+
+
+def combine(operator: str, x: Index, y: Index, b: Builder | None) -> Index:
+    """x * y, x floordiv y, x ceildiv y or x mod y. A constant divisor must be positive."""
+    if operator == "*" and isinstance(x, int):
+        return y * x
+    if isinstance(y, int):
+        if operator == "*":
+            return x * y
+        return x % y if operator == "mod" else (x + (y - 1) * (operator == "ceildiv")) // y
+    if b is None:
+        raise NotAffineError
+    if operator == "mod":
+        return x - combine("*", combine("floordiv", x, y, b), y, b)
+    name = "arith.muli" if operator == "*" else f"arith.{operator}si"
+    return expr(b.scalar(name, [b.index(x), b.index(y)], INDEX))
+
+
+class _Result:
+    def __init__(self, source: Source, known: dict[str, Index], b: Builder | None) -> None:
+        self.source, self.known, self.b = source, known, b
+        self.divisions = 0
+
+    def read(self, node: Node) -> Index:
+        if isinstance(node, str):
+            if node[0].isdigit():
+                return read_integer(self.source, node)
+            if node not in self.known:
+                raise self.source.error(node, f"{node} is not a dimension or symbol of the map")
+            return self.known[node]
+        total = self.read(node.children[0])
+        for operator, operand in zip(node.children[1::2], node.children[2::2]):
+            total = self.apply(operator, total, self.read(operand))
+        numbers = [total] if isinstance(total, int) else [total.constant, *total.terms.values()]
+        if any(abs(number) >= 2**63 for number in numbers):
+            raise self.source.error(node, "the map has a number that does not fit in 64 bits")
+        return -total if node.data == "negation" else total
+
+    def apply(self, operator: Node, x: Index, y: Index) -> Index:
+        if operator in ("+", "-"):
+            return x + y if operator == "+" else x - y
+        if operator != "*":
+            self.divisions += 1
+            if self.divisions > MAX_DIVISIONS:
+                message = f"the map divides more often than the limit of {MAX_DIVISIONS} times"
+                raise self.source.error(operator, message)
+            if isinstance(y, int) and y <= 0:
+                raise self.source.error(operator, f"{operator} needs a positive divisor, not {y}")
+        return combine(operator, x, y, self.b)

@@ -1,0 +1,1 @@
+"""Each kind of payload, applied to whole tiles."""

@@ -1,0 +1,86 @@
+"""A structured op together with the arrays that it is applied to."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+import jax.numpy as jnp
+from jax import Array, lax
+
+from jaxtile.ir.payloads import Combiner, identity_of
+from jaxtile.ir.structured import Structured
+from jaxtile.lowering.arrays import Loops, Splat, arrange, built, jax_dtype, read_through
+from jaxtile.lowering.workarounds import Workarounds
+
+REDUCE: dict[Combiner, Callable[..., Array]] = {
+    "add": lax.reduce_sum,
+    "mul": lax.reduce_prod,
+    "max": lax.reduce_max,
+    "min": lax.reduce_min,
+    "and": lax.reduce_and,
+    "or": lax.reduce_or,
+    "xor": lax.reduce_xor,
+}
+_COMBINE: dict[Combiner, Callable[[Any, Any], Array]] = {
+    "add": jnp.add,
+    "mul": jnp.multiply,
+    "max": lax.max,
+    "min": lax.min,
+    "and": lax.bitwise_and,
+    "or": lax.bitwise_or,
+    "xor": lax.bitwise_xor,
+}
+
+
+def combine(combiner: Combiner, a: Array, b: Array) -> Array:
+    return _COMBINE[combiner](a, b)
+
+
+class Call:
+    def __init__(
+        self,
+        op: Structured,
+        operands: Sequence[Any],
+        starts: Sequence[Any],
+        workarounds: Workarounds,
+    ) -> None:
+        self.op, self.workarounds = op, workarounds
+        self.inputs = [built(operand) for operand in operands[: len(op.inputs)]]
+        self.dests = operands[len(op.inputs) :]  # arrays or splats
+        self.starts = starts or [0] * len(op.iterators)
+        found = {
+            position: length
+            for operand, indexing in zip(operands, op.maps)
+            for position, length in zip(indexing.plain, operand.shape)
+        }
+        self.extents = [found[n] for n in range(len(op.iterators))]
+        self.kept = op.output_maps[0].used_loops  # the axes of the first result
+        self.dtype = jax_dtype(op.outputs[0].dtype)
+
+    def loops(self, position: int) -> tuple[int, ...]:
+        return self.op.maps[position].used_loops
+
+    def long(self, loops: Iterable[int]) -> list[int]:
+        """XLA's fast paths, and its vectoriser, do not see through axes of length 1."""
+        return [n for n in loops if self.extents[n] != 1]
+
+    def input(self, position: int, order: Loops) -> Array:
+        """An input with one axis for each of the loops `order`."""
+        return read_through(self.inputs[position], self.op.maps[position], order, self.extents)
+
+    def result(self, array: Array, loops: Loops, position: int = 0) -> Array:
+        """`array`, whose axes are `loops`, laid out as a result."""
+        return arrange(array, loops, self.op.output_maps[position].used_loops, self.extents)
+
+    def starts_from(self, number: Any, position: int = 0) -> bool:
+        dest = self.dests[position]
+        return isinstance(dest, Splat) and dest.number == number
+
+    def accumulate(self, combiner: Combiner, array: Array, loops: Loops) -> list[Array]:
+        if not self.starts_from(identity_of(combiner, self.op.outputs[0].dtype)):
+            order = self.long(self.kept)
+            dest = arrange(built(self.dests[0]), self.kept, order, self.extents)
+            array = combine(combiner, dest, arrange(array, loops, order, self.extents))
+            loops = order
+        return [self.result(array, loops)]

@@ -1,0 +1,64 @@
+"""argmax, argmin and top_k of a tile, merged with the best so far. Ties go to the lowest index."""
+
+from __future__ import annotations
+
+import math
+
+import jax.numpy as jnp
+from jax import Array, lax
+
+from jaxtile.ir.payloads import ArgReduce, identity_of
+from jaxtile.lowering.arrays import built, jax_dtype
+from jaxtile.lowering.payloads.call import Call
+
+
+def arg_reduce(call: Call, payload: ArgReduce) -> list[Array]:
+    reduced = sorted(call.op.reduced_loops, key=lambda n: -payload.strides[n])
+    loops = list(call.loops(0))
+    if len(reduced) > 1:
+        loops = [n for n in loops if n not in reduced] + reduced
+    axis, lengths = loops.index(reduced[0]), [call.extents[n] for n in reduced]
+    values = lax.collapse(call.input(0, loops), axis, axis + len(reduced))
+    index_type = jax_dtype(call.op.outputs[1].dtype)
+    flat = call.workarounds.first_extreme(values, axis, payload.combiner == "max", index_type)
+    places = jnp.expand_dims(flat, axis)
+    best = jnp.take_along_axis(values, places, axis, mode="clip").squeeze(axis)
+    index = jnp.zeros_like(flat)
+    for k, n in enumerate(reduced):
+        place = flat // math.prod(lengths[k + 1 :]) % lengths[k] if len(reduced) > 1 else flat
+        index += (place + jnp.asarray(call.starts[n], index_type)) * payload.strides[n]
+    rest = [n for n in loops if n not in reduced]
+    best, index = call.result(best, rest), call.result(index, rest, 1)
+    if call.starts_from(identity_of("min", call.op.outputs[1].dtype), 1):
+        return [best, index]
+    old, old_index = map(built, call.dests)
+    is_nan, was_nan = best != best, old != old
+    better = (best > old if payload.combiner == "max" else best < old) | (is_nan & ~was_nan)
+    wins = better | (((best == old) | (is_nan & was_nan)) & (index < old_index))
+    return [lax.select(wins, best, old), lax.select(wins, index, old_index)]
+
+
+def top_k(call: Call) -> list[Array]:
+    *batch, rank, candidate = range(len(call.extents))
+    count = call.extents[rank]
+    row = call.input(0, [*batch, candidate])
+    values, indices = call.workarounds.top_k(row, min(count, row.shape[-1]))
+    indices += jnp.asarray(call.starts[candidate], indices.dtype)
+    if not call.starts_from(-1, 1) or row.shape[-1] < count:
+        order = [*batch, rank]
+        old = [
+            lax.transpose(built(dest), [indexing.used_loops.index(n) for n in order])
+            for dest, indexing in zip(call.dests, call.op.output_maps)
+        ]
+        values, indices = (jnp.concatenate(pair, -1) for pair in zip(old, (values, indices)))
+        ranked = lax.sort((indices < 0, ~sort_keys(values), indices, values), num_keys=3)
+        values, indices = ranked[3][..., :count], ranked[2][..., :count]
+    return [call.result(array, [*batch, rank], n) for n, array in enumerate((values, indices))]
+
+
+def sort_keys(values: Array) -> Array:
+    """Integers in the total order that top_k uses: -NaN < -inf < -0.0 < 0.0 < inf < NaN."""
+    if not jnp.issubdtype(values.dtype, jnp.floating):
+        return values
+    bits = lax.bitcast_convert_type(values, jnp.dtype(f"int{8 * values.dtype.itemsize}"))
+    return bits ^ ((bits >> (8 * values.dtype.itemsize - 1)) & jnp.iinfo(bits.dtype).max)

@@ -1,0 +1,74 @@
+"""What each value of the IR stands for while a block is traced."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterator, Mapping, MutableMapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from jax.experimental.xla_metadata import set_xla_metadata
+
+from jaxtile.ir.ops import Block, Op, Size
+from jaxtile.ir.types import Value
+from jaxtile.lowering import faults, slices
+from jaxtile.lowering.arrays import built
+from jaxtile.lowering.workarounds import Workarounds
+
+Pins = Mapping[Value, Any]
+
+
+@dataclass
+class Scope:
+    values: MutableMapping[Value, Any]
+    workarounds: Workarounds
+    first_tag: Any  # an int32, from which `new_tag` counts
+    pins: Pins = field(default_factory=dict)  # sizes that a loop has worked out for these steps
+    tags: Iterator[int] = field(default_factory=itertools.count)
+    callees: dict[Any, Any] = field(default_factory=dict)  # each is traced once
+
+    def __post_init__(self) -> None:
+        self.captured = set(self.values) if self.workarounds.sharded else set()
+
+    def apply(self, op: Op) -> Sequence[Any]:
+        """Traces `op`, and returns what its results stand for."""
+        raise NotImplementedError
+
+    def run(self, block: Block, args: Sequence[Any], pins: Pins | None = None) -> list[Any]:
+        """The arrays that `block` yields for `args`."""
+        values = {value: self.values[value] for value in block.captures}
+        inner = replace(self, values=values, pins={**self.pins, **pins} if pins else self.pins)
+        values.update(zip(block.args, args, strict=True))
+        for op in block.ops:
+            with _metadata(op):
+                values.update(zip(op.results, inner.apply(op), strict=True))
+            if inner.pins:
+                values.update({v: inner.pins[v] for v in op.results if v in inner.pins})
+        return [inner.array(value) for value in block.yields]
+
+    def new_tag(self) -> Any:
+        """A number by which to make two like computations look different to XLA."""
+        return self.first_tag + next(self.tags)
+
+    def array(self, value: Value) -> Any:
+        return built(self.values[value])
+
+    def sizes(self, sizes: Sequence[Size]) -> list[Any]:
+        return [size if isinstance(size, int) else self.values[size] for size in sizes]
+
+    def shape(self, op: Op, sizes: Sequence[Size]) -> tuple[Any, ...]:
+        """Sizes that JAX must know while it traces."""
+        shape = self.sizes(sizes)
+        if slices.is_traced(*shape):
+            raise faults.depends_on_data(op)
+        # The halo of an empty tile can come out below zero.
+        return tuple(max(size, 0) if isinstance(size, int) else size for size in shape)
+
+
+def _metadata(op: Op) -> AbstractContextManager[Any]:
+    """A loop over tiles has the origin of one op in it, whose metadata the others must not get."""
+    is_users_own = op.origin.kind in ("scan", "while", "cond")
+    if not op.origin.metadata or ((op.regions or op.callee) and not is_users_own):
+        return nullcontext()
+    return set_xla_metadata(**dict(op.origin.metadata))

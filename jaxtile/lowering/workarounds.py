@@ -1,0 +1,54 @@
+"""The places where a back end may change what is emitted. These defaults suit any platform."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+import numpy as np
+from jax import Array, lax
+
+from jaxtile.lowering.arrays import Splat, built
+
+LoopBody = Callable[[Any, list[Any]], list[Any]]
+NewTag = Callable[[], Any]  # gives an int32 that no other part of the program has
+
+
+@dataclass(frozen=True)
+class Workarounds:
+    """What an override adds need not be differentiable, so `jaxtile.lower` uses the defaults."""
+
+    sharded: bool = False  # whether XLA will partition the program over several devices
+
+    multiplies_narrow_floats: ClassVar[bool] = True  # into a wider type, in any layout
+    fuses_matrix_vector_sums: ClassVar[bool] = False
+    transposes_thin_operands: ClassVar[bool] = False
+
+    def loop_start(self, fill: Splat, new_tag: NewTag) -> Any:
+        """The array for a fill that a loop will update."""
+        return built(fill)
+
+    def filled_late(
+        self, starts: Sequence[Any], inits: list[Any], reads: Sequence[Any], new_tag: NewTag
+    ) -> list[Any]:
+        """`inits`, the arrays for `starts`, as a loop that `reads` those arrays should get them."""
+        return inits
+
+    def fori_loop(self, count: Any, body: LoopBody, inits: list[Any], unroll: Any) -> list[Any]:
+        return lax.fori_loop(np.int32(0), count, body, inits, unroll=unroll)
+
+    def moved(self, move: Callable[..., Any], *arrays: Any) -> Any:
+        """`move(*arrays)`, which takes or updates a slice at a traced offset."""
+        return move(*arrays)
+
+    def in_one_buffer(self, array: Array) -> Array:
+        """Keeps XLA from copying an op into each of its users, where it might round differently."""
+        return lax.optimization_barrier(array)
+
+    def first_extreme(self, values: Array, axis: int, is_max: bool, dtype: Any) -> Array:
+        return (lax.argmax if is_max else lax.argmin)(values, axis, dtype)
+
+    def top_k(self, row: Array, count: int) -> tuple[Array, Array]:
+        values, indices = lax.top_k(row, count)
+        return values, indices

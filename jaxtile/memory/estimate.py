@@ -1,0 +1,249 @@
+"""Estimates the live temporaries of a function. Its arguments and results do not count."""
+
+from __future__ import annotations
+
+import math
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from jaxtile.analysis.uses import Uses
+from jaxtile.ir.control import For, Forall, While
+from jaxtile.ir.function import Function
+from jaxtile.ir.nest import Nest
+from jaxtile.ir.ops import Block, Op, Opaque
+from jaxtile.ir.payloads import Scatter
+from jaxtile.ir.scalar import Constant
+from jaxtile.ir.structured import Structured
+from jaxtile.ir.tensor import Empty, InsertSlice
+from jaxtile.ir.types import Value, byte_size
+from jaxtile.memory import xla_buffers
+from jaxtile.memory.model import BufferModel
+
+_MARGIN = 1.05  # for the gaps that XLA leaves between buffers
+
+
+@dataclass(frozen=True, slots=True)
+class Moment:
+    """The memory in use while `op` runs."""
+
+    op: Op
+    held: int  # by the values of its block
+    inside: int  # by its scratch, or by its regions at their own peak
+
+    @property
+    def total(self) -> int:
+        return self.held + self.inside
+
+
+@dataclass(frozen=True, slots=True)
+class Memory:
+    moments: list[Moment] = field(default_factory=list)  # one for each op of the outermost block
+    path: list[Moment] = field(default_factory=list)  # to the peak, through the ops it is nested in
+    live: list[Value] = field(default_factory=list)  # at the peak
+    largest_live: int = 0  # the bytes of the largest of those
+    largest: int = 0  # the bytes of the largest value that any op makes, be it fused or a result
+
+    @property
+    def peak(self) -> int:
+        return math.ceil(self.path[0].total * _MARGIN) if self.path else 0
+
+    @property
+    def nested_peak(self) -> int:
+        """The peak, for a block that will add its own margin to this one's.
+
+        XLA places the largest buffer first, so only the others can leave gaps.
+        """
+        total = self.path[0].total if self.path else 0
+        largest = min(self.largest_live, total)
+        return largest + math.ceil((total - largest) * _MARGIN)
+
+
+_NOTHING = Memory()
+
+
+def estimate_memory(function: Function, model: BufferModel, virtual: Collection[Op] = ()) -> Memory:
+    """With `virtual`, what the function would need beside its tiles if those were tiled away."""
+    return _Estimator(Uses.of(function), virtual, model).measure(function.body)
+
+
+@dataclass(frozen=True)
+class _Estimator:
+    uses: Uses
+    virtual: Collection[Op]
+    model: BufferModel
+    measured: dict[Block, Memory] = field(default_factory=dict)
+
+    @cached_property
+    def largest_given(self) -> int:
+        """The bytes of the largest argument or result."""
+        body = self.uses.function.body
+        return max((byte_size(value.type) for value in body.args + body.yields), default=0)
+
+    def inside(self, op: Op) -> Memory:
+        """What `op` needs for its regions or its callee, at their peak."""
+        if op.callee is not None:
+            if op.callee not in self.measured:
+                self.measured[op.callee] = estimate_memory(Function("", op.callee), self.model)
+            return self.measured[op.callee]
+        if isinstance(op, Structured) or not op.regions:
+            return _NOTHING
+        return max(map(self.measure, op.regions), key=lambda memory: memory.nested_peak)
+
+    def measure(self, block: Block) -> Memory:
+        if block not in self.measured:
+            orders = self.model.orders(block, self.uses)
+            fused = {op for op in block.ops if op.results and self._is_fused(op, block)}
+            found = (_BlockMemory(self, block, ops, fused).measure() for ops in orders)
+            self.measured[block] = max(found, key=lambda memory: memory.peak)
+        return self.measured[block]
+
+    def _is_fused(self, op: Op, block: Block) -> bool:
+        if op in self.virtual:
+            return True
+        users = self.uses.users[op.results[0]]
+        if op.results[0] in self.uses.yielded or (op.regions and not xla_buffers.is_pointwise(op)):
+            return False
+        nearby = all(self.uses.block[user] is block for user in users)
+        return nearby and xla_buffers.is_fused(op, users, op in self.uses.data_free)
+
+
+@dataclass(eq=False, slots=True)
+class _Buffer:
+    value: Value
+    size: int
+    first: int
+    last: int
+
+
+class _BlockMemory:
+    def __init__(
+        self, estimator: _Estimator, block: Block, ops: Sequence[Op], fused: set[Op]
+    ) -> None:
+        self.estimator, self.uses, self.block, self.ops = estimator, estimator.uses, block, ops
+        self.model, self.bytes = estimator.model, estimator.model.temporary_bytes
+        self.fused = fused
+        self.last_read = self._last_reads()
+        # A carried value may be overwritten, and the loop's block has paid for it.
+        self.in_loop = _is_loop(self.uses.owner.get(block))
+        carried = block.args if self.in_loop else ()
+        self.buffers = {arg: _Buffer(arg, 0, 0, self.last_read[arg]) for arg in carried}
+        self.copies: dict[Value, _Buffer] = {}  # that XLA makes, beside the values of the IR
+
+    def _last_reads(self) -> defaultdict[Value, int]:
+        """A fused op reads its operands only when its user runs."""
+        last: defaultdict[Value, int] = defaultdict(int)
+        last.update(dict.fromkeys(self.block.yields, len(self.ops)))
+        for time, op in reversed(list(enumerate(self.ops))):
+            if op in self.fused or isinstance(op, xla_buffers.Reshape):
+                time = max(last[result] for result in op.results)
+            elif op.results and xla_buffers.may_be_repeated(op, self.uses.users[op.results[0]]):
+                time = max(time, last[op.results[0]])
+            for value in op.reads:
+                last[value] = max(last[value], time)
+        return last
+
+    def measure(self) -> Memory:
+        ops = self.ops
+        inner = [self._place(op, time) for time, op in enumerate(ops)]
+        if not self.in_loop:
+            for value in self.buffers.keys() & set(self.block.yields):
+                made_in_loop = _is_loop(self.uses.producer.get(self.buffers[value].value))
+                self.buffers[value].size = self.model.loop_copy(value) if made_in_loop else 0
+        buffers = dict.fromkeys([*self.buffers.values(), *self.copies.values()])
+        changes = [0] * (len(ops) + 2)
+        for buffer in buffers:
+            changes[buffer.first] += buffer.size
+            changes[buffer.last + 1] -= buffer.size
+        moments, held = [], 0
+        for op, change, (scratch, nested) in zip(ops, changes, inner):
+            held += change
+            inside = max(scratch + nested.nested_peak, self._fused_bytes(op) - held)
+            moments.append(Moment(op, held, inside))
+        if not moments:
+            return Memory()
+        time = max(range(len(ops)), key=lambda time: moments[time].total)
+        live = [b.value for b in buffers if b.first <= time <= b.last and b.size]
+        nested = inner[time][1]
+        made = [self.bytes(result) for op in ops for result in op.results]
+        largest = max(made + [memory.largest for _, memory in inner])
+        path, largest_live = [moments[time], *nested.path], max(map(self.bytes, live), default=0)
+        return Memory(
+            moments, path, live + nested.live, max(largest_live, nested.largest_live), largest
+        )
+
+    def _fused_bytes(self, op: Op) -> int:
+        """Fusion is XLA's choice, so a value that relies on it should still fit by itself."""
+        if op not in self.fused or op in self.estimator.virtual or isinstance(op, Empty):
+            return 0
+        size = byte_size(op.results[0].type)
+        return size if size > self.estimator.largest_given else 0
+
+    def _place(self, op: Op, time: int) -> tuple[int, Memory]:
+        """Gives `op`'s results their buffers. Returns its scratch, and its regions' peak."""
+        if op not in self.estimator.virtual and (part := self.model.unfused_part(op, self.uses)):
+            last = self.last_read[op.results[0]] if op in self.fused else time
+            self.copies[op.results[0]] = _Buffer(*part, time, last)
+        if op in self.fused or isinstance(op, Constant):
+            return 0, _NOTHING
+        if (
+            isinstance(op, xla_buffers.Reshape)
+            and self.uses.producer.get(op.source) not in self.fused
+        ):
+            if op.source in self.buffers:
+                self.buffers[op.result] = self.buffers[op.source]
+            return 0, _NOTHING
+        is_sink = any(self.uses.producer.get(v) in self.estimator.virtual for v in op.operands)
+        copied = () if is_sink else self.model.copied_inputs(op)
+        scratch = sum(self.bytes(op.operands[n]) for n in copied)
+        scratch += 0 if is_sink else xla_buffers.stacked_index_bytes(op)
+        if self.in_loop:
+            scratch += self.model.scratch_in_loop(op, self.uses)
+        if not is_sink and (size := self.model.held_from_start(op)):
+            self.copies[op.results[1]] = _Buffer(op.operands[0], size, 0, time)
+        overwritten = self._overwritten(op)
+        for n, result in enumerate(op.results):
+            buffer = self.buffers.get(overwritten[n]) if overwritten else None
+            if buffer is None or buffer.last > time or self._reads_elsewhere(op, overwritten[n]):
+                buffer = _Buffer(result, self.bytes(result), time, time)
+            elif isinstance(op, Structured) and not isinstance(op.payload, Scatter):
+                self._hold_partial(result, time)
+            buffer.last = max(time, self.last_read[result])
+            self.buffers[result] = buffer
+        if isinstance(op, Opaque) and not op.regions and op.name != "jax.optimization_barrier":
+            scratch += sum(map(self.bytes, op.results))
+            scratch += dict(op.attributes).get("jaxtile.scratch", 0)
+        if _is_loop(op) and self.block is self.uses.function.body:
+            for value in (v for v in op.reads if v not in self.buffers):  # copied at the start
+                self.copies[value] = _Buffer(value, self.model.loop_copy(value), 0, time)
+        return scratch, self.estimator.inside(op)
+
+    def _hold_partial(self, result: Value, time: int) -> None:
+        """What an op then combines with its destination. A user may do that combining later."""
+        users = self.uses.users[result]
+        deferred = len(users) == 1 and all(map(xla_buffers.is_pointwise, users))
+        last = self.last_read[result] if deferred else time
+        self.buffers[Value(result.type)] = _Buffer(result, self.bytes(result), time, last)
+
+    @staticmethod
+    def _overwritten(op: Op) -> tuple[Value, ...]:
+        """For each result, the operand whose buffer it takes if nothing else needs that."""
+        match op:
+            case InsertSlice():
+                return (op.dest,)
+            case For() | While() | Nest():
+                return op.inits
+            case Structured() | Forall():
+                return op.outputs
+            case Opaque() if op.name == "jax.optimization_barrier":
+                return op.args
+        return ()
+
+    @staticmethod
+    def _reads_elsewhere(op: Op, value: Value) -> bool:
+        return op.reads.count(value) > 1
+
+
+def _is_loop(op: Op | None) -> bool:
+    return isinstance(op, For | While | Forall | Nest)

@@ -1,0 +1,48 @@
+"""What the estimate asks a back end about its compiler. The answers here hold on any platform."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from jaxtile.analysis.uses import Uses
+from jaxtile.ir.ops import Block, Op
+from jaxtile.ir.types import DType, TensorType, Value, element_bytes, element_count
+from jaxtile.memory import xla_buffers
+
+_ALIGNMENT = 64  # bytes, of each buffer
+
+
+@dataclass(frozen=True)
+class BufferModel:
+    def temporary_bytes(self, value: Value) -> int:
+        if not isinstance(value.type, TensorType):
+            return 0
+        size = element_count(value.type) * self.element(value.dtype)
+        return -(-size // _ALIGNMENT) * _ALIGNMENT
+
+    def element(self, dtype: DType) -> int:
+        """The bytes of one element of a temporary."""
+        return element_bytes(dtype)
+
+    def orders(self, block: Block, uses: Uses) -> list[tuple[Op, ...]]:
+        """The orders in which the compiler might run a block's ops. The worst one counts."""
+        return [block.ops]
+
+    def copied_inputs(self, op: Op) -> list[int]:
+        """The inputs that `op` may copy before it starts."""
+        return xla_buffers.rearranged_inputs(op)
+
+    def unfused_part(self, op: Op, uses: Uses) -> tuple[Value, int] | None:
+        """What is written out on the way to a result, even a fused one: its like, and its bytes."""
+        return None
+
+    def scratch_in_loop(self, op: Op, uses: Uses) -> int:
+        return 0
+
+    def held_from_start(self, op: Op) -> int:
+        """The bytes of what `op` needs that depends on nothing, and so is made at once."""
+        return 0
+
+    def loop_copy(self, value: Value) -> int:
+        """The bytes of a copy through which a loop reads an argument or writes a result."""
+        return 0

@@ -1,0 +1,100 @@
+"""What XLA does with an op on any platform: fuse it into its user, or give it a buffer."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Collection
+
+from jaxtile.ir.ops import Op
+from jaxtile.ir.payloads import (
+    ArgReduce,
+    Contract,
+    Copy,
+    Elementwise,
+    Gather,
+    Iota,
+    Kernel,
+    RandomBits,
+    Reduce,
+    Scatter,
+    TopK,
+)
+from jaxtile.ir.structured import Structured
+from jaxtile.ir.tensor import (
+    Cast,
+    CollapseShape,
+    Empty,
+    ExpandShape,
+    ExtractSlice,
+    InsertSlice,
+    Pad,
+)
+from jaxtile.ir.types import Value
+
+Reshape = Cast | ExpandShape | CollapseShape
+
+
+def is_pointwise(op: Op) -> bool:
+    """Whether each element of its result comes from a fixed few elements of its operands."""
+    if not isinstance(op, Structured):
+        return isinstance(op, Empty | ExtractSlice | Pad | Reshape)
+    if isinstance(op.payload, Contract) and op.payload.has_algorithm:
+        return False
+    if isinstance(op.payload, Reduce | Contract | Scatter):
+        return all(op.extents[n] == 1 for n in op.reduced_loops)
+    return isinstance(op.payload, Copy | Elementwise | Iota | RandomBits) and len(op.results) == 1
+
+
+def is_fused(op: Op, users: Collection[Op], is_free: bool) -> bool:
+    """Whether `op` gets no buffer. One that `is_free` of data is repeated for each of its users."""
+    if not is_pointwise(op) or (len(users) != 1 and not is_free):
+        return False
+    return all(is_pointwise(user) or _only_writes_into(user, op.results[0]) for user in users)
+
+
+def may_be_repeated(op: Op, users: Collection[Op]) -> bool:
+    """XLA may redo a comparison in each user, and so keep its operands in place of the mask."""
+    if not isinstance(op, Structured) or not isinstance(op.payload, Elementwise):
+        return False
+    return op.results[0].dtype.kind == "bool" and all(map(is_pointwise, users))
+
+
+def _only_writes_into(user: Op, value: Value) -> bool:
+    if isinstance(user, InsertSlice):
+        return True
+    return isinstance(user, Structured) and value not in user.inputs
+
+
+def rearranged_inputs(op: Op) -> list[int]:
+    """The inputs that `op` may copy before it starts: to transpose, pad or sort them."""
+    if not isinstance(op, Structured) or is_pointwise(op):
+        return []
+    inputs = range(len(op.inputs))
+    if isinstance(op.payload, Contract):
+        return [n for n in inputs if not _is_matrix(op, n)]
+    if isinstance(op.payload, Gather):
+        return list(inputs[1:])
+    if isinstance(op.payload, Scatter):  # with batch axes, its destination may be transposed too
+        batched = any(n not in op.reduced_loops for m in op.input_maps[1:] for n in m.used_loops)
+        return list(range(len(inputs) + batched))
+    return list(inputs) if isinstance(op.payload, Kernel | TopK | ArgReduce) else []
+
+
+def stacked_index_bytes(op: Op) -> int:
+    """A gather or scatter on several axes broadcasts its indices together, and stacks them."""
+    if not isinstance(op, Structured) or not isinstance(op.payload, Gather | Scatter):
+        return 0
+    if is_pointwise(op) or len(op.inputs) < 3:
+        return 0
+    lengths = (op.extents[n] for n in {n for m in op.input_maps[1:] for n in m.used_loops})
+    return 4 * (len(op.inputs) - 1) * math.prod(n for n in lengths if isinstance(n, int))
+
+
+def _is_matrix(op: Structured, position: int) -> bool:
+    """Whether an operand of a product is laid out as batch, then rows and columns in some order."""
+    if not op.maps[position].is_projection:
+        return False
+    other, kept = op.maps[1 - position].used_loops, op.output_maps[0].used_loops
+    loops = [n for n in op.maps[position].used_loops if op.extents[n] != 1]
+    roles = ["s" if n not in kept else "b" if n in other else "f" for n in loops]
+    return roles in (sorted(roles), sorted(roles, key="bsf".index)) and roles.count("s") < 2

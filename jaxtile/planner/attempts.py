@@ -1,0 +1,79 @@
+"""A schedule that the search is trying. It is applied and measured only if asked, and only once."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from jaxtile.backends import Backend
+from jaxtile.ir.function import Function
+from jaxtile.memory.estimate import Memory, estimate_memory
+from jaxtile.planner.choice import Choice, Chooser
+from jaxtile.planner.steps import steps_for
+from jaxtile.planner.unrolling import unroll_steps
+from jaxtile.rewrites.canonical.opening import open_nests
+from jaxtile.rewrites.finishing import finish_like_nests_once
+from jaxtile.schedule import FoldAdds, Schedule, Step, labelled
+
+
+@dataclass(frozen=True, eq=False)
+class Attempt:
+    function: Function  # after `steps`
+    backend: Backend
+    devices: int
+    steps: Sequence[Step] = ()
+    chosen: Sequence[Choice] = ()  # what the last of the steps were made from
+    parent: Attempt | None = None
+    _children: dict[Schedule, Attempt] = field(default_factory=dict)
+
+    def then(self, steps: Sequence[Step], chosen: Sequence[Choice] = ()) -> Attempt:
+        if not (schedule := Schedule(steps)):
+            return self
+        if schedule not in self._children:
+            self._children[schedule] = Attempt(
+                schedule.apply(self.function),
+                self.backend,
+                self.devices,
+                [*self.steps, *steps],
+                chosen,
+                self,
+            )
+        return self._children[schedule]
+
+    def with_nests(self, chosen: Sequence[Choice]) -> Attempt:
+        return self.then(steps_for(self.chooser.uses, chosen), chosen)
+
+    @cached_property
+    def unrolled(self) -> Attempt:
+        return self.then(unroll_steps(self.function, self.backend, self.devices))
+
+    @cached_property
+    def chooser(self) -> Chooser:
+        """For further nests. Those inside a ragged one are planned for each of its peeled parts."""
+        static = self.function
+        if self.chosen:
+            static = labelled(open_nests(static, lambda nest: not nest.grid.is_one_body))
+        return Chooser(static, self.backend, self.devices)
+
+    @property
+    def untiled(self) -> Function:
+        return self.parent.untiled if self.parent else self.function
+
+    @cached_property
+    def tiled(self) -> Function:
+        return FoldAdds().apply(self.function)
+
+    @cached_property
+    def finished(self) -> Function:
+        return finish_like_nests_once(self.tiled, self.untiled) if self.steps else self.function
+
+    @cached_property
+    def memory(self) -> Memory:
+        return estimate_memory(self.finished, self.backend.buffers)
+
+    @property
+    def tile_bytes(self) -> int:
+        """How much of the peak is inside a nest."""
+        nests = (moment for moment in self.memory.path if moment.op.origin.is_rewritten)
+        return next((m.inside for m in nests if m.op.regions), 0)

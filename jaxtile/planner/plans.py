@@ -1,0 +1,119 @@
+"""The plans for one function: untiled, by the user's steps, or the fastest within an aim."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from jaxtile.backends import Backend
+from jaxtile.ir.function import Function
+from jaxtile.memory.estimate import Memory, estimate_memory
+from jaxtile.planner.attempts import Attempt
+from jaxtile.planner.overrun import explain_overrun
+from jaxtile.planner.search import search
+from jaxtile.rewrites.driver import Note
+from jaxtile.rewrites.finishing import finish, finish_like_nests_once
+from jaxtile.schedule import FoldAdds, Schedule, Step, apply, labelled
+
+_LEAST_SHARE = 0.25  # of an aim, that is planned for however much of it the call saves
+
+
+@dataclass(frozen=True)
+class Plan:
+    before: Function
+    schedule: Schedule
+    tiled: Function  # `before`, after the schedule's steps
+    function: Function  # and then finished for lowering, with one copy of like nests
+    memory: Memory
+    budget: int | None
+    saved: int  # bytes that the call holds for a backward pass, beside its own temporaries
+    import_notes: Sequence[Note]
+
+    @property
+    def peak_bytes(self) -> int:
+        return self.memory.peak + self.saved
+
+    @property
+    def overrun(self) -> str | None:
+        """Why the plan does not fit its budget, or None if it does."""
+        if self.budget is None or self.peak_bytes <= self.budget:
+            return None
+        return explain_overrun(self.function, self.memory, self.budget, self.saved)
+
+    @property
+    def after(self) -> Function:
+        """What `function` computes, with each nest written out where it runs."""
+        return self._written_out[0]
+
+    @property
+    def notes(self) -> list[Note]:
+        return [*self.import_notes, *self._written_out[1]]
+
+    @cached_property
+    def _written_out(self) -> tuple[Function, list[Note]]:
+        notes: list[Note] = []
+        return finish(self.tiled, self.before, notes) if self.schedule else self.tiled, notes
+
+
+@dataclass(frozen=True)
+class Planner:
+    """Keeps what it has costed and tried, so that planning again for another aim is cheap.
+
+    The budget and each aim are for one of `devices`, and include `saved`.
+    """
+
+    function: Function
+    backend: Backend
+    budget: int | None = None
+    saved: int = 0
+    devices: int = 1
+    notes: Sequence[Note] = ()
+
+    @property
+    def untiled(self) -> Plan:
+        return self._plan([], self._start.function, self._start.function, self._start.memory)
+
+    def following(self, steps: Sequence[Step]) -> Plan:
+        if not steps:
+            return self.untiled
+        tiled = apply(steps, self._start.function)
+        finished = finish_like_nests_once(tiled, self._start.function)
+        return self._plan(steps, tiled, finished, estimate_memory(finished, self.backend.buffers))
+
+    def within(self, aim: int) -> Plan:
+        """The fastest plan that fits `aim`, or else one that comes near."""
+        aim = max(aim - self.saved, int(aim * _LEAST_SHARE))
+        untiled = self._start.memory.peak
+        if self.backend.tiles_for_speed_above is None and untiled <= aim:
+            return self.untiled
+        best = search(self._start, aim)
+        if not best.steps or aim < best.memory.peak >= untiled:
+            return self.untiled
+        return self._plan([*best.steps, FoldAdds()], best.tiled, best.finished, best.memory)
+
+    @cached_property
+    def _start(self) -> Attempt:
+        return Attempt(labelled(self.function), self.backend, self.devices)
+
+    def _plan(
+        self, steps: Sequence[Step], tiled: Function, finished: Function, memory: Memory
+    ) -> Plan:
+        before, schedule = self._start.function, Schedule(steps)
+        return Plan(before, schedule, tiled, finished, memory, self.budget, self.saved, self.notes)
+
+
+def plan(
+    function: Function, budget: int, backend: Backend, saved: int = 0, devices: int = 1
+) -> Plan:
+    return Planner(function, backend, budget, saved, devices).within(budget)
+
+
+def replay(
+    function: Function,
+    steps: Sequence[Step],
+    backend: Backend,
+    budget: int | None = None,
+    saved: int = 0,
+) -> Plan:
+    return Planner(function, backend, budget, saved).following(steps)

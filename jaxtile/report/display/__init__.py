@@ -1,0 +1,1 @@
+"""Draws a report in a terminal or a notebook."""

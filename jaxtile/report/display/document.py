@@ -1,0 +1,134 @@
+"""The blocks that a report is made of. `terminal` and `html` each draw them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+
+Tone = Literal["plain", "quiet", "good", "bad", "warning", "before", "after", "source"]
+
+
+class Words(NamedTuple):
+    text: str
+    tone: Tone = "plain"
+
+
+Cell = str | Words
+
+
+@dataclass(frozen=True)
+class Title:
+    text: str
+    verdict: Words
+
+
+@dataclass(frozen=True)
+class Heading:
+    text: str
+    aside: str = ""
+
+
+@dataclass(frozen=True)
+class Table:
+    header: Sequence[str]  # empty for a list of names and values
+    rows: Sequence[Sequence[Cell]]
+    numeric: Sequence[int] = ()  # the columns to align on the right
+
+
+@dataclass(frozen=True)
+class Measure:
+    """One quantity before and after, drawn as a pair of bars."""
+
+    name: str
+    amounts: tuple[float, float]
+    texts: tuple[str, str]
+    remark: Words
+
+    @property
+    def sides(self) -> list[tuple[str, Tone, float, str]]:
+        """For each bar: its name, its tone, its share of the longer one, and its text."""
+        amounts = np.nan_to_num(self.amounts)
+        before, after = amounts / (amounts.max() or 1)
+        return [
+            ("original", "before", before, self.texts[0]),
+            ("tiled", "after", after, self.texts[1]),
+        ]
+
+
+@dataclass(frozen=True)
+class Code:
+    text: str
+
+
+@dataclass(frozen=True)
+class Folded:
+    """Code that a notebook shows on request, and a terminal leaves out."""
+
+    summary: str
+    code: object  # printed only where it is shown
+
+
+@dataclass(frozen=True)
+class MemoryProfile:
+    """Bytes in use at each op. Only a notebook shows it."""
+
+    before: Sequence[int]
+    after: Sequence[tuple[str, Sequence[int]]]  # for each call, its name and its profile
+    budget: int | None
+
+
+@dataclass(frozen=True)
+class TileGrid:
+    live: np.ndarray  # rows by columns: whether each tile runs
+
+
+@dataclass(frozen=True)
+class Card:
+    """Facts about one thing, beside its picture."""
+
+    title: str
+    aside: str
+    facts: Table
+    grid: TileGrid | None
+
+
+Block = Title | Heading | Words | Table | list[Measure] | Code | Folded | MemoryProfile | Card
+
+
+class Report:
+    """Shows its blocks wherever it is printed or displayed."""
+
+    def blocks(self) -> Iterable[Block]:
+        raise NotImplementedError
+
+    def text(self) -> str:
+        """Plain text, at most 80 columns wide."""
+        from jaxtile.report.display import terminal
+
+        return terminal.to_text(self.blocks(), colour=False)
+
+    def html(self) -> str:
+        """A fragment that needs no other file."""
+        from jaxtile.report.display import html
+
+        return html.to_html(self.blocks())
+
+    def __str__(self) -> str:
+        """In colour if standard output is a terminal."""
+        from jaxtile.report.display import terminal
+
+        return terminal.to_text(self.blocks(), colour=True)
+
+    def __repr__(self) -> str:
+        return self.text()
+
+    def __rich__(self) -> Any:
+        from jaxtile.report.display import terminal
+
+        return terminal.to_renderable(self.blocks())
+
+    def _repr_html_(self) -> str:
+        return self.html()

@@ -1,0 +1,89 @@
+"""Numbers, types and schedules as a report writes them."""
+
+from __future__ import annotations
+
+import math
+import re
+import textwrap
+from collections.abc import Iterator, Sequence
+
+from jaxtile.report.display.document import Words
+from jaxtile.schedule import ForGrad, Step
+
+WIDTH = 80
+
+_STRING_OR_KEY = re.compile(r'"(?:\\.|[^"\\])*"(: )?')
+
+
+def format_seconds(seconds: float) -> str:
+    unit, scale = next(
+        ((u, s) for u, s in (("s", 1), ("ms", 1e3)) if seconds * s >= 1), ("us", 1e6)
+    )
+    return f"{format_ratio(seconds * scale)} {unit}"
+
+
+def format_flops(count: float) -> str:
+    if math.isnan(count):
+        return "unknown"
+    power = min(int(math.log10(max(count, 1))) // 3, 5)
+    return f"{format_ratio(count / 1000**power)} {' kMGTP'[power].strip()}flop"
+
+
+def format_ratio(ratio: float) -> str:
+    return f"{ratio:,.0f}" if ratio >= 99.5 else f"{ratio:.1f}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def change(before: float, after: float, less: str, more: str) -> Words:
+    """Such as "12.0x less"."""
+    if math.isclose(before, after, rel_tol=0.05):
+        return Words("about the same", "quiet")
+    if not (before > 0 and after > 0):
+        return Words("")
+    if after < before:
+        return Words(f"{format_ratio(before / after)}x {less}", "good")
+    return Words(f"{format_ratio(after / before)}x {more}", "warning")
+
+
+def how_to_paste(budget: int | None) -> str:
+    """A schedule alone would not keep to the budget at other shapes."""
+    return f"for jaxtile.tile({'' if budget is None else 'memory=..., '}schedule=schedule)"
+
+
+def pasteable(schedule: Sequence[Step]) -> str:
+    """Python for `schedule`, in lines that fit a terminal."""
+    inner = [s for g in schedule if isinstance(g, ForGrad) for s in (*g.forward, *g.backward)]
+    names = ", ".join(sorted({type(step).__name__ for step in (*schedule, *inner)}))
+    imports = [f"from jaxtile.schedule import {names}"] if names else []
+    return "\n".join([*imports, *_list_lines("schedule = ", schedule, "", "")])
+
+
+def _list_lines(start: str, steps: Sequence[Step], end: str, indent: str) -> Iterator[str]:
+    if not steps:
+        yield f"{indent}{start}[]{end}"
+        return
+    yield f"{indent}{start}["
+    for step in steps:
+        yield from _step_lines(step, indent + "    ")
+    yield f"{indent}]{end}"
+
+
+def _step_lines(step: Step, indent: str) -> Iterator[str]:
+    inner = indent + "    "
+    if isinstance(step, ForGrad) and (step.forward or step.backward):
+        yield f"{indent}ForGrad("
+        for name, steps in (("forward=", step.forward), ("backward=", step.backward)):
+            yield from _list_lines(name, steps, ",", inner) if steps else ()
+        if step.memory is not None:
+            yield f"{inner}memory={step.memory!r},".replace("'", '"')
+        yield f"{indent}),"
+        return
+    # A line may break at any space but one in a string, or between a key and its value.
+    glued = _STRING_OR_KEY.sub(lambda match: match[0].replace(" ", "\0"), f"{step},")
+    wrapper = textwrap.TextWrapper(
+        WIDTH - 2, indent, inner, break_long_words=False, break_on_hyphens=False
+    )
+    yield from (line.replace("\0", " ") for line in wrapper.wrap(glued))

@@ -1,0 +1,1 @@
+"""`jaxtile.explain`."""

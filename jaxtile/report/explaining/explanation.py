@@ -1,0 +1,74 @@
+"""`jaxtile.explain`: what would be done to a function, from the shapes of its arguments alone."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from jaxtile.backends import Backend, backend_for
+from jaxtile.frontend.importer import import_jaxpr
+from jaxtile.memory.estimate import estimate_memory
+from jaxtile.report.calls import Call, find_calls, schedule_of
+from jaxtile.report.caveats import find_caveats
+from jaxtile.report.display.document import Block, Report
+from jaxtile.report.explaining.findings import ExplainedCall, Findings
+from jaxtile.report.explaining.flops import count_flops
+from jaxtile.report.explaining.intermediates import find_intermediates
+from jaxtile.report.explaining.nests import find_nests
+from jaxtile.report.explaining.page import page
+from jaxtile.report.subject import Subject
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Explanation(Findings, Report):
+    """Print it, or show it in a notebook. Its sizes are estimates of temporaries, in bytes."""
+
+    def blocks(self) -> Iterable[Block]:
+        return page(self)
+
+
+def explain(
+    fun: Callable[..., Any],
+    /,
+    *args: Any,
+    grad: bool = False,
+    argnums: int | Iterable[int] | None = None,
+    platform: str | None = None,
+    **kwargs: Any,
+) -> Explanation:
+    """Says how `fun(*args, **kwargs)` would be tiled. Nothing is compiled or run.
+
+    Args:
+        fun: a decorated function, whose options are used, or a plain one.
+        args, kwargs: its arguments. A `jax.ShapeDtypeStruct` may stand for an array.
+        grad: explain its value and gradient, as `jax.value_and_grad` or `jax.vjp` computes them.
+        argnums: the arguments to differentiate; by default, every floating-point array.
+        platform: "cpu", "cuda", "rocm" or "tpu", present or not; by default, JAX's own.
+    """
+    backend = backend_for(platform)
+    subject = Subject(fun, args, kwargs, grad, argnums)
+    calls = find_calls(subject, platform=platform)
+    explained = [_explained(call, backend) for call in calls]
+    untiled = explained[0].before
+    if grad or len(calls) > 1:  # the calls already rebuild what the original would have saved
+        jaxpr = subject.trace(subject.original())
+        untiled = import_jaxpr(jaxpr, subject.options.name, backend.platform, subject.devices)
+    return Explanation(
+        subject.title,
+        backend.platform,
+        subject.options.memory,
+        schedule_of(calls, [call.plan.schedule for call in explained]),
+        explained,
+        estimate_memory(untiled, backend.buffers),
+        count_flops(untiled),
+        find_caveats(subject),
+    )
+
+
+def _explained(call: Call, backend: Backend) -> ExplainedCall:
+    plan, options = call.plan(backend), call.options
+    nests = find_nests(plan)
+    by_hand = options.schedule is not None and (options.role == "call") != bool(options.for_grad)
+    intermediates = find_intermediates(plan, nests, by_hand)
+    return ExplainedCall(options.role, plan, nests, intermediates, count_flops(plan.after))

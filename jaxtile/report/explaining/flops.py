@@ -1,0 +1,73 @@
+"""Counts arithmetic: two operations for each term of a product, and one for any other element."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from jaxtile.analysis.uses import Uses
+from jaxtile.ir.builder import static_shape
+from jaxtile.ir.control import Forall, Switch
+from jaxtile.ir.function import Function
+from jaxtile.ir.grid import Grid
+from jaxtile.ir.nest import grid_of
+from jaxtile.ir.ops import Op
+from jaxtile.ir.payloads import Contract, Copy, Iota
+from jaxtile.ir.structured import Structured
+from jaxtile.memory import xla_buffers
+from jaxtile.tiling import geometry
+from jaxtile.tiling.windows import Span, volume
+
+
+def computes(op: Op) -> bool:
+    """Whether `op` does more than move data or number it."""
+    return isinstance(op, Structured) and not isinstance(op.payload, Copy | Iota)
+
+
+def tile_flops(op: Op, shape: Sequence[int | None]) -> float:
+    """`shape` has a length for each of the op's loops. NaN if one is known only at run time."""
+    if not isinstance(op, Structured) or not computes(op):
+        return 0
+    if None in shape:
+        return math.nan
+    domain = geometry.visited(op, tuple(Span(0, length or 0) for length in shape))
+    is_product = isinstance(op.payload, Contract) and not xla_buffers.is_pointwise(op)
+    return volume(domain) * (2 if is_product else 1)
+
+
+def grid_flops(grid: Grid) -> float:
+    """Of one run of a nest."""
+    flops = grid.full_steps * sum(tile_flops(tile.op, tile.shape) for tile in grid.computed)
+    if grid.live is None:
+        return flops
+    share = grid.live.visited.astype(float)
+    for extent, size, _ in reversed(grid.loops):
+        lengths = np.minimum(size, (extent or 1) - size * np.arange(share.shape[-1]))
+        share = np.average(share, axis=-1, weights=lengths)
+    return flops * float(np.mean(share))
+
+
+def repeats(uses: Uses, op: Op) -> float:
+    """How often `op` runs in one call. A loop whose length is not static counts once."""
+    count = 1.0
+    for outer in uses.enclosing(op):
+        takes_turns = isinstance(outer, Switch) and outer.origin.is_rewritten
+        trips = uses.trips(outer)
+        count *= 1 / len(outer.regions) if takes_turns else 1 if trips is None else trips
+    return count
+
+
+def count_flops(function: Function) -> float:
+    uses = Uses.of(function)
+    flops = 0.0
+    dynamic: dict[Grid, float] = {}  # the nests whose loops do not show how much of them runs
+    for op in uses.ops:
+        if any(grid_of(outer) in dynamic for outer in uses.enclosing(op)):
+            continue
+        if (grid := grid_of(op)) and (grid.live is not None or isinstance(op, Forall)):
+            dynamic[grid] = grid_flops(grid) * repeats(uses, op)
+        elif isinstance(op, Structured):
+            flops += tile_flops(op, static_shape(op.extents)) * repeats(uses, op)
+    return flops + sum(dynamic.values())

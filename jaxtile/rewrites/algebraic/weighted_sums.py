@@ -1,0 +1,118 @@
+"""Finds one of the sums in attention's gradient from the forward pass's result."""
+
+from __future__ import annotations
+
+from jaxtile.analysis.uses import Uses
+from jaxtile.errors import Declined
+from jaxtile.ir.affine import projection
+from jaxtile.ir.builder import Builder
+from jaxtile.ir.ops import Op
+from jaxtile.ir.payloads import Contract, Reduce
+from jaxtile.ir.structured import PARALLEL, REDUCTION, Structured, elementwise_name
+from jaxtile.ir.types import Value
+from jaxtile.rewrites.algebraic.softmax import Factor, scaled
+from jaxtile.rewrites.edit import Edit
+from jaxtile.tiling.rescaling import Axes, Link, find_rescaling, step_back
+
+Placed = tuple[Value, Axes]  # a value, and the sum's loop for each of its axes
+
+
+def reuse_weighted_sum(edit: Edit, op: Op) -> None:
+    """`sum(e * (g @ v.T))` along `e`'s rows is `sum(g * (e @ v))`, where `e @ v` is already known.
+
+    Attention's gradient has the first, which would take a pass over the scores of its own.
+    Sound if `g` has the sum's own type, of 32 bits or more: it only regroups the sum's terms.
+    """
+    if isinstance(op, Structured) and op.payload == Reduce("add") and find_rescaling(edit.uses, op):
+        b = Builder(op.origin)
+        if (value := _from_weighted_sum(b, edit.uses, op)) is not None:
+            edit.replace([op], b.ops, [value])
+
+
+def _product(uses: Uses, link: Link, position: int) -> list[Factor]:
+    """The factors of an input of `link`. A negation is the factor "neg"."""
+    inner = step_back(uses, link, position)
+    name = None if inner is None else elementwise_name(inner.op)
+    if inner is None or name not in ("mul", "div", "neg") or len(inner.loops) < len(link.loops):
+        return [("mul", link.op.inputs[position], link.loops_of(position))]
+    if name == "mul":
+        return _product(uses, inner, 0) + _product(uses, inner, 1)
+    last = inner.op.inputs[-1], inner.loops_of(len(inner.op.inputs) - 1)
+    return [*_product(uses, inner, 0), (name, *last)]
+
+
+def _from_weighted_sum(b: Builder, uses: Uses, total: Structured) -> Value | None:
+    """`total`, if only two of its factors vary along it: weights, and a product."""
+    summed = set(total.reduced_loops)
+    factors = _product(uses, Link(total, 0, tuple(range(len(total.iterators)))), 0)
+    negations = sum(name == "neg" for name, *_ in factors)
+    factors = [factor for factor in factors if factor[0] != "neg"]
+    varying = [factor for factor in factors if not summed.isdisjoint(factor[2])]
+    if len(varying) != 2 or any(name == "div" for name, *_ in varying):
+        return None
+    if uses.splat(total.outputs[0]) != 0:
+        return None
+    for weights, product in (varying, varying[::-1]):
+        if (value := _regrouped(b, uses, total, weights[1:], product[1:])) is not None:
+            value = b.elementwise("neg", value) if negations % 2 else value
+            return scaled(b, total, value, [f for f in factors if f not in varying])
+    return None
+
+
+def _regrouped(
+    b: Builder, uses: Uses, total: Structured, weights: Placed, scores: Placed
+) -> Value | None:
+    """The sum of `weights * (g @ v.T)`, from a `weights @ v` that comes before it."""
+    product = uses.producer.get(scores[0])
+    if not _is_plain_product(uses, product) or not isinstance(product, Structured):
+        return None
+    inner = [len(total.iterators) + k for k in range(len(product.reduced_loops))]  # new loops
+    loops = dict(zip(product.output_maps[0].used_loops, scores[1]))
+    loops |= zip(product.reduced_loops, inner)
+    sides = [
+        (v, tuple(map(loops.__getitem__, m.used_loops)))
+        for v, m in zip(product.inputs, product.maps)
+    ]
+    kept = total.output_maps[0].used_loops
+    for (g, g_loops), v in (sides, sides[::-1]):
+        known = _weighted_sum(uses, total, weights, v)
+        varies = not set(total.reduced_loops).isdisjoint(g_loops)
+        if known is None or varies:
+            continue
+        if g.dtype != total.result.dtype:
+            raise Declined("the product's operands are narrower than the sum")
+        order = [*kept, *inner]
+        maps = [projection(len(order), map(order.index, m)) for m in (g_loops, known[1], kept)]
+        iterators = [PARALLEL] * len(kept) + [REDUCTION] * len(inner)
+        return b.generic(product.payload, [g, known[0]], total.outputs, maps, iterators).result
+    return None
+
+
+def _is_plain_product(uses: Uses, op: Op | None) -> bool:
+    return (
+        isinstance(op, Structured)
+        and isinstance(op.payload, Contract)
+        and all(indexing.is_projection for indexing in op.maps)
+        and uses.splat(op.outputs[0]) == 0
+    )
+
+
+def _weighted_sum(uses: Uses, total: Structured, weights: Placed, values: Placed) -> Placed | None:
+    """A contraction of these two operands over the loops of `total`, if one comes before it."""
+    summed = set(total.reduced_loops)
+    for op in uses.users[weights[0]]:
+        if uses.block[op] is not uses.block[total] or uses.position[op] > uses.position[total]:
+            continue
+        if not _is_plain_product(uses, op) or not isinstance(op, Structured):
+            continue
+        for operands in ((weights, values), (values, weights)):
+            if op.inputs != tuple(value for value, _ in operands):
+                continue
+            pairs = {
+                p for (_, loops), m in zip(operands, op.maps) for p in zip(m.used_loops, loops)
+            }
+            loops = dict(pairs)
+            one_to_one = len(pairs) == len(loops) == len(set(loops.values()))
+            if one_to_one and {loops[n] for n in op.reduced_loops} == summed:
+                return op.result, tuple(loops[n] for n in op.output_maps[0].used_loops)
+    return None

@@ -1,0 +1,1 @@
+"""Rewrites that tidy a function and leave every number as it is."""

@@ -1,0 +1,79 @@
+"""Moves out of a `for` what is the same in each of its steps, where that costs little memory."""
+
+from __future__ import annotations
+
+from jaxtile.ir.control import For, Forall, While
+from jaxtile.ir.function import Function
+from jaxtile.ir.ops import Block, Op, Opaque
+from jaxtile.ir.payloads import Copy, Reduce
+from jaxtile.ir.structured import Structured
+from jaxtile.ir.tensor import Cast, Empty, ExtractSlice
+from jaxtile.ir.types import Value, byte_size, is_static
+from jaxtile.rewrites.driver import Note, attempt
+
+
+def hoist_invariants(function: Function, notes: list[Note] | None = None) -> Function:
+    """Only scalars leave an outermost loop. Masks and broadcasts stay fused with their users."""
+    return function.with_body(_hoist(function.body, False, notes))
+
+
+def _hoist(block: Block, in_loop: bool, notes: list[Note] | None) -> Block:
+    ops: list[Op] = []
+    for op in block.ops:
+        if op.regions and not isinstance(op, Structured):
+            inside = in_loop or isinstance(op, For | Forall | While)
+            op = op.with_regions(tuple(_hoist(region, inside, notes) for region in op.regions))
+        hoisted = attempt(hoist_from_loop, op, notes, op, in_loop) if isinstance(op, For) else None
+        ops += hoisted or [op]
+    return Block(block.args, tuple(ops), block.yields)
+
+
+def hoist_from_loop(loop: For, in_loop: bool) -> list[Op] | None:
+    body = loop.body
+    if not (moved := _invariants(body, tensors_too=in_loop)):
+        return None
+    kept = Block(body.args, tuple(op for op in body.ops if op not in moved), body.yields)
+    return [*(op for op in body.ops if op in moved), loop.with_regions((kept,))]
+
+
+def _invariants(body: Block, tensors_too: bool) -> set[Op]:
+    moved: set[Op] = set()
+    staying = set(body.args)
+    # Invariant empties and fills, each with the ops that make it. They follow a user that moves.
+    destinations: dict[Value, list[Op]] = {}
+    for op in body.ops:
+        outputs = op.outputs if isinstance(op, Structured) else ()
+        along = [made for output in outputs for made in destinations.get(output, ())]
+        blocked = (v in staying and not (v in outputs and v in destinations) for v in op.reads)
+        if _is_movable(op) and not any(blocked):
+            is_scalar = not any(v.shape for v in op.results + _read_in_place(op))
+            if is_scalar or (tensors_too and _does_not_grow(op)):
+                moved.update([*along, op])
+                continue
+            if _is_destination(op):
+                destinations[op.result] = [*along, op]
+        staying.update(op.results)
+    return moved
+
+
+def _is_movable(op: Op) -> bool:
+    if isinstance(op, Structured):
+        return not op.has_effects
+    return bool(op.results) and not op.regions and not isinstance(op, Opaque)
+
+
+def _read_in_place(op: Op) -> tuple[Value, ...]:
+    return op.inputs if isinstance(op, Structured) and not isinstance(op.payload, Reduce) else ()
+
+
+def _is_destination(op: Op) -> bool:
+    is_fill = isinstance(op, Structured) and op.payload == Copy() and not op.inputs[0].shape
+    return is_fill or isinstance(op, Empty)
+
+
+def _does_not_grow(op: Op) -> bool:
+    if isinstance(op, ExtractSlice | Cast):
+        return True
+    sources = op.inputs if isinstance(op, Structured) else op.operands
+    largest = max((byte_size(value.type) for value in sources if value.shape), default=0)
+    return all(is_static(v.type) and byte_size(v.type) <= largest for v in op.results)

@@ -1,0 +1,43 @@
+"""Opens nests: expands them to `for` loops, and peels those so that every tile is static."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from jaxtile.ir.control import For
+from jaxtile.ir.expansion import expanded
+from jaxtile.ir.function import Function
+from jaxtile.ir.labels import renumbered
+from jaxtile.ir.nest import Nest
+from jaxtile.ir.ops import Op
+from jaxtile.ir.scalar import Affine
+from jaxtile.rewrites.canonical.canonicalize import STATIC_SHAPES
+from jaxtile.rewrites.canonical.peeling import make_carried_static, peel_ragged_end
+from jaxtile.rewrites.driver import Note, Patterns, rewrite
+
+
+def open_nests(
+    function: Function,
+    is_chosen: Callable[[Nest], bool] = lambda _: True,
+    notes: list[Note] | None = None,
+) -> Function:
+    return peel(function.with_body(expanded(function.body, is_chosen)), notes)
+
+
+def peel(function: Function, notes: list[Note] | None = None) -> Function:
+    if not any(map(_may_be_ragged, function.body.walk())):
+        return function
+    own: list[Note] = []
+    entering: Patterns = {For: (make_carried_static, peel_ragged_end)}
+    function = rewrite(function, STATIC_SHAPES, own, entering=entering)
+    if notes is not None:
+        notes += own
+    peeled = {n.op.origin.made_for for n in own if isinstance(n.op, For) and n.declined is None}
+    return function.with_body(renumbered(function.body, lambda op: op.origin.made_for in peeled))
+
+
+def _may_be_ragged(op: Op) -> bool:
+    return isinstance(op, For) and any(
+        isinstance(inner, Affine) and inner.kind == "min" and op.variable in inner.args
+        for inner in op.body.ops
+    )

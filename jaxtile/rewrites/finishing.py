@@ -1,0 +1,27 @@
+"""The last rewrites of a function that has been tiled, after which it can be lowered."""
+
+from __future__ import annotations
+
+from jaxtile.ir.function import Function
+from jaxtile.rewrites.canonical.branches import branch_on_selects
+from jaxtile.rewrites.canonical.canonicalize import canonicalize
+from jaxtile.rewrites.canonical.hoist import hoist_invariants
+from jaxtile.rewrites.canonical.opening import open_nests
+from jaxtile.rewrites.canonical.outlining import outline_like_nests
+from jaxtile.rewrites.driver import Note, apply_rule
+from jaxtile.rewrites.nests.one_copy import mark_forks, mark_unsteady_score
+
+
+def finish(function: Function, untiled: Function, notes: list[Note] | None = None) -> Function:
+    return _open_and_tidy(mark_forks(function, untiled, notes), notes)
+
+
+def finish_like_nests_once(function: Function, untiled: Function) -> Function:
+    """The same computation as `finish` gives, with a call in place of each nest that has a like."""
+    return _open_and_tidy(outline_like_nests(mark_forks(function, untiled), _open_and_tidy))
+
+
+def _open_and_tidy(function: Function, notes: list[Note] | None = None) -> Function:
+    function = hoist_invariants(open_nests(function, notes=notes), notes)
+    function = apply_rule(canonicalize(function, notes), mark_unsteady_score, notes)
+    return branch_on_selects(function, notes)

@@ -1,0 +1,1 @@
+"""Rewrites that only a schedule written by hand asks for."""

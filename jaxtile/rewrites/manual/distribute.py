@@ -1,0 +1,116 @@
+"""Prepares a `forall` to run: as a nest of `for`, and on devices that hold blocks of tensors."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from jaxtile.analysis.indices import Indices
+from jaxtile.analysis.uses import Uses
+from jaxtile.ir.affine import Bound, Expr, Index, as_index, expr
+from jaxtile.ir.builder import Builder
+from jaxtile.ir.control import Forall, is_parallel_write
+from jaxtile.ir.function import Function
+from jaxtile.ir.ops import Block, Op, substitute
+from jaxtile.ir.tensor import ExtractSlice, InsertSlice
+from jaxtile.ir.types import BOOL, TensorType, Value
+
+
+def as_loops(op: Forall) -> Block:
+    """A block of no arguments that yields the results of `op`. Its last op is the outer loop."""
+
+    def level(b: Builder, variables: Sequence[Value], carried: Sequence[Value]) -> Sequence[Value]:
+        if len(variables) < len(op.counts):
+            bounds = 0, op.counts[len(variables)], 1
+            return b.loop(bounds, carried, lambda b, at, rest: level(b, [*variables, at], rest))
+        mapping = dict(zip(op.body.args, [*variables, *carried]))
+        results = dict(zip(op.shared, carried))
+        b.ops += [_copy(inner, mapping) for inner in op.body.ops if not is_parallel_write(inner)]
+        for write in op.writes:
+            insert = replace(_copy(write, mapping), dest=results[write.dest])  # type: ignore[call-arg]
+            results[write.dest] = b.add(insert, write.dest.type).result
+        return list(results.values())
+
+    b = Builder(op.origin)
+    return b.block([], level(b, [], op.outputs))
+
+
+def _copy(op: Op, mapping: Mapping[Value, Value]) -> Op:
+    """`op`, reading through `mapping`. It defines the same values, whose sizes may be pinned."""
+    regions = tuple(substitute(region, mapping) for region in op.regions)
+    return op.with_operands(lambda value: mapping.get(value, value)).with_regions(regions)
+
+
+class Blocks(NamedTuple):
+    """Iteration i of a `forall`'s first axis stays within [i * size, (i + 1) * size) of `axis`."""
+
+    axis: int
+    size: int
+
+
+def find_blocks(op: Forall, known: Mapping[Value, int]) -> dict[Value, Blocks]:
+    """The shared outputs and captured tensors that `op` sees only in consecutive blocks."""
+    uses = Uses.of(Function("", op.body))
+    indices = Indices(uses, known)
+
+    def blocks_of(user: Op, tensor: Value) -> Blocks | None:
+        is_read = isinstance(user, ExtractSlice)
+        if not isinstance(user, ExtractSlice | InsertSlice):
+            return None
+        if not is_read and (user.results or user.source is tensor):
+            return None
+        for axis, place in enumerate(zip(user.offsets, user.sizes, user.strides)):
+            offset, size, stride = map(indices.of, place)
+            step = offset.terms.get(op.variables[0], 0) if isinstance(offset, Expr) else 0
+            walks = step > 0 and offset == expr(op.variables[0]) * step
+            if walks and stride == 1 and _at_most(size, step):
+                return Blocks(axis, step)
+        return None
+
+    found = {}
+    for tensor in (*op.shared, *op.body.captures):
+        seen = {blocks_of(user, tensor) for user in uses.users[tensor]}
+        if len(seen) == 1 and tensor not in uses.yielded and (blocks := seen.pop()):
+            found[tensor] = blocks
+    return found
+
+
+def _at_most(size: Index, limit: int) -> bool:
+    if isinstance(size, int):
+        return size <= limit
+    least = size.atom
+    is_min = isinstance(least, Bound) and least.kind == "min"
+    return is_min and any(_at_most(choice, limit) for choice in least.choices)  # type: ignore[union-attr]
+
+
+def localized(op: Forall, blocks: Mapping[Value, Blocks], first: Value) -> Forall:
+    """`op`, for tensors that hold only the blocks of the iterations from `first` on."""
+
+    def shifted(block: Block) -> Block:
+        b = Builder(op.origin)
+        for inner in block.ops:
+            if isinstance(inner, ExtractSlice | InsertSlice):
+                tensor = inner.source if isinstance(inner, ExtractSlice) else inner.dest
+                if tensor in blocks:
+                    axis, size = blocks[tensor]
+                    offsets = [as_index(offset) for offset in inner.offsets]
+                    offsets[axis] -= expr(first) * size
+                    inner = replace(inner, offsets=b.sizes(offsets))
+            b.ops.append(inner.with_regions(tuple(map(shifted, inner.regions))))
+        return b.block(block.args, block.yields)
+
+    return replace(op, body=shifted(op.body))
+
+
+def with_masks(op: Forall, positions: Sequence[int]) -> Forall:
+    """`op` with one more output for each at `positions`: which of its elements were written."""
+    masks = {op.shared[n]: Value(TensorType(op.shared[n].shape, BOOL)) for n in positions}
+    b = Builder(op.origin)
+    for write in op.writes:
+        if write.dest in masks:
+            b.add(replace(write, source=b.full(write.sizes, True, BOOL), dest=masks[write.dest]))
+    outputs = (*op.outputs, *(Value(mask.type) for mask in masks.values()))
+    body = Block((*op.body.args, *masks.values()), (*op.body.ops, *b.ops), ())
+    results = tuple(Value(output.type) for output in outputs)
+    return replace(op, outputs=outputs, body=body, results=results)

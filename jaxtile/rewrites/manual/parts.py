@@ -1,0 +1,48 @@
+"""Computes one part of an op into its place in the op's destinations."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from jaxtile.analysis.uses import Uses
+from jaxtile.errors import Declined
+from jaxtile.ir.builder import Builder
+from jaxtile.ir.ops import Op
+from jaxtile.ir.structured import Structured
+from jaxtile.ir.tensor import Cast, ExtractSlice
+from jaxtile.ir.types import Value
+from jaxtile.rewrites.edit import Edit
+from jaxtile.rewrites.nests.step import emit_step
+from jaxtile.rewrites.nests.subtiles import narrow
+from jaxtile.tiling import geometry
+from jaxtile.tiling.bounds_inference import Fuses, describe
+from jaxtile.tiling.cuts import Cuts
+from jaxtile.tiling.windows import Window, whole
+
+
+def emit_part(
+    b: Builder, edit: Edit, op: Op, domain: Window, dests: Sequence[Value], fuses: Fuses
+) -> list[tuple[Value, Window]]:
+    """For each result, its tile over `domain`, and where that belongs in its destination."""
+    windows = [geometry.result_window(op, result, domain) for result in op.results]
+    parts = [narrow(b, d, whole(r), window) for d, r, window in zip(dests, op.results, windows)]
+    return list(zip(emit_step(b, edit.infer_bounds({op: domain}, fuses), {op: parts})[op], windows))
+
+
+def check_cuts(uses: Uses, cuts: Cuts) -> None:
+    """Declines cuts that are not legal, or under which a tile would overwrite another's input."""
+    cuts.check()
+    for op in cuts.roots:
+        if not isinstance(op, Structured) or not op.output_buffers:
+            continue
+        accesses = list(zip(op.inputs + op.outputs, op.maps))
+        for written in accesses[len(op.inputs) :]:
+            shared = (a for a in accesses if _buffer(uses, a[0]) is _buffer(uses, written[0]))
+            if any(access != written for access in shared):
+                raise Declined(f"{describe(op)} writes a buffer that it also sees in another way")
+
+
+def _buffer(uses: Uses, view: Value) -> Value:
+    while isinstance(op := uses.producer.get(view), ExtractSlice | Cast):
+        view = op.source
+    return view

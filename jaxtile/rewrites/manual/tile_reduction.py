@@ -1,0 +1,45 @@
+"""Tiles a reduction into partial results, one for each place in a tile, and then combines them."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from jaxtile.errors import Declined
+from jaxtile.ir.grid import Cut
+from jaxtile.ir.ops import Op
+from jaxtile.ir.payloads import Body
+from jaxtile.ir.scalars.recognition import accumulation
+from jaxtile.ir.structured import Structured
+from jaxtile.rewrites.edit import Edit, Fusion
+from jaxtile.rewrites.manual.parts import check_cuts
+from jaxtile.rewrites.nests.building import NestBuilder, fuse_nothing, tile_to_nest
+from jaxtile.rewrites.nests.split_reduction import SplitReduction
+from jaxtile.tiling.bounds_inference import Fuses, describe
+from jaxtile.tiling.cuts import Cuts
+
+
+def tile_reduction(
+    edit: Edit, op: Op, tile_sizes: Mapping[int, int], fuses: Fuses = fuse_nothing
+) -> None:
+    """The partial results start from the identity, so the op's own start value counts once."""
+    if not isinstance(op, Structured) or not set(tile_sizes) <= set(op.reduced_loops):
+        raise Declined(f"only the reduction loops of {describe(op)} have partial results")
+    cuts = Cuts(tuple(tile_sizes.values()), {op: tuple(tile_sizes)})
+    check_cuts(edit.uses, cuts)
+    combiners = accumulation(op)
+    if combiners is None and isinstance(op.payload, Body):
+        raise Declined(f"the body of {describe(op)} is not `acc = combine(acc, f(inputs))`")
+    if combiners is None or not op.results:
+        # An argmax, a top-k, a scatter or a buffer holds its partial result in its destination.
+        return tile_to_nest(edit, cuts, fuses)
+    if not all(m.is_projection and set(m.plain).isdisjoint(tile_sizes) for m in op.output_maps):
+        raise Declined(f"an output's map of {describe(op)} does not project the reduction away")
+    pairs = zip(cuts.sizes, cuts.extents)
+    lanes = tuple(max(min(size, n), 1) if isinstance(n, int) else size for size, n in pairs)
+    used = tuple(Cut(k, moves=False) for k in range(len(lanes)))
+    windows = tuple((None,) * len(out.shape) + used for out in op.outputs)
+    nest = NestBuilder(edit.uses, replace(cuts, sizes=lanes), fuses, edit.step)
+    nest.carries = {op: SplitReduction(op, windows, tuple(tile_sizes), lanes, combiners, False)}
+    edit.fusions.append(Fusion(nest.typical))
+    nest.replace_roots(edit)

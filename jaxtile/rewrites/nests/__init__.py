@@ -1,0 +1,1 @@
+"""Rewrites that replace ops with a loop nest."""

@@ -1,0 +1,182 @@
+"""Replaces several ops with one nest, whose steps also compute their producers' tiles."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+from jaxtile.analysis.uses import Uses
+from jaxtile.errors import Declined
+from jaxtile.ir.affine import Index, Ragged, Trip, expr
+from jaxtile.ir.builder import Builder, static_shape
+from jaxtile.ir.grid import Computed, Grid, GridLoop, Level, LiveTiles, Tiles, flat
+from jaxtile.ir.nest import Nest
+from jaxtile.ir.ops import Op
+from jaxtile.ir.structured import Structured
+from jaxtile.ir.types import INDEX, TensorType, Value
+from jaxtile.rewrites.edit import Edit, Fusion
+from jaxtile.rewrites.nests.carries import InPlace, Sum, carry_for
+from jaxtile.rewrites.nests.skip import check_assumptions
+from jaxtile.rewrites.nests.step import TileCache, emit_step
+from jaxtile.tiling import geometry
+from jaxtile.tiling.bounds_inference import Demand, Fuses, cut_reductions, infer_bounds
+from jaxtile.tiling.cuts import Cuts
+from jaxtile.tiling.masking import Masking, find_masking
+from jaxtile.tiling.windows import Span, Window, sizes, volume
+
+# Rounding error grows with the number of tiles added to one accumulator, so a longer sum is
+# taken in batches of tiles, each from zero.
+LONGEST_SUM = 64
+BATCH = 32
+_SMALL_ACCUMULATOR = 256  # elements, of which a second copy costs nothing worth counting
+
+
+def fuse_nothing(op: Op, window: Window) -> bool:
+    return False
+
+
+def tile_to_nest(edit: Edit, cuts: Cuts, fuses: Fuses = fuse_nothing, skip: bool = False) -> None:
+    """Replaces the roots of `cuts` with one nest. With `skip`, it leaves out masked tiles."""
+    if len({edit.uses.block[op] for op in cuts.roots}) > 1:
+        raise Declined("the ops are not in the same block")
+    cuts.check()
+    nest = NestBuilder(edit.uses, cuts.without_single_tiles(), fuses, edit.step)
+    edit.fusions.append(Fusion(nest.typical, nest.cuts, edit.step))
+    nest.replace_roots(edit, find_masking(edit.uses, nest.cuts, fuses) if skip else None)
+
+
+class NestBuilder:
+    def __init__(self, uses: Uses, cuts: Cuts, fuses: Fuses, asked_by: Any) -> None:
+        self.uses, self.cuts, self.fuses, self.asked_by = uses, cuts, fuses, asked_by
+
+    @cached_property
+    def typical(self) -> Demand:
+        return self.demand(self.cuts.typical_spans())
+
+    @cached_property
+    def carries(self) -> dict[Op, InPlace]:
+        return {op: carry_for(op, loops, self.typical) for op, loops in self.cuts.roots.items()}
+
+    def replace_roots(self, edit: Edit, masking: Masking | None = None) -> None:
+        roots = list(self.cuts.roots)
+        b = Builder(roots[0].origin)
+        results = self.finish(b, self.emit(b, self.start(b), masking))
+        values = [
+            b.cast(new, old.type) for op in roots for new, old in zip(results[op], op.results)
+        ]
+        edit.replace(roots, b.ops, values)
+
+    def start(self, b: Builder) -> Tiles:
+        return {op: carry.start(b) for op, carry in self.carries.items()}
+
+    def finish(self, b: Builder, held: Tiles) -> Tiles:
+        return {op: carry.finish(b, held) for op, carry in self.carries.items()}
+
+    def demand(self, spans: Sequence[Span]) -> Demand:
+        return infer_bounds(self.uses, self.cuts.domains(spans), self.fuses)
+
+    def step(
+        self, b: Builder, spans: Sequence[Span], held: Tiles, cache: TileCache | None = None
+    ) -> Tiles:
+        demand = self.demand(spans)
+        return emit_step(b, demand, held | self._fresh_starts(b, demand), cache, self.carries)
+
+    def emit(self, b: Builder, starts: Tiles, masking: Masking | None = None) -> Tiles:
+        """Adds the nest, and returns what it has carried."""
+        proven = None if masking is None else check_assumptions(b, masking)
+        grid, inits = self.grid(masking), flat(starts)
+        offsets, lengths = ([Value(INDEX) for _ in grid.loops] for _ in range(2))
+        spans = [_span(*parts) for parts in zip(grid.loops, offsets, lengths)]
+        windows = (window for carry in grid.carries for window in carry.windows)
+        carried = []
+        for init, window in zip(inits, windows):
+            shape = [
+                n if cut is None else spans[cut.loop].size for n, cut in zip(init.shape, window)
+            ]
+            carried.append(Value(TensorType(static_shape(shape), init.dtype)))
+        inner = b.nested()
+        done = self.step(inner, spans, grid.tiles_of(carried))
+        tiles = flat({op: done[op] for op in self.carries})
+        yields = [inner.cast(tile, arg.type) for tile, arg in zip(tiles, carried)]
+        body = inner.block([*offsets, *lengths, *carried], yields)
+        places = () if masking is None else tuple(masking.outer)
+        nest = Nest(grid, b.sizes(self.cuts.extents), tuple(inits), body, proven, places)
+        return grid.tiles_of(b.add(nest, *(init.type for init in inits)).results)
+
+    def grid(self, masking: Masking | None = None) -> Grid:
+        loops = []
+        for k, (length, size) in enumerate(zip(static_shape(self.cuts.extents), self.cuts.sizes)):
+            reduces = any(
+                own[k] in geometry.reduced_loops(op) for op, own in self.cuts.roots.items()
+            )
+            loops.append(GridLoop(length, size, reduces))
+        return Grid(
+            tuple(loops),
+            self._levels(loops, in_batches=masking is None),
+            tuple(self.carries.values()),
+            tuple(
+                Computed(p.op, static_shape(sizes(p.domain)), p.op not in self.uses.data_free)
+                for p in self.typical.pieces
+            ),
+            None if masking is None else LiveTiles(masking.live, tuple(masking.outer.values())),
+            self.asked_by,
+        )
+
+    def _levels(self, loops: Sequence[GridLoop], in_batches: bool) -> tuple[Level, ...]:
+        levels: list[Level] = []
+        # The tiles that each accumulator has been given by the levels inside the one in hand.
+        added = {carry: 1 for carry in self.carries.values() if isinstance(carry, Sum)}
+        for k, loop in reversed(list(enumerate(loops))):
+            size, trips = loop.size, loop.trips
+            sums = [carry for carry in added if in_batches and self._sums_cheaply(carry.root, k)]
+            while True:
+                here = BATCH if sums and trips > LONGEST_SUM else trips
+                fresh = tuple(s for s in sums if added[s] > 1 and added[s] * here > LONGEST_SUM)
+                levels.append(Level(k, size, fresh))
+                added |= {s: here * (1 if s in fresh else added[s]) for s in sums}
+                if here == trips:
+                    break
+                size, trips = size * here, -(-trips // here)
+                added |= dict.fromkeys(sums, LONGEST_SUM)
+        return tuple(reversed(levels))
+
+    def _sums_cheaply(self, op: Op, cut: int) -> bool:
+        """Whether loop `cut` sums into `op`, and a second accumulator is small beside a tile."""
+        if not op.results or self.cuts.roots[op][cut] not in geometry.reduced_loops(op):
+            return False
+        spans = self.cuts.typical_spans()[:cut]
+        held = geometry.result_window(op, op.result, self.cuts.domains(spans)[op])
+        tile = max(volume(window or ()) for _, window in self.typical.roots[op].inputs)
+        return volume(held) <= max(tile // 2, _SMALL_ACCUMULATOR)
+
+    def _fresh_starts(self, b: Builder, demand: Demand) -> Tiles:
+        """Fills, in place of carried tiles, for the reductions that a step completes and uses.
+
+        The step then only writes the carried value. Were it read as well by each of those uses,
+        it could not be updated in place.
+        """
+        used = {value for piece in demand.pieces for value, _ in piece.inputs}
+        fills: Tiles = {}
+        for op, piece in demand.roots.items():
+            if not isinstance(op, Structured) or used.isdisjoint(op.results):
+                continue
+            starts = [self.uses.splat(output) for output in op.outputs]
+            if None not in starts and not cut_reductions(op, piece.domain):
+                fills[op] = [
+                    b.full(sizes(geometry.result_window(op, r, piece.domain)), start, r.dtype)
+                    for r, start in zip(op.results, starts)
+                ]
+        return fills
+
+
+def _span(loop: GridLoop, offset: Value, length: Value) -> Span:
+    """The tile along `loop`, with all that is known of its place and its length."""
+    size: Index = loop.size
+    if loop.extent is None:
+        size = expr(length)
+    elif rest := loop.extent % loop.size:
+        unit = math.gcd(loop.size, rest)
+        size = expr(Ragged(length, unit, (loop.size // unit, rest // unit))) * unit
+    return Span(expr(Trip(offset, loop.size)) * loop.size, size)

@@ -1,0 +1,54 @@
+"""The arithmetic of a sum that follows a running maximum."""
+
+from __future__ import annotations
+
+import math
+
+from jaxtile.ir.builder import Builder
+from jaxtile.ir.types import BOOL, F32, DType, Value
+from jaxtile.tiling.rescaling import Axes, Rescaling
+
+
+def finite_or_zero(b: Builder, maximum: Value) -> Value:
+    """What to shift by. A row masked so far has the maximum -inf, and -inf - -inf is NaN."""
+    finite = b.elementwise("is_finite", maximum, dtype=BOOL)
+    return b.elementwise("select_n", finite, b.constant(0.0, maximum.dtype), maximum)
+
+
+def rescale(b: Builder, rescaling: Rescaling, total: Value, before: Value, now: Value) -> Value:
+    """`total`, which was summed under the maximum `before`, as if summed under `now`."""
+    axes, shift = rescaling.maximum_axes, finite_or_zero(b, now)
+    # Once the maximum is +inf the shift falls to 0, and a factor of inf would make NaN of a 0.
+    before = b.elementwise("min", before, shift)
+    return _times_exp(b, total, (before, axes), [(shift, axes)])
+
+
+def finish(b: Builder, rescaling: Rescaling, total: Value, maximum: Value) -> Value:
+    """`total` under the shift that the program asked for.
+
+    Where that is not finite, this brings back the NaN that the program would have made. A wholly
+    masked row keeps its maximum of -inf, so that its sum stays 0 under any finite shift.
+    """
+    bounded = b.elementwise("lt", maximum, b.constant(math.inf, maximum.dtype), dtype=BOOL)
+    shift = b.elementwise("select_n", bounded, b.constant(0.0, maximum.dtype), maximum)
+    used = shift, rescaling.maximum_axes
+    return _times_exp(b, total, used, list(reversed(rescaling.shifts)))
+
+
+def _times_exp(
+    b: Builder, total: Value, plus: tuple[Value, Axes], minus: list[tuple[Value, Axes]]
+) -> Value:
+    kept = sorted({axis for _, axes in (plus, *minus) for axis in axes})
+    wide = plus[0].dtype if plus[0].dtype.bits >= 32 else F32
+    exponent, axes = _converted(b, plus[0], wide), [kept.index(axis) for axis in plus[1]]
+    for term, its_axes in minus:
+        placed = _converted(b, term, wide), [kept.index(axis) for axis in its_axes]
+        both = sorted({*axes, *placed[1]})
+        args = ((v, [both.index(axis) for axis in at]) for v, at in ((exponent, axes), placed))
+        exponent, axes = b.elementwise("sub", *args), both
+    factor = _converted(b, b.elementwise("exp", exponent), total.dtype)
+    return b.elementwise("mul", (factor, kept), total)
+
+
+def _converted(b: Builder, value: Value, dtype: DType) -> Value:
+    return value if value.dtype == dtype else b.elementwise("convert", value, dtype=dtype)

@@ -1,0 +1,87 @@
+"""Emits a tile of a pad or an insert, whose source may cover all of it, part or none."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from jaxtile.ir.affine import (
+    Index,
+)
+from jaxtile.ir.builder import Builder
+from jaxtile.ir.payloads import identity_of
+from jaxtile.ir.tensor import (
+    InsertSlice,
+    Pad,
+)
+from jaxtile.ir.types import BOOL, I32, Value, position_dtype
+from jaxtile.rewrites.nests.subtiles import counting, narrow
+from jaxtile.tiling.geometry import Placement, placements
+from jaxtile.tiling.windows import Span, Window, sizes
+
+
+def emit_placed(
+    b: Builder, op: Pad | InsertSlice, domain: Window, source: Value | None, dest: Any = None
+) -> Value:
+    """A tile of a pad or an insert. Where the tile's edge may cross the source's, a mask picks."""
+    if source is None:
+        return b.fill(op.value, b.empty(sizes(domain), op.result.dtype)) if dest is None else dest  # type: ignore[union-attr]
+    places = placements(op)
+    inner = [
+        p if s.is_whole(p.length) and not p.covers(s) else None for p, s in zip(places, domain)
+    ]
+    crossing = [
+        (axis, place, span)
+        for axis, (place, span) in enumerate(zip(places, domain))
+        if inner[axis] is None and not place.covers(span)
+    ]
+    source = _spread(b, source, places, domain, [axis for axis, *_ in crossing])
+    if any(inner) and isinstance(op, InsertSlice):
+        source = b.insert_slice(
+            source,
+            dest,
+            [place.start if place else 0 for place in inner],
+            [place.count if place else span.size for place, span in zip(inner, domain)],
+            [place.stride if place else 1 for place in inner],
+        )
+    for axis, place, span in crossing:
+        outside = op.value if isinstance(op, Pad) else dest
+        source = b.elementwise("select_n", (_mask(b, place, span), [axis]), outside, source)
+    if any(inner) and isinstance(op, Pad):  # last, so that XLA can fold it into a convolution
+        low = [place.start if place else 0 for place in inner]
+        high = [place.length - place.stop if place else 0 for place in inner]
+        source = b.pad(source, low, high, op.value)
+    return source
+
+
+def _spread(
+    b: Builder, source: Value, places: list[Placement], domain: Window, axes: list[int]
+) -> Value:
+    """`source` with its elements a stride apart along `axes`, where they land in the tile."""
+    strided = [axis for axis in axes if places[axis].stride > 1]
+    if not strided:
+        return source
+    held = [place.source_span(span) for place, span in zip(places, domain)]
+    strides = [place.stride if axis in strided else 1 for axis, place in enumerate(places)]
+    phases: list[Index] = [0] * len(domain)
+    wanted = [Span(0, span.size) for span in held]
+    for axis in strided:
+        phases[axis] = (places[axis].start - domain[axis].offset) % strides[axis]
+        wanted[axis] = Span(0, domain[axis].size)
+    room = tuple(Span(0, span.size * stride) for span, stride in zip(held, strides))
+    zeros = b.full(sizes(room), identity_of("add", source.dtype), source.dtype)
+    spread = b.insert_slice(source, zeros, phases, sizes(tuple(held)), strides)
+    return narrow(b, spread, room, tuple(wanted))
+
+
+def _mask(b: Builder, place: Placement, span: Span) -> Value:
+    """Which elements of `span` come from the source."""
+    dtype = position_dtype(place.length) if isinstance(place.length, int) else I32
+    edges = place.start, place.stop
+    along, past = (counting(b, span.offset - at, span.size, dtype) for at in edges)
+    zero, tests = b.constant(0, dtype), [("ge", along), ("lt", past)]
+    if place.stride > 1:
+        tests.append(("eq", b.elementwise("rem", along, b.constant(place.stride, dtype))))
+    mask, *others = (b.elementwise(name, value, zero, dtype=BOOL) for name, value in tests)
+    for other in others:
+        mask = b.elementwise("and", mask, other)
+    return mask

@@ -1,0 +1,135 @@
+"""Emits one step of a loop nest: the tiles of its roots, and of the producers fused with them."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import Any
+
+from jaxtile.analysis.fma import ends_in_product
+from jaxtile.ir.builder import Builder
+from jaxtile.ir.grid import Tiles
+from jaxtile.ir.ops import GUARD, Op
+from jaxtile.ir.types import Value
+from jaxtile.rewrites.nests import clamp, online
+from jaxtile.rewrites.nests.carries import InPlace, has_destinations
+from jaxtile.rewrites.nests.op_tiles import emit_tile
+from jaxtile.rewrites.nests.subtiles import narrow
+from jaxtile.tiling.bounds_inference import Demand, Piece
+from jaxtile.tiling.geometry import result_window
+from jaxtile.tiling.shifts import Shift, find_shift
+from jaxtile.tiling.windows import Window, contains, sizes, whole
+
+_FARTHEST_USE = 3  # ops from a softmax's sum to a tile that uses it, as through a reciprocal
+
+
+class TileCache:
+    """Serves windows of values: from a tile computed in this step, or as a slice of the whole."""
+
+    def __init__(self, b: Builder) -> None:
+        self._b = b
+        self._computed: defaultdict[Value, list[tuple[Window, Value]]] = defaultdict(list)
+        self._served: dict[tuple[Value, Window], Value] = {}
+
+    def add(self, value: Value, window: Window, tile: Value) -> None:
+        self._computed[value].append((window, tile))
+        self._served[value, window] = tile
+
+    def get(self, value: Value, window: Window) -> Value:
+        if (value, window) not in self._served:
+            everything = whole(value)
+            held, tile = self._holder(value, window) or (everything, value)
+            self._served[value, window] = narrow(self._b, tile, held, window)
+        return self._served[value, window]
+
+    def lending(self, b: Builder, values: Iterable[Value]) -> TileCache:
+        """A cache for a region inside this step, which has its tiles of `values`."""
+        inner = TileCache(b)
+        for value in values:
+            for window, tile in self._computed[value]:
+                inner.add(value, window, tile)
+        return inner
+
+    def has_tiles(self, value: Value) -> bool:
+        return bool(self._computed[value])
+
+    def _holder(self, value: Value, window: Window) -> tuple[Window, Value] | None:
+        lengths = tuple(sizes(whole(value)))
+        found = (entry for entry in self._computed[value] if contains(entry[0], window, lengths))
+        return next(found, None)
+
+
+def emit_step(
+    b: Builder,
+    demand: Demand,
+    held: Tiles,
+    cache: TileCache | None = None,
+    carries: Mapping[Op, InPlace] | None = None,
+) -> Tiles:
+    """The roots' new tiles, given those that they `held`. By default each is updated in place."""
+    cache, results, outer = cache or TileCache(b), Tiles(), b.origin
+    maxima = {rescaling.maximum for rescaling in demand.rescalings.values()}
+    for piece in demand.pieces:
+        op, b.origin = piece.op, piece.op.origin
+        from_loop = op in demand.roots and has_destinations(op)
+        operands = [
+            None if window is None else cache.get(value, window)
+            for value, window in (piece.inputs if from_loop else piece.reads)
+        ]
+        if op.results and (shift := find_shift(demand.uses, demand.uses.producer[op.results[0]])):
+            _hold_to_extreme(b, demand, piece, shift, operands, cache, results)
+        if op in demand.roots:
+            carry = carries[op] if carries else InPlace(op, ())
+            tiles = results[op] = carry.update(b, piece.domain, operands, held, results)
+        else:
+            tiles = emit_tile(b, op, piece.domain, operands)
+        if op in maxima:
+            tiles = (online.finite_or_zero(b, tiles[0]),)
+        for result, tile in zip(op.results, tiles):
+            cache.add(result, result_window(op, result, piece.domain), tile)
+    b.origin = outer
+    return results
+
+
+def _hold_to_extreme(
+    b: Builder,
+    demand: Demand,
+    piece: Piece,
+    shift: Shift,
+    operands: list[Any],
+    cache: TileCache,
+    results: Tiles,
+) -> None:
+    """Clamps the operand of a subtraction, if it is rebuilt here and its extreme is at hand."""
+    value, window = piece.reads[shift.position]
+    if window is None or not cache.has_tiles(value):
+        return
+    if cache.has_tiles(shift.extreme.result) and not ends_in_product(demand.uses, value):
+        return  # this step took the extreme of the very same tile
+    kept, tile = tuple(window[axis] for axis in shift.axes), operands[shift.position]
+    running = [r.maximum for r in demand.rescalings.values() if r.running is piece.op]
+    is_stored = not demand.fuses(shift.extreme, kept)
+    b.origin = replace(b.origin, label=GUARD, kind=GUARD, scope=GUARD)
+    if shift.extreme in running:
+        operands[0] = clamp.clamped(b, shift, tile, results[shift.extreme][0])
+    elif not running and (is_stored or cache.has_tiles(shift.extreme.result)):
+        extreme = cache.get(shift.extreme.result, kept)
+        if shift.total is not None and _is_known(demand, shift.total, kept):
+            total = cache.get(shift.total.result, kept)
+            extreme, operands[1] = clamp.lowered(b, extreme, operands[1], total)
+        operands[shift.position] = clamp.clamped(b, shift, tile, extreme)
+    b.origin = piece.op.origin
+
+
+def _is_known(demand: Demand, op: Op, window: Window) -> bool:
+    """Whether `op` is stored before the nest starts, as it must be if the nest depends on it."""
+    computed = {piece.op for piece in demand.pieces}
+    if op in computed or demand.fuses(op, window):
+        return False
+    users = {op}
+    for _ in range(_FARTHEST_USE):
+        users = {user for op in users for value in op.results for user in demand.uses.users[value]}
+        if not computed.isdisjoint(users):
+            return True
+    return False

@@ -1,0 +1,60 @@
+"""Takes a window out of a tile that holds more, and puts one back."""
+
+from __future__ import annotations
+
+from jaxtile.ir.affine import (
+    Index,
+    bound,
+    extent,
+    identity,
+    is_nonnegative,
+    projection,
+)
+from jaxtile.ir.builder import Builder
+from jaxtile.ir.payloads import Gather, Iota
+from jaxtile.ir.structured import PARALLEL, REDUCTION
+from jaxtile.ir.types import I32, DType, Value
+from jaxtile.tiling.windows import Window, offsets, sizes
+
+
+def narrow(b: Builder, tile: Value, held: Window, wanted: Window) -> Value:
+    """The window `wanted` of a tensor, from a `tile` that holds the window `held`."""
+    if all(have[:2] == want[:2] for have, want in zip(held, wanted)):
+        return tile
+    starts: list[Index] = [want.offset - have.offset for have, want in zip(held, wanted)]
+    lengths, shifts = sizes(wanted), {}
+    for axis, (have, want) in enumerate(zip(held, wanted)):
+        if want.overhangs and not _inside(starts[axis], want.size, have.size):
+            lengths[axis] = bound("min", want.size, have.size)
+            start = _clamp(starts[axis], have.size - lengths[axis])
+            shifts[axis], starts[axis] = starts[axis] - start, start
+    tile = b.extract_slice(tile, starts, lengths)
+    for axis, shift in shifts.items():  # the slice was moved to stay in bounds, so move it back
+        tile = _shifted(b, tile, axis, shift, wanted[axis].size)
+    return tile
+
+
+def _shifted(b: Builder, tile: Value, axis: int, shift: Index, length: Index) -> Value:
+    """`length` elements along `axis`, from `shift` on. Those that `tile` lacks are undefined."""
+    rank = len(tile.shape)
+    source = [rank if n == axis else n for n in range(rank)]
+    maps = [projection(rank + 1, loops) for loops in (source, [axis], range(rank))]
+    dest = b.empty([length if n == axis else extent(tile, n) for n in range(rank)], tile.dtype)
+    inputs, iterators = [tile, counting(b, shift, length)], [PARALLEL] * rank + [REDUCTION]
+    return b.generic(Gather((rank,)), inputs, [dest], maps, iterators).result
+
+
+def counting(b: Builder, start: Index, length: Index, dtype: DType = I32) -> Value:
+    return b.generic(Iota(0), [], [b.empty([length], dtype)], [identity(1)], starts=[start]).result
+
+
+def _inside(start: Index, length: Index, limit: Index) -> bool:
+    return is_nonnegative(start) and is_nonnegative(limit - start - length)
+
+
+def _clamp(index: Index, highest: Index) -> Index:
+    return 0 if highest == 0 else bound("min", bound("max", index, 0), highest)
+
+
+def put_back(b: Builder, tile: Value, dest: Value, window: Window) -> Value:
+    return b.insert_slice(tile, dest, offsets(window), sizes(window))

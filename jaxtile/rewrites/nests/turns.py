@@ -1,0 +1,194 @@
+"""Nests that take turns around one copy of a value, so that all of them read the same bits.
+
+for turn:
+    switch turn: what that nest needs of the earlier ones
+    for each tile:
+        s = ...  # the one copy
+        switch turn: that nest's step, which reads s
+"""
+
+from __future__ import annotations
+
+import graphlib
+from collections.abc import Callable, Collection, Sequence
+from functools import partial
+
+from jaxtile.analysis.uses import Uses
+from jaxtile.errors import Declined
+from jaxtile.ir.builder import Builder
+from jaxtile.ir.control import Switch
+from jaxtile.ir.grid import Tiles, flat
+from jaxtile.ir.ops import Op, clone, substitute
+from jaxtile.ir.types import DType, TensorType, Value, is_static
+from jaxtile.rewrites.edit import Edit, in_dependency_order
+from jaxtile.rewrites.nests.building import NestBuilder
+from jaxtile.rewrites.nests.step import TileCache, emit_step
+from jaxtile.tiling.bounds_inference import Demand, Fuses, Piece, describe
+from jaxtile.tiling.copies import on_one_grid
+from jaxtile.tiling.cuts import Cuts
+from jaxtile.tiling.windows import Span, Window, sizes, whole
+
+Branch = Callable[[Builder], Sequence[Value]]
+Turn = tuple[NestBuilder, list[Op]]  # a nest, and the ops that run just before it
+
+
+def take_turns(
+    edit: Edit, nests: Sequence[tuple[Cuts, Fuses]], forks: Collection[Op], pending: Collection[Op]
+) -> None:
+    """Replaces the roots of `nests`, and the ops between them, with one loop.
+
+    Sound if the ops between have no effects, since they move into it. It declines if they
+    include any of `pending`, which are yet to be tiled where they stand.
+    """
+    uses = edit.uses
+    grid = on_one_grid(uses, nests, forks)
+    turns = _in_order(
+        uses, [NestBuilder(uses, cuts, f, edit.step) for cuts, (_, f) in zip(grid, nests)]
+    )
+    between = [op for _, ops in turns for op in ops]
+    for op in between:
+        if op.has_effects or op in pending:
+            raise Declined(f"{describe(op)} lies between the nests, and cannot move")
+    replaced = [op for nest, _ in turns for op in nest.cuts.roots] + between
+    values = [result for op in replaced for result in op.results]
+    b = Builder(replaced[0].origin)
+    shared = _SharedGrid(uses, [nest for nest, _ in turns], forks)
+
+    def body(b: Builder, turn: Value, carried: Sequence[Value]) -> list[Value]:
+        held = dict(zip(values, carried))
+        branches = [partial(_before_turn, turns, n, held) for n in range(len(turns))]
+        held = dict(zip(values, _switch(b, turn, branches, carried)))
+        inner, shared.turn = b.nested(), turn
+        done = shared.emit(inner, {op: [held[r] for r in op.results] for op in shared.cuts.roots})
+        b.ops += substitute(inner.block([], []), held).ops
+        held |= {r: tile for op, tiles in done.items() for r, tile in zip(op.results, tiles)}
+        return [held[value] for value in values]
+
+    results = b.loop((0, len(turns), 1), [_undefined(b, value) for value in values], body)
+    held = dict(zip(values, results))
+    _finish(b, turns[-1][0], held)
+    edit.replace(replaced, b.ops, [held[value] for value in values])
+
+
+def _in_order(uses: Uses, nests: Sequence[NestBuilder]) -> list[Turn]:
+    """Each nest, after those that it depends on, with the ops that must run just before it."""
+    owner = {op: nest for nest in nests for op in nest.cuts.roots}
+    dependent = uses.downstream(owner)
+
+    def leading_to(read: list[Value]) -> list[Op]:
+        found: set[Op] = set()
+        for value in read:
+            if (op := uses.producer.get(value)) in dependent and op not in found:
+                found.add(op)
+                read += () if op in owner else op.reads
+        return sorted(found, key=uses.position.__getitem__)
+
+    def read_by(nest: NestBuilder) -> list[Value]:
+        ops = [piece.op for piece in nest.typical.pieces]
+        inside = {result for op in ops for result in op.results}
+        return [value for op in ops for value in op.reads if value not in inside]
+
+    earlier = {n: [owner[op] for op in leading_to(read_by(n)) if op in owner] for n in nests}
+    try:
+        order = list(graphlib.TopologicalSorter(earlier).static_order())
+    except graphlib.CycleError:
+        raise Declined("the nests would each have to run before the other") from None
+    placed, turns, shifts = set[Op](), [], list[Value]()
+    for nest in order:
+        between = [op for op in leading_to(read_by(nest) + shifts) if op not in placed]
+        if any(op in owner for op in between):
+            raise Declined("a sum is shifted by the result of a later nest")
+        turns.append((nest, between))
+        placed.update(between, nest.cuts.roots)
+        shifts = [value for found in nest.typical.rescalings.values() for value, _ in found.shifts]
+    return turns
+
+
+def _before_turn(
+    turns: Sequence[Turn], turn: int, carried: dict[Value, Value], b: Builder
+) -> list[Value]:
+    """Finishes the turn before, runs the ops between the two, and starts this one."""
+    held, (nest, between), inner = dict(carried), turns[turn], b.nested()
+    if turn:
+        _finish(inner, turns[turn - 1][0], held)
+    inner.ops += [clone(op, held) for op in between]
+    starts = flat(nest.start(inner))
+    block = substitute(inner.block([], starts), held)
+    b.ops += in_dependency_order(block.ops)
+    held |= zip((result for op in nest.cuts.roots for result in op.results), block.yields)
+    return [held[value] for value in carried]
+
+
+def _finish(b: Builder, nest: NestBuilder, held: dict[Value, Value]) -> None:
+    """Updates `held` with the nest's final results. Its sums are rescaled one last time."""
+    results = nest.finish(b, {op: [held[r] for r in op.results] for op in nest.cuts.roots})
+    held |= zip((result for op in results for result in op.results), flat(results))
+
+
+def _undefined(b: Builder, like: Value) -> Value:
+    if isinstance(like.type, DType):
+        return b.constant(0.0 if like.dtype.inexact else 0, like.type)
+    if not isinstance(like.type, TensorType) or not is_static(like.type):
+        raise Declined("a value between the nests has no static shape")
+    return b.empty(sizes(whole(like)), like.dtype)
+
+
+def _switch(
+    b: Builder, index: Value, branches: Sequence[Branch], like: Sequence[Value]
+) -> tuple[Value, ...]:
+    blocks = []
+    for branch in branches:
+        inner = b.nested()
+        yields = [inner.cast(value, model.type) for value, model in zip(branch(inner), like)]
+        blocks.append(inner.block([], yields))
+    return b.add(Switch(index, tuple(blocks)), *(value.type for value in like)).results
+
+
+class _SharedGrid(NestBuilder):
+    """The loops of several nests, of which each step serves the one whose `turn` it is."""
+
+    turn: Value
+
+    def __init__(self, uses: Uses, nests: Sequence[NestBuilder], forks: Collection[Op]) -> None:
+        self.nests, self.forks = nests, forks
+        roots = {op: loops for nest in nests for op, loops in nest.cuts.roots.items()}
+        super().__init__(uses, Cuts(nests[0].cuts.sizes, roots), nests[0].fuses, nests[0].asked_by)
+
+    def demand(self, spans: Sequence[Span]) -> Demand:
+        demands = [nest.demand(spans) for nest in self.nests]
+        pieces = {(piece.op, piece.domain): piece for d in demands for piece in d.pieces}
+        return Demand(
+            self.uses,
+            self.fuses,
+            list(pieces.values()),
+            {op: piece for demand in demands for op, piece in demand.roots.items()},
+            {op: found for demand in demands for op, found in demand.rescalings.items()},
+        )
+
+    def step(
+        self, b: Builder, spans: Sequence[Span], dests: Tiles, cache: TileCache | None = None
+    ) -> Tiles:
+        cache = cache or TileCache(b)
+        emit_step(b, Demand(self.uses, self.fuses, self._making_forks(spans), {}, {}), {}, cache)
+        forks = [result for op in self.forks for result in op.results]
+
+        def own_step(nest: NestBuilder, b: Builder) -> list[Value]:
+            def fuses(op: Op, window: Window) -> bool:
+                return op not in self.forks and nest.fuses(op, window)
+
+            rest = NestBuilder(self.uses, nest.cuts, fuses, None)
+            return flat(dests | rest.step(b, spans, dests, cache.lending(b, forks)))
+
+        branches = [partial(own_step, nest) for nest in self.nests]
+        done = iter(_switch(b, self.turn, branches, flat(dests)))
+        return {op: [next(done) for _ in tiles] for op, tiles in dests.items()}
+
+    def _making_forks(self, spans: Sequence[Span]) -> list[Piece]:
+        """The tiles of the forks, and of the fused ops that they are made from."""
+        pieces = [piece for piece in self.demand(spans).pieces if piece.op in self.uses.position]
+        needed, kept = {result for op in self.forks for result in op.results}, []
+        for piece in sorted(pieces, key=lambda piece: -self.uses.position[piece.op]):
+            if not needed.isdisjoint(piece.op.results):
+                needed.update(piece.op.reads)
+                kept.append(piece)
+        return kept[::-1]

@@ -1,0 +1,133 @@
+"""Which copy of a fork each side of a self-comparison would read, once producers are fused.
+
+A fused op is computed anew in each nest. Both sides read the same bits if they are in one step of
+one nest, or if their nests take turns around one copy of the fork.
+"""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+from jaxtile.analysis.self_comparison import SelfComparison
+from jaxtile.analysis.uses import Uses
+from jaxtile.errors import Declined
+from jaxtile.ir.ops import Op
+from jaxtile.ir.types import Value
+from jaxtile.tiling.bounds_inference import Demand, Fuses, describe, infer_bounds
+from jaxtile.tiling.cuts import Cuts
+from jaxtile.tiling.windows import Window, are_apart
+
+Place = int | None  # where a copy is computed: in the nest of that number, or outside them all
+
+
+class Conflict(NamedTuple):
+    """Forks of which a comparison would read several copies, and the places of those."""
+
+    forks: frozenset[Op]
+    places: frozenset[Place]
+
+
+def find_conflicts(uses: Uses, demands: Sequence[Demand]) -> list[Conflict]:
+    """Given a step of each nest. Conflicts that have a nest in common are joined."""
+    copies = _Copies(uses, demands)
+    conflicts: list[Conflict] = []
+    for comparison in uses.self_comparisons:
+        if any(uses.producer.get(fork) in copies.fused for fork in comparison.forks):
+            for forks, places in copies.conflicts(comparison):
+                for other in [c for c in conflicts if (c.places & places) - {None}]:
+                    conflicts.remove(other)
+                    forks, places = forks | other.forks, places | other.places
+                conflicts.append(Conflict(forks, places))
+    return conflicts
+
+
+class _Copies:
+    def __init__(self, uses: Uses, demands: Sequence[Demand]) -> None:
+        self.uses = uses
+        self.home: dict[Op, int] = {op: n for n, d in enumerate(demands) for op in d.roots}
+        self.tiles: dict[Op, dict[int, list[Window]]] = {}
+        for n, demand in enumerate(demands):
+            for piece in demand.pieces:
+                op = uses.producer[piece.op.results[0]] if piece.op.results else piece.op
+                self.tiles.setdefault(op, {}).setdefault(n, []).append(piece.domain)
+        self.fused = {op for op, nests in self.tiles.items() if set(nests) != {self.home.get(op)}}
+
+    def conflicts(self, comparison: SelfComparison) -> list[Conflict]:
+        test = comparison.test.owner
+        starts: list[Place] = list(self.tiles.get(test, ()))
+        if self._stays_outside(test):
+            starts.append(None)
+        found = []
+        for start in starts:
+            read = self._copies_read(comparison, start)
+            for fork in comparison.forks:
+                op, places = self.uses.producer.get(fork), read.get(fork, set())
+                if op is not None and any(map(self._has_two_copies, [op] * len(places), places)):
+                    found.append(Conflict(frozenset([op]), frozenset([None, *places])))
+                elif op is not None and len(places) > 1:
+                    found.append(Conflict(frozenset([op]), frozenset(places)))
+        return found
+
+    def _copies_read(self, comparison: SelfComparison, start: Place) -> dict[Value, set[Place]]:
+        read: dict[Value, set[Place]] = {}
+        pending = [(x, start) for x in comparison.test.inputs if x in comparison.between]
+        while pending:
+            value, reader = pending.pop()
+            place = None
+            if (op := self.uses.producer.get(value)) is not None:
+                place = reader if reader in self.tiles.get(op, ()) else self.home.get(op)
+            if place not in read.setdefault(value, set()):
+                read[value].add(place)
+                pending += [(source, place) for source in comparison.between[value]]
+        return read
+
+    def _has_two_copies(self, op: Op, place: Place) -> bool:
+        """Whether one step may compute an element twice, as for a matrix and its transpose."""
+        tiles = [] if place is None else self.tiles[op][place]
+        return not all(are_apart(*pair) for pair in itertools.combinations(tiles, 2))
+
+    def _stays_outside(self, op: Op) -> bool:
+        """Whether `op` is still needed whole, apart from its tiles."""
+        pending = [op]
+        for op in pending:
+            if op in self.home:
+                continue
+            if op not in self.tiles or not self.uses.yielded.isdisjoint(op.results):
+                return True
+            users = [user for result in op.results for user in self.uses.users[result]]
+            if any(self.tiles.get(user, {}).keys() - self.tiles[op] for user in users):
+                return True
+            pending += [user for user in users if user not in pending]
+        return False
+
+
+def on_one_grid(
+    uses: Uses, nests: Sequence[tuple[Cuts, Fuses]], forks: Collection[Op]
+) -> list[Cuts]:
+    """The nests with their loops in one order, in which their steps share the forks' tiles."""
+    all_cuts = [cuts.without_single_tiles() for cuts, _ in nests]
+    first = all_cuts[-1]  # the last pass does most of the work, so its order is kept
+    if not all(isinstance(length, int) for length in first.extents):
+        raise Declined("the nests have a `?` extent")
+    if len({uses.block[op] for cuts in all_cuts for op in cuts.roots}) > 1:
+        raise Declined("the nests are not in the same block")
+    spans, tiles, aligned = first.typical_spans(), dict[Op, list[Window]](), []
+    for cuts, (_, fuses) in zip(reversed(all_cuts), reversed(nests)):
+        for order in itertools.permutations(range(len(cuts.sizes))):
+            tried = cuts.reordered(order)
+            if (tried.sizes, tried.extents) != (first.sizes, first.extents):
+                continue
+            demand = infer_bounds(uses, tried.domains(spans), fuses)
+            own = {op: [p.domain for p in demand.pieces if p.op is op] for op in forks}
+            if all(tiles.get(op, found) == found for op, found in own.items() if found):
+                tiles |= {op: found for op, found in own.items() if found}
+                aligned.append(tried)
+                break
+        else:
+            raise Declined(f"the nests cut {describe(next(iter(forks)))} differently")
+    roots = [op for cuts in all_cuts for op in cuts.roots]
+    if not uses.downstream(roots).isdisjoint(forks):
+        raise Declined("a compared value depends on one of the nests")
+    return aligned[::-1]

@@ -1,0 +1,80 @@
+"""How a loop nest cuts the ops that it computes."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from jaxtile.errors import Declined
+from jaxtile.ir.affine import Index, Trip, expr
+from jaxtile.ir.ops import Op
+from jaxtile.ir.scalars.recognition import accumulation
+from jaxtile.ir.structured import Structured
+from jaxtile.ir.types import INDEX, Value
+from jaxtile.tiling import geometry
+from jaxtile.tiling.bounds_inference import describe
+from jaxtile.tiling.windows import Span, Window
+
+
+@dataclass(frozen=True, slots=True)
+class Cuts:
+    """Loops, outermost first, with tiles of `sizes`. Each root names its own loop for each."""
+
+    sizes: tuple[int, ...]
+    roots: Mapping[Op, tuple[int, ...]]
+
+    @property
+    def extents(self) -> tuple[Index, ...]:
+        op, loops = next(iter(self.roots.items()))
+        return tuple(geometry.domain_extents(op)[n] for n in loops)
+
+    def domains(self, spans: Sequence[Span]) -> dict[Op, Window]:
+        """Each root's tile, when the loops stand at `spans`."""
+        domains = {}
+        for op, loops in self.roots.items():
+            domain = list(geometry.whole_domain(op))
+            for n, span in zip(loops, spans):
+                domain[n] = span
+            domains[op] = tuple(domain)
+        return domains
+
+    def typical_spans(self) -> list[Span]:
+        """A full tile, at a place that is not known."""
+        return [Span(expr(Trip(Value(INDEX), size)) * size, size) for size in self.sizes]
+
+    def reordered(self, order: Sequence[int]) -> Cuts:
+        """With only the loops `order`, outermost first."""
+        roots = {op: tuple(loops[k] for k in order) for op, loops in self.roots.items()}
+        return Cuts(tuple(self.sizes[k] for k in order), roots)
+
+    def without_single_tiles(self) -> Cuts:
+        pairs = enumerate(zip(self.sizes, self.extents))
+        kept = [k for k, (size, length) in pairs if not isinstance(length, int) or size < length]
+        return self.reordered(kept)
+
+    def check(self) -> None:
+        for op, loops in self.roots.items():
+            if not geometry.is_tileable(op):
+                raise Declined(f"{describe(op)} has no loops to tile")
+            fixed, extents = geometry.uncuttable_loops(op), geometry.domain_extents(op)
+            for n, size, shared in zip(loops, self.sizes, self.extents):
+                if n in fixed:
+                    raise Declined(f"loop {n} of {describe(op)} cannot be cut: {fixed[n]}")
+                if extents[n] != shared:
+                    raise Declined(f"loop {n} of {describe(op)} differs in extent from the others'")
+                if size < 1:
+                    raise Declined(f"a tile size must be positive, not {size}")
+            if isinstance(op, Structured):
+                _check_maps(op, loops)
+
+
+def _check_maps(op: Structured, loops: tuple[int, ...]) -> None:
+    for indexing in op.maps:
+        for result in indexing.results:
+            reverses = not isinstance(result, int) and min(result.terms.values()) < 0
+            if reverses and not all(isinstance(length, int) for length in op.extents):
+                raise Declined(f"{describe(op)} reverses an axis, and has a `?` extent")
+    # Tiles visit the points of two reduction loops in another order than the op does.
+    reordered = op.regions and len(op.reduced_loops) > 1 and set(loops) & set(op.reduced_loops)
+    if reordered and not accumulation(op):
+        raise Declined(f"{describe(op)} is not a plain reduction, so its order must stay")

@@ -1,0 +1,143 @@
+"""Sums that can run in the same pass as the maximum that they are shifted by.
+
+A sum of `g * exp(x - c)`, where `c` is constant along the sum, can use the running maximum of `x`
+in place of `c`: when that moves, the partial sum is rescaled, and once `c` is known it is rescaled
+one last time. That makes softmax, logsumexp and attention one pass, however they were written.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+
+from jaxtile.analysis.uses import Uses
+from jaxtile.ir.affine import projection
+from jaxtile.ir.ops import Op
+from jaxtile.ir.payloads import Contract, Reduce
+from jaxtile.ir.structured import Structured, elementwise_name
+from jaxtile.ir.types import Value
+
+Axes = tuple[int, ...]
+_LONGEST_CHAIN = 8
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    """`op` is linear in its input at `position`. `loops` gives the sum's loop for each of its."""
+
+    op: Structured
+    position: int
+    loops: Axes
+
+    def loops_of(self, position: int) -> Axes:
+        """The sum's loop for each axis of an input."""
+        return tuple(self.loops[n] for n in self.op.maps[position].used_loops)
+
+
+@dataclass(frozen=True, slots=True)
+class Rescaling:
+    chain: tuple[Link, ...]  # from the sum back to the exponential
+    maximum: Structured
+    maximum_axes: Axes  # the axes of the sum's result that the maximum has
+    shifts: tuple[tuple[Value, Axes], ...]  # the terms of `c`, placed in the same way
+    difference: Structured  # the op that makes `x - c`
+    running: Structured  # its stand-in, `x - maximum`
+
+
+def is_sum(op: Op | None) -> bool:
+    return (
+        isinstance(op, Structured)
+        and isinstance(op.payload, Contract | Reduce)
+        and op.payload not in (Reduce("max"), Reduce("min"), Reduce("mul"))
+        and op.outputs[0].dtype.inexact
+    )
+
+
+def step_back(uses: Uses, link: Link, position: int) -> Link | None:
+    """The link for the elementwise op that makes input `position` of `link`, if one does."""
+    op = uses.producer.get(link.op.inputs[position])
+    if not isinstance(op, Structured) or elementwise_name(op) is None:
+        return None
+    loops = dict(zip(op.output_maps[0].used_loops, link.loops_of(position)))
+    return Link(op, 0, tuple(loops[n] for n in range(len(loops))))
+
+
+def _linear_positions(op: Structured) -> list[int]:
+    """Not a select: it can hide the NaN of a wholly masked row, which rescaling brings back."""
+    match elementwise_name(op):
+        case "mul":
+            return [0, 1]
+        case "div" | "neg" | "copy":
+            return [0]
+        case "convert" if op.inputs[0].dtype.inexact and op.result.dtype.inexact:
+            return [0]
+    return []
+
+
+def may_overflow(links: Iterable[Link]) -> bool:
+    """Whether an exponential that is larger than the program's own might leave a type's range.
+
+    It is at most 1, but so little room is left in float16 that a product with it may not fit.
+    """
+    products = (link.op for link in links if elementwise_name(link.op) in ("mul", "div"))
+    return any(op.result.dtype.bits < 32 and op.result.dtype.name != "bfloat16" for op in products)
+
+
+def exponential_chains(uses: Uses, total: Structured) -> Iterator[tuple[Link, ...]]:
+    """Each path from the sum `total`, through ops that are linear along it, to an `exp`."""
+    if not is_sum(total) or not all(indexing.is_projection for indexing in total.maps):
+        return
+    loops = tuple(range(len(total.iterators)))
+    paths: list[tuple[Link, ...]] = [(Link(total, n, loops),) for n in range(len(total.inputs))]
+    for path in paths:
+        link = step_back(uses, path[-1], path[-1].position)
+        if link is not None and elementwise_name(link.op) == "exp":
+            yield (*path, link)
+        elif link is not None and len(path) < _LONGEST_CHAIN:
+            paths += [(*path, replace(link, position=n)) for n in _linear_positions(link.op)]
+
+
+def find_rescaling(uses: Uses, total: Op) -> Rescaling | None:
+    if not isinstance(total, Structured):
+        return None
+    found = (shifted_by_maximum(uses, chain) for chain in exponential_chains(uses, total))
+    return next(filter(None, found), None)
+
+
+def shifted_by_maximum(uses: Uses, chain: tuple[Link, ...]) -> Rescaling | None:
+    """Peels subtractions off the exponent until it reaches a value whose maximum is taken."""
+    kept = chain[0].op.output_maps[0].used_loops
+    shifts: list[tuple[Value, Axes]] = []
+    outer = link = step_back(uses, chain[-1], 0)
+    while outer is not None and link is not None and elementwise_name(link.op) == "sub":
+        x, shift = link.op.inputs
+        if not set(link.loops_of(1)) <= set(kept) or x.dtype.kind != "float":
+            return None
+        shifts.append((shift, tuple(map(kept.index, link.loops_of(1)))))
+        for maximum in uses.users[x]:
+            if not _is_maximum(maximum) or not isinstance(maximum, Structured):
+                continue
+            of_sum = dict(zip(maximum.maps[0].used_loops, link.loops_of(0)))
+            loops = [of_sum[n] for n in maximum.output_maps[0].used_loops]
+            if set(loops) == set(link.loops_of(0)) & set(kept):
+                rank = len(outer.loops)
+                maps = [
+                    projection(rank, map(outer.loops.index, m)) for m in (link.loops_of(0), loops)
+                ]
+                running = replace(
+                    outer.op, inputs=(x, maximum.result), maps=(*maps, *outer.op.output_maps)
+                )
+                axes = tuple(map(kept.index, loops))
+                return Rescaling(chain, maximum, axes, tuple(shifts), outer.op, running)
+        link = step_back(uses, link, 0)
+    return None
+
+
+def _is_maximum(op: Op) -> bool:
+    return (
+        isinstance(op, Structured)
+        and op.payload == Reduce("max")
+        and len(op.inputs) == 1
+        and all(indexing.is_projection for indexing in op.maps)
+        and op.inputs[0].dtype == op.outputs[0].dtype
+    )

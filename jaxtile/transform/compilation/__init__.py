@@ -1,0 +1,1 @@
+"""What happens when JAX lowers a call: plan it, check its budget, emit it."""

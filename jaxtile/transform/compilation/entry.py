@@ -1,0 +1,115 @@
+"""From one call's jaxpr to the tiled computation: plan, check the budget, lower."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from jax import export
+from jax.extend import core
+
+from jaxtile.backends import Backend, backend_for
+from jaxtile.frontend.jaxprs.program import equations, is_symbolic, run_untiled, size_of
+from jaxtile.memory.blind_spots import unmodelled_bytes
+from jaxtile.transform.compilation.budget import Call, complain
+from jaxtile.transform.compilation.placement import Placement, Run
+from jaxtile.transform.nesting import inlined_in, kept_apart, own_bytes
+from jaxtile.transform.options import Inlined, Options
+from jaxtile.units import format_size
+
+_MOST_GROWTH = 2  # of a caller's temporaries, when its calls' operands and results exist whole
+_WHOLE_SHARE = 0.5  # of a device's memory, that a search for a NaN may take
+
+
+def run_tiled(
+    jaxpr: core.Jaxpr, options: Options, backend: Backend, placement: Placement, args: Sequence[Any]
+) -> list[Any]:
+    call = Call(jaxpr, options, backend, placement)
+    extents = (n for var in jaxpr.invars for n in getattr(var.aval, "shape", ()))
+    if is_symbolic(jaxpr) or any(map(export.is_symbolic_dim, extents)):
+        return _unchecked(call)(*args)
+    if call.is_small and options.memory is None and not (options.strict or options.inlined):
+        return run_untiled(jaxpr, *args)  # any call inside it checks its own budget
+    return (_within_inner_budgets(call) or _within_own_budget(call))(*args)
+
+
+def _unchecked(call: Call) -> Run:
+    """A symbolic extent has no bound, and so nor have the temporaries."""
+    options, plan = call.options, call.plan
+    inlined = (function.promise for function in (*options.inlined, *inlined_in(call.jaxpr)))
+    if promise := options.promise or next(inlined, None):
+        outcome = (
+            "its budget cannot be checked.\n  Its schedule is followed without memory= too."
+            if plan.schedule
+            else "no budget can be planned for; it runs untiled."
+            "\n  Give it a schedule that says how to tile it, in place of memory=."
+        )
+        complain(f"{promise.name} has symbolic shapes, so {outcome}", promise)
+    return call.runner(plan)
+
+
+def _within_own_budget(call: Call) -> Run:
+    options = call.options
+    if call.plan.budget is None and options.memory is None:  # a schedule, and nothing to hold it to
+        return call.runner(call.plan)
+    checked = call.checked(call.budget, options.strict, options.memory is not None)
+    if overrun := checked.overrun(call.budget):
+        complain(overrun, options)
+    return checked.run
+
+
+def _within_inner_budgets(call: Call) -> Run | None:
+    """Sees to the smaller budgets of the functions inside. None leaves the call to its own."""
+    nested = inlined_in(call.jaxpr)
+    inner = [f for f in (*nested, *call.options.inlined) if f.promise.memory < call.budget]
+    if not inner:
+        return None
+    tightest = min(inner, key=lambda function: function.promise.memory)
+    least, plan = tightest.promise.memory, call.plan
+    strict = call.options.strict or any(function.promise.strict for function in inner)
+    if plan.peak_bytes <= least:
+        if (whole := call.checked(least, strict)).bytes <= least:
+            return whole.run
+        suspects = [tightest]
+    else:
+        suspects = [f for f in inner if own_bytes(f, plan) > f.promise.memory]
+    in_doubt = suspects or strict or unmodelled_bytes(plan.function) > least
+    if in_doubt and (apart := _with_calls_apart(call, nested, least)):
+        return _within_own_budget(apart)
+    for function in suspects:
+        whole = call.checked(function.promise.memory, strict)
+        if overrun := whole.overrun(function.promise.memory):
+            name, caller = function.promise.name, call.options.name
+            complain(
+                f"{name} is over its budget as a part of {caller}.\n  {overrun}", function.promise
+            )
+            break
+    return None
+
+
+def _with_calls_apart(call: Call, nested: Sequence[Inlined], least: int) -> Call | None:
+    """None if a derivative has already inlined them, if steps name their ops, or if it costs."""
+    options, promises = call.options, {function.promise for function in nested}
+    if options.steps or not promises >= {function.promise for function in options.inlined}:
+        return None
+    own = replace(options, inherited_aim=None, inlined=())
+    apart = Call(kept_apart(call.jaxpr), own, call.backend, call.placement)
+    return apart if apart.plan.peak_bytes <= _MOST_GROWTH * (call.plan.peak_bytes + least) else None
+
+
+def may_run_whole(jaxpr: core.Jaxpr, options: Options) -> bool:
+    """Whether to search for a NaN op by op, which keeps every value. Warns if that is over."""
+    total = sum(size_of(var) for eqn in equations(jaxpr) for var in eqn.outvars)
+    promises = [options.promise, *(f.promise for f in (*options.inlined, *inlined_in(jaxpr)))]
+    broken = [promise for promise in promises if promise and total > promise.memory]
+    if total > _WHOLE_SHARE * backend_for().memory or any(promise.strict for promise in broken):
+        return False
+    for promise in broken[:1]:
+        complain(
+            f"{options.name} runs untiled to find a NaN or an infinity, and needs about "
+            f"{format_size(total)}; the budget is {format_size(promise.memory)}."
+            "\n  With strict=True it stays tiled, and the op at fault is not named.",
+            promise,
+        )
+    return True

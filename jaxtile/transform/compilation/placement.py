@@ -1,0 +1,182 @@
+"""Where a call runs, and how to lower it on its own as it will be inside its program."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import jax
+import numpy as np
+from jax.sharding import AbstractMesh, AxisType, Mesh, NamedSharding, PartitionSpec
+
+from jaxtile.lowering.arrays import varied, varying_axes
+from jaxtile.transform.compilation.meshes import device_count
+
+Run = Callable[..., list[Any]]  # from a jaxpr's inputs to its outputs
+
+
+@dataclass(frozen=True)
+class Placement:
+    """The lowering context of one call of the primitive."""
+
+    ctx: Any
+    operands: Sequence[Any]  # as MLIR values
+    platform: str
+
+    @property
+    def devices(self) -> int:
+        """How many one value may be spread over."""
+        return device_count(self.ctx)
+
+    @property
+    def is_one_device(self) -> bool:
+        return self.devices == 1 and jax.sharding.get_abstract_mesh().empty
+
+    @property
+    def has_compiler(self) -> bool:
+        """An export may be for a platform, or for more devices, than this process has."""
+        mesh = self._mesh()
+        return len(_devices_of(self.platform)) >= (1 if mesh is None else mesh.size)
+
+    def lowered_alone(self, run: Run, name: str) -> Any:
+        """`run` as a program of its own, on the same mesh."""
+        mesh, avals = self._mesh(), self.ctx.avals_in
+        if mesh is None:
+            with jax.default_device(jax.local_devices(backend=self.platform)[0]):
+                return _jitted(run, name).trace(*avals).lower()
+        if self._manual_axes:
+            return self._lowered_on_each_device(run, name, mesh)
+        # `jax.set_mesh` has chosen the devices, or else any will do.
+        if jax.sharding.get_abstract_mesh().empty:
+            devices = np.array(_devices_of(self.platform)[: mesh.size]).reshape(mesh.axis_sizes)
+            mesh = Mesh(devices, mesh.axis_names, mesh.axis_types)
+        args = [
+            _struct(aval, aval.shape, mesh, aval.sharding.spec if spec is None else spec)
+            for aval, spec in zip(avals, self._likely_specs())
+        ]
+        return _jitted(run, name).trace(*args).lower(lowering_platforms=(self.platform,))
+
+    def pinned(self, run: Run) -> Run:
+        """`run`, with its operands held to the shardings that `lowered_alone` assumes."""
+        mesh, specs = self._mesh(), self._likely_specs()
+
+        def pin(arg: Any, spec: PartitionSpec | None) -> Any:
+            if spec is None or not any(spec):
+                return arg
+            return jax.lax.with_sharding_constraint(arg, NamedSharding(mesh, spec))
+
+        return lambda *args: run(*map(pin, args, specs))
+
+    @property
+    def _manual_axes(self) -> tuple[str, ...]:
+        return tuple(jax.sharding.get_abstract_mesh().manual_axes)
+
+    def _mesh(self) -> Any:
+        if self._manual_axes:
+            return self.ctx.module_context.axis_context.mesh
+        avals = (*self.ctx.avals_in, *self.ctx.avals_out)
+        meshes = [jax.sharding.get_abstract_mesh()]
+        meshes += [aval.sharding.mesh for aval in avals if hasattr(aval, "sharding")]
+        meshes += [_parsed_mesh(text) for _, text in self._program_arguments()]
+        return next((mesh for mesh in meshes if not mesh.empty), None)
+
+    def _program_arguments(self) -> list[tuple[str, str]]:
+        """The type and the attributes, as MLIR text, of each argument of the whole program."""
+        main = self.ctx.module_context.symbol_table["main"]
+        attributes = main.arg_attrs if "arg_attrs" in main.attributes else ()
+        return [(str(type), str(own)) for type, own in zip(main.type.inputs, attributes)]
+
+    def _likely_specs(self) -> list[PartitionSpec | None]:
+        """XLA shards over automatic axes only later, so go by the program's own arguments.
+
+        Operands are paired with the arguments of their type. None stands for "as its type says".
+        """
+        mesh, avals = self._mesh(), self.ctx.avals_in
+        if mesh is None or self._manual_axes or mesh.explicit_axes:
+            return [None] * len(avals)
+        # An array of keys has one more axis in MLIR than in its type.
+        types = [
+            str(operand.type) if operand.type.rank == aval.ndim else ""
+            for operand, aval in zip(self.operands, avals)
+        ]
+        arguments, specs = self._program_arguments(), []
+        for n, type in enumerate(types):
+            alike = [_parsed_spec(text) for other, text in arguments if other == type]
+            if len(alike) == types.count(type):
+                specs.append(alike[types[:n].count(type)])
+            else:
+                specs.append(alike[0] if len(set(alike)) == 1 else None)
+        return specs
+
+    def _lowered_on_each_device(self, run: Run, name: str, mesh: Any) -> Any:
+        """Inside `shard_map`. The arguments are the shards, joined along their first axis."""
+        manual, avals = self._manual_axes, self.ctx.avals_in
+
+        def spread(aval: Any) -> tuple[str, ...]:
+            differs = varying_axes(aval) if jax.config.values["check_vma"] else manual
+            return tuple(axis for axis in manual if axis in differs and aval.shape)
+
+        def joined(aval: Any) -> Any:
+            if not (axes := spread(aval)):
+                return _struct(aval, aval.shape, mesh, aval.sharding.spec)
+            first, *rest = aval.sharding.spec
+            inner = first if isinstance(first, tuple) else (first,) if first else ()
+            length = aval.shape[0] * math.prod(mesh.shape[axis] for axis in axes)
+            spec = PartitionSpec((*axes, *inner), *rest)
+            return _struct(aval, (length, *aval.shape[1:]), mesh, spec)
+
+        def on_each_device(*shards: Any) -> list[Any]:
+            results = run(*(varied(x, varying_axes(aval)) for x, aval in zip(shards, avals)))
+            return [result if result.ndim else result[None] for result in results]
+
+        with jax.sharding.use_abstract_mesh(mesh.abstract_mesh):
+            mapped = jax.shard_map(
+                on_each_device,
+                mesh=mesh,
+                in_specs=tuple(PartitionSpec(*filter(None, [spread(aval)])) for aval in avals),
+                out_specs=PartitionSpec(manual),
+                axis_names=set(manual),
+                check_vma=jax.config.values["check_vma"],
+            )
+            traced = _jitted(mapped, name).trace(*map(joined, avals))
+            return traced.lower(lowering_platforms=(self.platform,))
+
+
+def _devices_of(platform: str) -> list[Any]:
+    """This process's own come first, since it can compile only for a mesh that has one of them."""
+    try:
+        devices = jax.devices(platform)
+    except RuntimeError:
+        return []
+    return sorted(devices, key=lambda device: device.process_index != jax.process_index())
+
+
+def _jitted(run: Callable[..., Any], name: str) -> Any:
+    def alone(*args: Any) -> Any:
+        return run(*args)
+
+    alone.__name__ = f"{name}_memory_check"
+    return jax.jit(alone)
+
+
+def _struct(aval: Any, shape: Sequence[int], mesh: Any, spec: PartitionSpec) -> Any:
+    sharding = NamedSharding(mesh, spec)
+    return jax.ShapeDtypeStruct(shape, aval.dtype, sharding=sharding, weak_type=aval.weak_type)
+
+
+def _parsed_mesh(attributes: str) -> AbstractMesh:
+    """From text such as `#sdy.sharding<mesh<["a"=2, "b"=2]>, [{"a", "b"}, {}]>`."""
+    axes = re.findall(r'"([^"]+)"=(\d+)', attributes)
+    sizes, names = tuple(int(size) for _, size in axes), tuple(name for name, _ in axes)
+    return AbstractMesh(sizes, names, (AxisType.Auto,) * len(axes))
+
+
+def _parsed_spec(attributes: str) -> PartitionSpec | None:
+    found = re.search(r"#sdy\.sharding<.*?, \[(\{[^\]]*\})\]", attributes)
+    if found is None:
+        return None
+    dims = (re.findall(r'"([^"]+)"', dim) for dim in re.findall(r"\{([^}]*)\}", found[1]))
+    return PartitionSpec(*(tuple(names) or None for names in dims))

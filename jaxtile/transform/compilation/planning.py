@@ -1,0 +1,126 @@
+"""The budget of one call, and its plan: the user's schedule if there is one, else the planner's."""
+
+from __future__ import annotations
+
+import warnings
+from dataclasses import replace
+from typing import Any
+
+from jax.extend import core
+from jax.extend.core.primitives import name_p
+
+from jaxtile.backends import Backend, backend_for
+from jaxtile.errors import ScheduleError, ScheduleWarning
+from jaxtile.frontend.importer import import_jaxpr
+from jaxtile.frontend.jaxprs.program import is_symbolic, size_of, without_dead_code
+from jaxtile.frontend.jaxprs.source import user_stack_level
+from jaxtile.planner import Plan, Planner
+from jaxtile.rewrites.driver import Note
+from jaxtile.schedule import ForGrad
+from jaxtile.schedule.base import byte_count
+from jaxtile.transform.nesting import inlined_in, nested_calls
+from jaxtile.transform.options import Options, Role
+from jaxtile.units import KiB
+
+SAVED = "jaxtile.saved"
+_MOST_SPARED = 0.2  # of a budget
+_LEAST_DEFAULT = 1 / 16  # of a device's memory, however large the arguments are
+_SMALLEST_AIM = 64 * KiB
+_NEAR_MISS = 1.5  # times the aim
+
+
+def mark_saved(value: Any) -> Any:
+    """Has `value` count against the budget, though it is an argument or a result of its call."""
+    return name_p.bind(value, name=SAVED)  # `checkpoint_name` leaves none under `jax_remat3`
+
+
+def saved_values(jaxpr: core.Jaxpr) -> list[core.Var]:
+    marks = (eqn for eqn in jaxpr.eqns if eqn.primitive.name == "name")
+    return [eqn.outvars[0] for eqn in marks if eqn.params["name"] == SAVED]
+
+
+def budget_of(jaxpr: core.Jaxpr, options: Options, backend: Backend) -> int:
+    """Without a budget from the user, it is most of what arguments and results leave free."""
+    if options.memory is not None:
+        return options.memory
+    free = backend.memory - sum(map(size_of, [*jaxpr.invars, *jaxpr.outvars]))
+    return int(max(free * backend.default_share, backend.memory * _LEAST_DEFAULT))
+
+
+def _inherited_aim(jaxpr: core.Jaxpr, options: Options) -> int | None:
+    """A nested decorator is inlined, so its budget is kept by planning the whole for it."""
+    nested = (eqn.params["options"] for eqn in nested_calls(jaxpr))
+    return min(
+        filter(None, (options.inherited_aim, *(inner.aim for inner in nested))), default=None
+    )
+
+
+def derived(jaxpr: core.Jaxpr, options: Options, role: Role) -> Options:
+    """The options for a call that `grad` or `vmap` derives. A schedule's peak becomes its aim."""
+    inlined = tuple(dict.fromkeys((*options.inlined, *inlined_in(jaxpr))))
+    options = replace(options, inherited_aim=_inherited_aim(jaxpr, options), inlined=inlined)
+    if options.role != "call" or options.schedule is None:
+        follows = options.role == "call" or (options.role, role) == ("linear", "backward")
+        return replace(options, role=role if follows else "derived")
+    if (for_grad := options.for_grad) is not None and role != "derived":
+        aim = byte_count(for_grad.memory) if for_grad.memory else options.inherited_aim
+        return replace(options, role=role, inherited_aim=aim)
+    if all(isinstance(step, ForGrad) for step in options.schedule):
+        return replace(options, role=role)
+    peak = plan_call(jaxpr, options, backend_for(options.platform)).peak_bytes
+    return replace(options, role=role, inherited_aim=max(peak, _SMALLEST_AIM))
+
+
+def with_room_to_spare(budget: int, jaxpr: core.Jaxpr, options: Options) -> int:
+    """Between the two calls of a derivative, results and cotangents are temporaries too."""
+    between = sum(map(size_of, (*jaxpr.invars, *jaxpr.outvars))) if options.role != "call" else 0
+    return budget - min(between, int(budget * _MOST_SPARED))
+
+
+def planner_for(jaxpr: core.Jaxpr, options: Options, backend: Backend, devices: int) -> Planner:
+    jaxpr = without_dead_code(jaxpr)
+    name = options.name if options.role == "call" else f"{options.name}_{options.role}"
+    function = import_jaxpr(jaxpr, name, backend.platform, devices, notes := list[Note]())
+    saved = sum(map(size_of, saved_values(jaxpr))) + options.held
+    return Planner(function, backend, budget_of(jaxpr, options, backend), saved, devices, notes)
+
+
+def plan_call(jaxpr: core.Jaxpr, options: Options, backend: Backend, devices: int = 1) -> Plan:
+    return first_plan(planner_for(jaxpr, options, backend, devices), jaxpr, options)
+
+
+def first_plan(planner: Planner, jaxpr: core.Jaxpr, options: Options) -> Plan:
+    """By the user's steps, if there are any for this call and they apply."""
+    budget = budget_of(jaxpr, options, planner.backend)
+    if options.steps is not None:
+        try:
+            found = replace(planner.following(options.steps), budget=options.memory)
+        except ScheduleError as error:
+            if options.role == "call":
+                raise
+            _give_notice(options, error)
+        else:
+            # With no steps for it, a derived call stays untiled only if it fits so.
+            is_given = options.steps or options.role == "call"
+            if is_given or found.peak_bytes <= (options.aim or budget):
+                return found
+    if is_symbolic(without_dead_code(jaxpr)):
+        return replace(planner.untiled, budget=None, saved=0)
+    return plan_within(
+        planner, jaxpr, options, min(budget, _inherited_aim(jaxpr, options) or budget)
+    )
+
+
+def plan_within(planner: Planner, jaxpr: core.Jaxpr, options: Options, aim: int) -> Plan:
+    """With room to spare, unless only that keeps it from fitting."""
+    found = planner.within(with_room_to_spare(aim, jaxpr, options))
+    return planner.within(aim) if aim < found.peak_bytes < _NEAR_MISS * aim else found
+
+
+def _give_notice(options: Options, error: ScheduleError) -> None:
+    reason = str(error).partition("\n")[0].removesuffix(" The ops are:")
+    message = (
+        f"The planner takes over the {options.role} call of {options.name} from ForGrad.\n"
+        f"  {reason}\n  jaxtile.explain(..., grad=True).schedule has steps for this call."
+    )
+    warnings.warn(message, ScheduleWarning, stacklevel=user_stack_level())

@@ -1,0 +1,31 @@
+"""Asks XLA how many temporaries one call needs, by compiling that call alone."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import jax
+import jax.numpy as jnp
+from jax import lax
+from jax.extend import core
+
+from jaxtile.backends import Backend
+from jaxtile.frontend.jaxprs.program import array_type
+from jaxtile.transform.compilation.placement import Placement, Run
+
+
+def in_isolation(run: Run, jaxpr: core.Jaxpr) -> Run:
+    """`run`, as a branch that is always taken. XLA would otherwise overlap it with other calls."""
+
+    def never(*_: Any) -> list[Any]:
+        return [jnp.zeros(aval.shape, aval.dtype) for aval in map(array_type, jaxpr.outvars)]
+
+    return lambda *args: lax.cond(lax.optimization_barrier(True), run, never, *args)
+
+
+def counted(run: Run, placement: Placement, backend: Backend, name: str) -> int | None:
+    """The bytes of `run`'s temporaries on each device, or None if the compiler gives no count."""
+    try:
+        return backend.counted_bytes(placement.lowered_alone(run, name))
+    except (ValueError, TypeError, NotImplementedError, jax.errors.JaxRuntimeError):
+        return None  # it needs its program around it, or will fail there too, as it should

@@ -1,0 +1,1 @@
+"""The primitive's rules for `grad`, `jvp` and `checkpoint`."""

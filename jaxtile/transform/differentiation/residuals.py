@@ -1,0 +1,118 @@
+"""Chooses what a forward call saves for its derivative. The rest is rebuilt, tile by tile."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import jax
+import numpy as np
+from jax.custom_derivatives import SymbolicZero
+from jax.extend.core import Var
+
+from jaxtile.backends import Backend
+from jaxtile.frontend.jaxprs.dataflow import Sequel, find_self_comparisons
+from jaxtile.frontend.jaxprs.frontier import RebuildSizes, frontier
+from jaxtile.frontend.jaxprs.partition import merged, picked
+from jaxtile.frontend.jaxprs.pinning import is_asked_for, is_offloaded
+from jaxtile.frontend.jaxprs.program import Inlining, Program, size_of
+
+Flat = Callable[..., Sequence[Any]]
+
+_BUDGET_SHARE = 1 / 3  # that saved values may take
+_VIEWS = {"transpose", "reshape", "squeeze", "broadcast_in_dim"}
+_EXPANSION = 16  # times its rebuild size, above which a value is never saved under a budget
+_SLOW_TO_STORE = 4  # times the size above which a back end tiles for speed
+_CHEAP_PRODUCT = 384  # the longest sum for which redoing a product beats storing its result
+
+
+def choose_saved(
+    program: Program,
+    sequel: Sequel,
+    how: Inlining,
+    budget: int,
+    is_promised: bool,
+    backend: Backend,
+) -> list[Var]:
+    """Inputs and intermediates of `program` from which what `sequel` reads can be rebuilt.
+
+    What a checkpoint policy asked for is saved whatever its size.
+    """
+    residuals = [program.outputs[n] for n in sequel.reads]
+    comparisons = find_self_comparisons(program, sequel)
+    asked = {var for eqn in program.eqns if is_asked_for(eqn, how) for var in eqn.outvars}
+    rebuild_sizes = RebuildSizes().extend(
+        eqn for eqn in program.eqns if asked.isdisjoint(eqn.outvars)
+    )
+    inputs = set(program.inputs)
+    costly = {var for eqn in program.eqns if _is_costly(eqn) for var in eqn.outvars}
+    trivial = {eqn.outvars[0] for eqn in program.eqns if _is_never_saved(eqn)}
+    sizes = {size_of(var) for eqn in program.eqns for var in eqn.outvars}
+    saved: list[Var] = []
+    previous = np.inf
+    for threshold in sorted(sizes | {0}, reverse=True):
+        if 2 * threshold > previous:
+            continue
+        previous = threshold
+
+        def is_large(var: Var, threshold: int = threshold) -> bool:
+            size = size_of(var)
+            if var in asked:
+                return False
+            if size > threshold or rebuild_sizes[var] == 0 or var in trivial:
+                return True
+            if is_promised and rebuild_sizes.is_expanded(var, _EXPANSION):
+                return True  # however small it is now, `vmap` may yet multiply it
+            slow_to_store = (
+                backend.tiles_for_speed_above is not None
+                and size > _SLOW_TO_STORE * backend.tiles_for_speed_above
+            )
+            return slow_to_store and var not in costly
+
+        saved = frontier(program, residuals, is_large, comparisons)
+        held = (var for var in saved if not (var in inputs or is_offloaded(var)))
+        if sum(map(size_of, held)) <= budget * _BUDGET_SHARE:
+            break
+    return saved
+
+
+def _is_never_saved(eqn: Any) -> bool:
+    """A view, or the `y ** -2` in a quotient's derivative, which would hide that `y` cancels."""
+    name = eqn.primitive.name
+    return name in _VIEWS or (name == "integer_pow" and eqn.params["y"] == -2)
+
+
+def _is_costly(eqn: Any) -> bool:
+    if eqn.primitive.name == "dot_general":
+        summed = eqn.params["dimension_numbers"][0][0]
+        extents = [eqn.invars[0].aval.shape[n] for n in summed]
+        return all(isinstance(n, int) for n in extents) and np.prod(extents) > _CHEAP_PRODUCT
+    return eqn.primitive.name in ("conv_general_dilated", "sort", "fft")
+
+
+def with_derivative_of(meaning: Flat, count: int, fast: Flat, outputs: int | None = None) -> Flat:
+    """`fast`, which has lost its custom derivative rules, differentiated as `meaning` is.
+
+    `meaning` takes the first `count` arguments, and gives the first `outputs` results. The other
+    arguments and results are saved values, which only ever stand for what it would compute.
+    `fast` stays outside the custom rule, where a checkpoint policy can see its names.
+    """
+    attached = jax.custom_jvp(lambda _, results: results)
+
+    def rule(primals: Sequence[Any], tangents: Sequence[Any]) -> Any:
+        args, slopes = primals[0], tangents[0]
+        moving = [not isinstance(slope, SymbolicZero) for slope in slopes]
+
+        def of_moving(*xs: Any) -> list[Any]:
+            return list(meaning(*merged(moving, xs, picked(moving, args, False))))
+
+        return jax.jvp(of_moving, picked(moving, args), picked(moving, slopes))
+
+    attached.defjvp(rule, symbolic_zeros=True)
+
+    def run(*args: Any) -> list[Any]:
+        results = list(fast(*jax.lax.stop_gradient(args)))
+        meant = attached(list(args[:count]), results[:outputs])
+        return [*meant, *results[len(meant) :]]
+
+    return run

@@ -1,0 +1,81 @@
+"""A nest is one op with one body, until it is opened."""
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+
+import jaxtile
+from jaxtile import ir, schedule
+from jaxtile.ir.grid import GridLoop
+from jaxtile.ir.nest import Nest
+from jaxtile.ir.types import is_static
+from jaxtile.rewrites.canonical.opening import open_nests
+from jaxtile.schedule import Tile, TileReduction, apply
+from tests.support import normal
+
+
+def ragged():
+    (x,) = normal((5, 3))
+    return apply([Tile("exp#0", [2, 2])], jaxtile.make_ir(jnp.exp)(x)), x
+
+
+def test_a_nest_keeps_its_grid():
+    function, _ = ragged()
+    (nest,) = (op for op in function.body.ops if isinstance(op, Nest))
+    assert nest.grid.loops == (GridLoop(5, 2, False), GridLoop(3, 2, False))
+    assert [carry.root.origin.label for carry in nest.grid.carries] == ["exp#0"]
+    assert nest.grid.step == Tile("exp#0", [2, 2])
+
+
+def test_ragged_ends_print_as_one_body():
+    function, x = ragged()
+    text = str(function)
+    assert (text.count("math.exp") + text.count("linalg.exp"), text.count("affine.min")) == (1, 2)
+    np.testing.assert_allclose(jaxtile.lower(ir.parse(text)["exp"])(x), jnp.exp(x), rtol=1e-6)
+
+
+def test_peeling_makes_every_tile_static():
+    function, x = ragged()
+    opened = open_nests(function, notes=(notes := []))
+    ir.verify(opened)
+    assert all(is_static(result.type) for op in opened.walk() for result in op.results)
+    fired = {note.pattern for note in notes if note.declined is None}
+    assert fired >= {"peel_ragged_end", "make_slice_static", "make_insert_static", "absorb_casts"}
+    np.testing.assert_allclose(jaxtile.lower(opened)(x), jnp.exp(x), rtol=1e-6)
+
+
+def test_labels_count_peeled_tiles_before_a_nest_is_opened():
+    def attention(q, k):
+        return jax.nn.softmax(q @ k.T) @ k
+
+    roots = {"reduce_max#0": "ab", "reduce_sum#0": "ab", "dot_general#1": "a.b"}
+    nest = schedule.Nest({"a": 16, "b": 16}, roots, 2048)
+    closed = nest.apply(jaxtile.make_ir(attention)(*normal((64, 4), (70, 4))))
+    step = Tile("reduce_max#0/dot_general#1.11", [2])
+    assert str(open_nests(step.apply(closed))) == str(open_nests(step.apply(open_nests(closed))))
+
+
+def test_labels_count_one_body_of_a_tiled_reduction():
+    args = normal((10, 10), (10, 10))
+    steps = [
+        TileReduction("dot_general#0", [0, 0, 4]),
+        Tile("dot_general#0/dot_general#0.1", [5]),
+        TileReduction("dot_general#0/dot_general#0.2", [0, 0, 2]),
+    ]
+    function = apply(steps, jaxtile.make_ir(jnp.dot)(*args))
+    assert str(function).count("scf.for") == 3
+    np.testing.assert_allclose(jaxtile.lower(function)(*args), jnp.dot(*args), atol=1e-5)
+
+
+def test_a_rewrite_on_the_decorators_path_says_why_it_declined():
+    def outcomes(dtype):
+        def attention(q, k):
+            return (jax.nn.softmax(q @ k.T) * k[:, 0]) @ k
+
+        shapes = [jax.ShapeDtypeStruct((512, 8), dtype)] * 2
+        notes = jaxtile.explain(jaxtile.tile(attention, memory="256KiB"), *shapes).notes
+        return [note.declined for note in notes if note.pattern == "divide_after_summing"]
+
+    assert outcomes(jnp.float32) == [None]
+    (reason,) = outcomes(jnp.float16)
+    assert "overflow" in reason
