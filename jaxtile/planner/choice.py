@@ -211,7 +211,7 @@ class Chooser:
         return [choice for choice in chosen if choice not in inside] + [new]
 
     def _spared(self, choice: Choice, virtual: VirtualSet) -> int:
-        """The bytes that `choice` keeps in memory, beyond the cache, and `virtual` does not."""
+        """The traffic that `virtual` would save: the bytes of what `choice` stores out of cache."""
         values = {value for op in choice.family.ops for value in op.operands + op.results}
         makers = {self.uses.producer.get(value) for value in values}
         spared = (op for op in makers if op in virtual.ops and op not in choice.virtual.ops)

@@ -43,7 +43,7 @@ class Family:
 
 
 def find_families(uses: Uses, virtual: set[Op]) -> list[Family]:
-    """Ops free of data join no two ops: every layer may well share one mask."""
+    """A mask or a fill does not join its users into one family, since all layers may share it."""
     leader: dict[Op, Op] = {}
     data_free = uses.data_free
 

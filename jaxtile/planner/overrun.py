@@ -14,6 +14,7 @@ from jaxtile.memory.estimate import Memory
 from jaxtile.tiling.geometry import is_tileable
 from jaxtile.units import format_size, format_type
 
+_HEAVY = 0.25  # of the largest live value, for another to be blamed too
 _GENERAL_ADVICE = "split the work into smaller calls"
 _ADVICE = {
     "cholesky": "use an iterative solver such as jax.scipy.sparse.linalg.cg",
@@ -79,7 +80,7 @@ def explain_overrun(
     ]
     advice = _GENERAL_ADVICE
     live = sorted(memory.live, key=_bytes, reverse=True)
-    heavy = [value for value in live if 4 * _bytes(value) >= _bytes(live[0])]
+    heavy = [value for value in live if _bytes(value) >= _HEAVY * _bytes(live[0])]
     results = (result for op in uses.ops for result in op.results)
     too_large = sorted((v for v in results if byte_size(v.type) > budget), key=_bytes)
     blocked = [(value, op) for value in heavy + too_large[::-1] if (op := obstacle(uses, value))]

@@ -162,6 +162,7 @@ def _costed(
     ladders: dict[Axis, list[int]],
     inner: Collection[Op],
 ) -> Tiling:
+    # Bounds are inferred once, at a fairly large size, and scaled to the others.
     probe = {axis: ladder[len(ladder) * 2 // 3] for axis, ladder in ladders.items()}
     grid = dict(zip(ladders, np.meshgrid(*ladders.values(), indexing="ij", sparse=True)))
     shape = tuple(map(len, ladders.values()))

@@ -17,7 +17,8 @@ from jaxtile.errors import BudgetError
 from jaxtile.report import measuring
 from jaxtile.report.candidates import Candidate, find_candidates
 from jaxtile.report.comparing.agreement import Judge
-from jaxtile.report.display.document import Block, Cell, Code, Heading, Report, Table, Title, Words
+from jaxtile.report.display.document import Block, Cell, Code, Heading, Table, Title, Words
+from jaxtile.report.display.report import Report
 from jaxtile.report.display.wording import change, format_seconds, how_to_paste, pasteable
 from jaxtile.report.measuring import Measured, compile_program
 from jaxtile.report.subject import Subject

@@ -7,6 +7,7 @@ from typing import Any
 from jaxtile.frontend.importer import space
 from jaxtile.frontend.importer.registry import Site, Unsupported, rule
 from jaxtile.frontend.importer.views import View
+from jaxtile.frontend.jaxprs.frontier import EXPANSION
 from jaxtile.frontend.jaxprs.program import size_of
 from jaxtile.ir.payloads import Elementwise
 
@@ -71,6 +72,6 @@ def _device_put(
 @rule("sharding_constraint", "reshard")
 def _constraint(b: Site, x: View, **params: Any) -> View:
     """A value far larger than any argument should never exist whole, to have a sharding."""
-    if size_of(b.eqn.invars[0]) < 8 * b.translator.largest_input:
+    if size_of(b.eqn.invars[0]) < EXPANSION * b.translator.largest_input:
         raise Unsupported
     return x

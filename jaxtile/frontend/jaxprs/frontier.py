@@ -27,7 +27,7 @@ _NEVER_REPEATED = {
 }
 _COLLECTIVES = "all_", "psum", "pmax", "pmin", "ppermute", "reduce_scatter", "ragged_all"
 _SMALLEST_EXPANDED = 4096  # bytes
-_EXPANSION = 8
+EXPANSION = 8  # times larger than its sources, for a value to be worth rebuilding
 
 
 def can_repeat(eqn: JaxprEqn) -> bool:
@@ -52,7 +52,7 @@ class RebuildSizes:
             self._sizes.update({var: min(source, size_of(var)) for var in eqn.outvars})
         return self
 
-    def is_expanded(self, atom: Atom, factor: int = _EXPANSION) -> bool:
+    def is_expanded(self, atom: Atom, factor: int = EXPANSION) -> bool:
         """Whether it is far larger than what it is made from, as scores are than keys."""
         return size_of(atom) >= max(factor * self[atom], _SMALLEST_EXPANDED)
 

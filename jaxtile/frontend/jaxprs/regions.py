@@ -10,7 +10,7 @@ from jax.extend.core import Var
 
 from jaxtile.frontend.jaxprs.clamp import rebuilding
 from jaxtile.frontend.jaxprs.dataflow import find_self_comparisons
-from jaxtile.frontend.jaxprs.frontier import RebuildSizes, frontier
+from jaxtile.frontend.jaxprs.frontier import EXPANSION, RebuildSizes, frontier
 from jaxtile.frontend.jaxprs.program import Atom, Program, size_of
 
 Replacement = Callable[..., Sequence[Any]]  # a function of an equation's operands
@@ -27,7 +27,7 @@ class Region:
 
     def cut(self, large: Sequence[Atom]) -> Program:
         """The part that rebuilds `large`. Its inputs are the small values to hand over."""
-        least = min(map(size_of, large), default=0) // 8
+        least = min(map(size_of, large), default=0) // EXPANSION
 
         def is_large(var: Var) -> bool:
             return var not in self.pinned and (

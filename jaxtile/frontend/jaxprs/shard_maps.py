@@ -14,6 +14,8 @@ from jaxtile.frontend.jaxprs.partition import merged, picked
 from jaxtile.frontend.jaxprs.program import Atom, Inlining, array_type, flatten
 from jaxtile.frontend.jaxprs.regions import Region, Replacement
 
+_LEAST_EXPANSION = 2  # of an operand over its sources, for two `shard_map`s to be joined
+
 
 def rematerialize_shard_map(
     eqn: JaxprEqn,
@@ -90,7 +92,9 @@ def _maker(
     atom = eqn.invars[position]
     if not isinstance(atom, Var) or (maker := makers.get(atom)) is None:
         return None
-    if maker.primitive is not eqn.primitive or not rebuild_sizes.is_expanded(atom, 2):
+    if maker.primitive is not eqn.primitive or not rebuild_sizes.is_expanded(
+        atom, _LEAST_EXPANSION
+    ):
         return None
     if eqn.params["check_vma"] and not maker.params["check_vma"]:  # its body may fail the check
         return None

@@ -14,16 +14,8 @@ from jaxtile.report import measuring
 from jaxtile.report.calls import find_calls, largest_stored
 from jaxtile.report.caveats import find_caveats
 from jaxtile.report.comparing.agreement import Judge, Output
-from jaxtile.report.display.document import (
-    Block,
-    Cell,
-    Heading,
-    Measure,
-    Report,
-    Table,
-    Title,
-    Words,
-)
+from jaxtile.report.display.document import Block, Cell, Heading, Measure, Table, Title, Words
+from jaxtile.report.display.report import Report
 from jaxtile.report.display.wording import change, format_seconds
 from jaxtile.report.measuring import Measured, compile_program
 from jaxtile.report.subject import Subject

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -96,39 +96,3 @@ class Card:
 
 
 Block = Title | Heading | Words | Table | list[Measure] | Code | Folded | MemoryProfile | Card
-
-
-class Report:
-    """Shows its blocks wherever it is printed or displayed."""
-
-    def blocks(self) -> Iterable[Block]:
-        raise NotImplementedError
-
-    def text(self) -> str:
-        """Plain text, at most 80 columns wide."""
-        from jaxtile.report.display import terminal
-
-        return terminal.to_text(self.blocks(), colour=False)
-
-    def html(self) -> str:
-        """A fragment that needs no other file."""
-        from jaxtile.report.display import html
-
-        return html.to_html(self.blocks())
-
-    def __str__(self) -> str:
-        """In colour if standard output is a terminal."""
-        from jaxtile.report.display import terminal
-
-        return terminal.to_text(self.blocks(), colour=True)
-
-    def __repr__(self) -> str:
-        return self.text()
-
-    def __rich__(self) -> Any:
-        from jaxtile.report.display import terminal
-
-        return terminal.to_renderable(self.blocks())
-
-    def _repr_html_(self) -> str:
-        return self.html()

@@ -11,7 +11,8 @@ from jaxtile.frontend.importer import import_jaxpr
 from jaxtile.memory.estimate import estimate_memory
 from jaxtile.report.calls import Call, find_calls, schedule_of
 from jaxtile.report.caveats import find_caveats
-from jaxtile.report.display.document import Block, Report
+from jaxtile.report.display.document import Block
+from jaxtile.report.display.report import Report
 from jaxtile.report.explaining.findings import ExplainedCall, Findings
 from jaxtile.report.explaining.flops import count_flops
 from jaxtile.report.explaining.intermediates import find_intermediates

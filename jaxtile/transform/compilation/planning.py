@@ -72,7 +72,7 @@ def derived(jaxpr: core.Jaxpr, options: Options, role: Role) -> Options:
 
 
 def with_room_to_spare(budget: int, jaxpr: core.Jaxpr, options: Options) -> int:
-    """Between the two calls of a derivative, results and cotangents are temporaries too."""
+    """A derived call aims lower: its results and cotangents are its caller's temporaries."""
     between = sum(map(size_of, (*jaxpr.invars, *jaxpr.outvars))) if options.role != "call" else 0
     return budget - min(between, int(budget * _MOST_SPARED))
 
