@@ -197,6 +197,12 @@ def test_like_layers_are_finished_and_lowered_once():
     assert_tiled(tiled, layers(6), args, 128 * 1024)
 
 
+def test_a_shared_nest_takes_its_latest_input_last():
+    found = planned(layers(4), (300, 8), (8, 1000), budget=128 * 1024)
+    last = [op for op in found.function.body.ops if op.callee][-1]
+    assert last.args[0] is found.function.body.args[1]  # so its fills wait for `x`
+
+
 def test_layers_that_differ_in_a_constant_keep_their_own_code():
     def network(x, up):
         for scale in (0.0, -0.0, 1.0, 1.0, 1.0, 2.0):

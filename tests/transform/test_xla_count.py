@@ -7,7 +7,7 @@ import pytest
 import jaxtile
 from jaxtile.backends.cpu.library_scratch import library_scratch
 from jaxtile.memory import estimate
-from jaxtile.transform.compilation import xla_count
+from jaxtile.transform.compilation import budget, xla_count
 from tests.support import KiB, MiB, assert_same, assert_tiled, loops, normal, temporaries
 
 
@@ -91,3 +91,13 @@ ENTRY %main (x: f32[8,2]) -> f32[8] {
     assert library_scratch(hlo.replace("OTHER", "%second")) == 4 * (64 + 16)
     assert library_scratch(hlo.replace("OTHER", "%streamed")) == 4 * (64 + 16 + 64)
     assert library_scratch(hlo.replace("kCustom", "kLoop")) == 0
+
+
+@pytest.mark.parametrize(("share", "is_counted"), [(0.9, True), (0.5, False)])
+def test_a_long_program_is_counted_only_near_its_budget(share, is_counted, counts, monkeypatch):
+    monkeypatch.setattr(budget, "_MOST_OPS", 0)
+    args = normal((300, 4), (400, 4))
+    found = jaxtile.explain(jaxtile.tile(similarity, memory=64 * KiB), *args)
+    tiled = jaxtile.tile(similarity, memory=int(found.peak_bytes / share), schedule=found.schedule)
+    assert loops(jax.jit(tiled).lower(*args))
+    assert bool(counts) == is_counted

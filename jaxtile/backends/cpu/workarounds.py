@@ -1,4 +1,4 @@
-"""How code is emitted for XLA's CPU backend. docs/architecture.md lists what each avoids."""
+"""How code is emitted for XLA's CPU backend. docs/design.md lists what each avoids."""
 
 from __future__ import annotations
 

@@ -43,6 +43,7 @@ def outline_like_nests(function: Function, finish: Callable[[Function], Function
     replaced: dict[Op, list[Op]] = {}
     for segments in alike.values():
         if len(segments) >= _FEWEST_ALIKE:
+            segments = _with_inputs_in_order(Uses.of(function), segments)
             body = finish(Function(function.name, _isolated(segments[0]))).body
             for own, _, inputs, outputs in segments:
                 call = Call(tuple(inputs), body, results=tuple(outputs), origin=own[-1].origin)
@@ -53,6 +54,14 @@ def outline_like_nests(function: Function, finish: Callable[[Function], Function
     return remove_dead_code(
         function.with_body(Block(function.body.args, ops, function.body.yields))
     )
+
+
+def _with_inputs_in_order(uses: Uses, segments: list[_Segment]) -> list[_Segment]:
+    """As they are made, since the lowering has a loop's fills wait for the last that it reads."""
+    made = [uses.producer.get(value) for value in segments[-1].inputs]
+    times = [-1 if op is None else uses.position[op] for op in made]
+    order = sorted(range(len(times)), key=times.__getitem__)
+    return [each._replace(inputs=[each.inputs[n] for n in order]) for each in segments]
 
 
 def _segments(uses: Uses) -> Iterator[tuple[Hashable, _Segment]]:

@@ -37,6 +37,7 @@ _UNTILED_SLACK = 4  # times all of a small call's values, which its budget could
 _NEGLIGIBLE = 8  # values of this fraction of a budget are not worth a rewrite
 _MOST_UNFORESEEN_COPIES = 4  # of the largest value
 _MOST_OPS = 3000  # above which a compilation is too slow to spend on such copies alone
+_MOST_REORDERED = 0.4  # of the peak, that XLA's order of ops may add in a program that long
 _MOST_REPLANS = 3
 _SHRINK = 0.9  # beyond what XLA's count was over by
 _LEAST_SHARE = 0.25  # of a plan's memory, for the next to aim at
@@ -143,6 +144,8 @@ class Call:
             unseen += sum(self._left_unbuilt(plan))
         if sum(1 for _ in plan.function.body.walk_with_callees()) <= _MOST_OPS:
             unseen += _MOST_UNFORESEEN_COPIES * plan.memory.largest
+        else:
+            unseen += int(_MOST_REORDERED * plan.memory.peak)
         return plan.peak_bytes + unseen > aim
 
     def _isolated(self, run: Run) -> Run:
