@@ -82,6 +82,11 @@ LOSSES = {
     "scan": lambda x, y: lax.scan(
         lambda c, _: (c + scores(c, y).max(1)[:, None], None), x, length=2
     )[0],
+    "in_a_branch": lambda x, y: (
+        lambda d: lax.cond(
+            x[0, 0] < 9, lambda: jnp.sin(jnp.where(d < d.max(0), d, 0)).sum(0), lambda: y[:, 0]
+        )
+    )(distances(x, y)),
     "max_of_max": lambda x, y: scores(x * scores(x, y).max(), y).max() ** 2,
 }
 

@@ -47,7 +47,7 @@ def rebuilding(program: Program, given: Sequence[Var], wanted: Sequence[Atom]) -
 
 
 def _clamped(scores: Any, shift: Any, total: Any) -> list[Any]:
-    """As in `rewrites/clamp.py`. Unless the total is finite, the shift may not be the maximum."""
+    """As in `rewrites/nests/clamp.py`. The shift is the maximum only if the total is finite."""
     with jax.named_scope(GUARD):
         total = total.reshape(shift.shape)
         shift = lax.select(total == 1, shift - abs(shift) * drift(8 * shift.dtype.itemsize), shift)

@@ -115,6 +115,13 @@ class _Reader:
             names.update(zip(eqn.outvars, self.equation(eqn, _read(names, eqn.invars), owner)))
         return _read(names, jaxpr.outvars)
 
+    def _region(self, closed: Any, args: Sequence[Any], owner: JaxprEqn | None) -> list[Any]:
+        """What a branch or a loop computes is not merged with a later equation outside it."""
+        outside, self.known = self.known, dict(self.known)
+        results = self.jaxpr(closed, args, owner)
+        self.known = outside
+        return results
+
     def equation(self, eqn: JaxprEqn, args: list[Any], owner: JaxprEqn | None) -> Sequence[Any]:
         name, params = eqn.primitive.name, eqn.params
         results = [Shared(var.aval, owner) for var in eqn.outvars]
@@ -128,7 +135,7 @@ class _Reader:
             parts = [constants[:tests], constants[tests:]]
             self._loop(jaxprs, parts, args[end:], len(results), results, owner)
         elif name == "cond":
-            branches = [self.jaxpr(branch, args[1:], owner) for branch in params["branches"]]
+            branches = [self._region(branch, args[1:], owner) for branch in params["branches"]]
             for result, *made in zip(results, *branches):
                 self.graph.move(made, result, owner)
         elif name == "optimization_barrier":
@@ -163,7 +170,7 @@ class _Reader:
         starts: list[list[Any]] = [[] if arg is None else [arg] for arg in args[:carried]]
         nodes = [self.graph.move(start, value, owner) for start, value in zip(starts, carry)]
         for jaxpr, own in zip(jaxprs, constants):
-            made = self.jaxpr(jaxpr, [*own, *carry, *args[carried:]], owner)
+            made = self._region(jaxpr, [*own, *carry, *args[carried:]], owner)
         for node, update in zip(nodes, made):
             node.inputs.extend([] if update is None else [update])
         for result, value in zip(results, made):

@@ -117,7 +117,7 @@ def _while(eqn: JaxprEqn, rebuild_sizes: RebuildSizes, how: Inlining) -> Replace
 def _cond(eqn: JaxprEqn, rebuild_sizes: RebuildSizes, how: Inlining) -> Replacement | None:
     """The large results of every branch are rebuilt, and a select picks among them.
 
-    Once they are tiled, `rewrites/branches.py` makes that a branch again.
+    Once they are tiled, `rewrites/canonical/branches.py` makes that a branch again.
     """
     if eqn.params.get("branches_platforms"):
         return None
