@@ -1,5 +1,7 @@
 """Near the budget, XLA's own count has the last word."""
 
+import warnings
+
 import jax
 import jax.numpy as jnp
 import pytest
@@ -101,3 +103,19 @@ def test_a_long_program_is_counted_only_near_its_budget(share, is_counted, count
     tiled = jaxtile.tile(similarity, memory=int(found.peak_bytes / share), schedule=found.schedule)
     assert loops(jax.jit(tiled).lower(*args))
     assert bool(counts) == is_counted
+
+
+def test_the_program_that_is_counted_is_the_one_emitted():
+    """Its loops carry masks that nothing reads in the end."""
+
+    def fun(x, y):
+        d = jnp.square(x[:, None] - y).sum(-1)
+        wins = (d >= -(-d).max(keepdims=True)).reshape(100, 64).sum(1)
+        return wins, jax.lax.top_k(jnp.where((d == 0) | jnp.isnan(d), 0, d), 5)[1]
+
+    args = normal((64, 3), (100, 3))
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always", jaxtile.BudgetWarning)
+        lowered = jax.jit(jaxtile.tile(fun, memory=24 * KiB)).lower(*args)
+    warned = any(warning.category is jaxtile.BudgetWarning for warning in caught)
+    assert loops(lowered) and (warned or temporaries(lowered.compile()) <= 24 * KiB)

@@ -10,7 +10,16 @@ from typing import Any, cast
 
 import jax
 from jax.extend import source_info_util
-from jax.extend.core import ClosedJaxpr, Jaxpr, JaxprEqn, Literal, Var, jaxpr_as_fun, subjaxprs
+from jax.extend.core import (
+    ClosedJaxpr,
+    DebugInfo,
+    Jaxpr,
+    JaxprEqn,
+    Literal,
+    Var,
+    jaxpr_as_fun,
+    subjaxprs,
+)
 from jax.interpreters import partial_eval
 
 from jaxtile.compat import open_jaxpr, plain_scans
@@ -140,6 +149,14 @@ def is_symbolic(jaxpr: Jaxpr) -> bool:
 
 def without_dead_code(jaxpr: Jaxpr) -> Jaxpr:
     return partial_eval.dce_jaxpr(jaxpr, [True] * len(jaxpr.outvars), instantiate=True)[0]
+
+
+def pruned(closed: Any) -> Callable[..., list[Any]]:
+    """A function that runs only the live equations of `closed`, as `jax.jit` would."""
+    jaxpr, constants = open_jaxpr(closed)
+    inputs, names = [*jaxpr.constvars, *jaxpr.invars], DebugInfo("jaxtile", "pruned", None, None)
+    whole = Jaxpr([], inputs, jaxpr.outvars, jaxpr.eqns, jaxpr.effects, names)
+    return partial(run_untiled, without_dead_code(whole), *constants)
 
 
 def run_untiled(jaxpr: Jaxpr, *args: Any) -> list[Any]:

@@ -14,7 +14,7 @@ from jaxtile import lowering
 from jaxtile.analysis.uses import makers_in
 from jaxtile.backends import Backend
 from jaxtile.errors import BudgetError, BudgetWarning
-from jaxtile.frontend.jaxprs.program import equations, run_untiled, size_of, trace
+from jaxtile.frontend.jaxprs.program import equations, pruned, run_untiled, size_of, trace
 from jaxtile.frontend.jaxprs.source import user_stack_level
 from jaxtile.ir.types import byte_size
 from jaxtile.memory.blind_spots import unmodelled_bytes
@@ -160,7 +160,8 @@ class Call:
     def _counted(self, plan: Plan) -> Checked:
         if plan.schedule not in self._counts:
             avals = [var.aval for var in self.jaxpr.invars]
-            run: Run = core.jaxpr_as_fun(trace(self._isolated(self.runner(plan)), avals))
+            # The count's own `jit` drops dead code, so the program that is emitted must too.
+            run: Run = pruned(trace(self._isolated(self.runner(plan)), avals))
             count = xla_count.counted(run, self.placement, self.backend, self.options.name)
             if count is None:
                 self._counts[plan.schedule] = Checked(plan, run, plan.peak_bytes, False)
