@@ -13,7 +13,7 @@ from jax.extend import core
 from jax.interpreters import ad, partial_eval
 
 from jaxtile.backends import backend_for
-from jaxtile.compat import open_jaxpr
+from jaxtile.compat import BARRIER_MAY_MIX, open_jaxpr
 from jaxtile.frontend.jaxprs.attachments import is_reduced
 from jaxtile.frontend.jaxprs.clamp import rebuilding
 from jaxtile.frontend.jaxprs.dataflow import sequel_of
@@ -237,7 +237,8 @@ def _transpose(cotangents: Sequence[Any], *args: Any, jaxpr: core.Jaxpr, options
         return jax.linear_transpose(function, *avals)(list(operands[len(known) :]))
 
     # Without the barrier, XLA merges what is rebuilt here with the forward call's own copy.
-    operands = barrier([*known, *picked(nonzero, cotangents)])
+    given = [*known, *picked(nonzero, cotangents)]
+    operands = barrier(given) if BARRIER_MAY_MIX else [barrier([x])[0] for x in given]
     gradients = call(transposed, derived(jaxpr, options, "backward"), operands)
     return merged(linear, gradients, [None] * len(args))
 
