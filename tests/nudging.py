@@ -162,5 +162,5 @@ def _nudge(x, salt, exact):
     mixed = (mixed ^ (mixed >> 15)) * np.uint32(0x85EBCA6B)
     step = ((mixed >> 16) * 3 >> 16).astype(bits.dtype)  # 0, 1 or 2
     moved = lax.bitcast_convert_type(bits + step - 1, x.dtype)
-    is_round = bits & (2**SPARE_BITS - 1) == 0  # as infinities are
-    return lax.select(exact | is_round | ~lax.is_finite(moved), x, moved)
+    is_round = bits & (2**SPARE_BITS - 1) == 0
+    return lax.select(exact | is_round | ~(lax.is_finite(x) & lax.is_finite(moved)), x, moved)

@@ -105,7 +105,9 @@ def scores(w, x):
     if w.chance(0.5):
         return x
     hidden = w.pick("-jnp.inf", "-jnp.inf", "-1e4" if x.dtype == "float16" else "-1e30")
-    return w.moved(f"jnp.where({positional_mask(w, x)}, {x}, {hidden})", x)
+    masked = f"jnp.where({positional_mask(w, x)}, {x}, {hidden})"
+    # A sum that holds a huge finite number rounds.
+    return w.moved(masked, x) if hidden == "-jnp.inf" else w.let(masked, max(1, x.bound), None)
 
 
 def softmax(w, x, axis=None):
