@@ -31,6 +31,9 @@ class Origin:
     metadata: Params = ()  # from `set_xla_metadata`, for each XLA op that it is lowered to
     made_for: Origin | None = None  # the op that a step of a schedule replaced with this one
     tile_of: Origin | None = None
+    # A primitive that saved schedules know as one whole op. Its parts are numbered apart, as
+    # "while/add#0" is, so that they take no number from the labels of other ops.
+    within: str = ""
 
     @property
     def place(self) -> str:

@@ -52,7 +52,7 @@ def _labelled(block: Block, counts: Counter[str]) -> Block:
     ops = []
     for op in block.ops:
         if any(isinstance(r.type, TensorType) for r in op.results) and not isinstance(op, Empty):
-            kind = _kind(op)
+            kind = "/".join(filter(None, (op.origin.within, _kind(op))))
             op = replace(op, origin=replace(op.origin, kind=kind, label=f"{kind}#{counts[kind]}"))
             counts[kind] += 1
         ops.append(op.with_regions(tuple(_labelled(region, counts) for region in op.regions)))

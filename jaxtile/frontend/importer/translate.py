@@ -71,7 +71,9 @@ class Translator:
             apply = _import if marked.isdisjoint(eqn.outvars) else pass_through
             define(eqn.outvars, apply(b, [read(atom) for atom in eqn.invars]))
         outer.origin = (
-            outer.origin if outer.origin.file else replace(b.origin, scope="", metadata=())
+            outer.origin
+            if outer.origin.file
+            else replace(b.origin, scope="", metadata=(), within="")
         )
         return [read(atom) for atom in program.outputs]
 
@@ -82,7 +84,8 @@ def _origin(eqn: JaxprEqn, outer: Origin) -> Origin:
         part.name for part in eqn.source_info.name_stack.stack if type(part).__name__ == "Scope"
     )
     scope = "/".join(filter(None, [outer.scope, *names]))
-    return Origin(file, line, 0, scope, eqn.primitive.name, metadata=attachments.metadata_of(eqn))
+    metadata = attachments.metadata_of(eqn)
+    return Origin(file, line, 0, scope, eqn.primitive.name, metadata=metadata, within=outer.within)
 
 
 def _constant(b: Builder, value: Any, aval: Any) -> View:
