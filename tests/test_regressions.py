@@ -209,3 +209,12 @@ def test_a_bfloat16_product_in_a_layout_that_a_cpu_cannot_widen():
     table, a, b = (x.astype("bfloat16") for x in normal((3, 131), (131, 3), (127,)))
     args = table, jnp.arange(2 * 127).reshape(2, 127) % 3, jnp.arange(2), a, b
     assert_tiled(jaxtile.tile(function, memory=8 * KiB), function, args, 8 * KiB)
+
+
+def test_a_key_made_in_one_branch_is_handed_to_the_rebuilt_value():
+    def function(x, y, seed):
+        noisy = lambda s: jnp.tanh(s) * jax.random.bernoulli(jax.random.key(seed), 0.75, s.shape)
+        return lax.cond(seed > 0, noisy, jnp.sin, x @ y).sum(0)
+
+    args = *normal((601, 3), (3, 12)), jnp.uint32(7)
+    assert_tiled(jaxtile.tile(function, memory=16 * KiB), function, args, 16 * KiB)

@@ -143,7 +143,7 @@ def _cond(eqn: JaxprEqn, rebuild_sizes: RebuildSizes, how: Inlining) -> Replacem
             program = branches[taken].program
             small = picked(large, program.outputs, False)
             results = program.returning([*small, *handed[taken]])(*args)
-            kept = [[ad.zeros_like_aval(var.aval) for var in own] for own in handed]
+            kept = [[_placeholder(var.aval) for var in own] for own in handed]
             kept[taken] = results[len(small) :]
             return results[: len(small)], kept
 
@@ -158,6 +158,12 @@ def _cond(eqn: JaxprEqn, rebuild_sizes: RebuildSizes, how: Inlining) -> Replacem
         return merged(large, [lax.select_n(index, *case) for case in zip(*cases)], small)
 
     return replacement
+
+
+def _placeholder(aval: Any) -> Any:
+    if jnp.issubdtype(aval.dtype, jax.dtypes.prng_key):  # whose zero is a tangent, and no key
+        return jnp.zeros(aval.shape, aval.dtype)
+    return ad.zeros_like_aval(aval)
 
 
 def _moving_if(is_taken: Any, value: Any) -> Any:
