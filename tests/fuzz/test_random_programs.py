@@ -1,5 +1,7 @@
 """Random JAX programs give the original's results, within their budgets."""
 
+import random
+
 import jax
 import numpy as np
 import pytest
@@ -8,6 +10,7 @@ from hypothesis import Phase, given, note, settings
 from tests.fuzz.programs.case import Argument, Case
 from tests.fuzz.programs.check import WrongResult, check, judge
 from tests.fuzz.programs.generate import MODE_SHARES, cases
+from tests.fuzz.programs.loops.generate import random_loop_case
 
 pytestmark = pytest.mark.slow
 
@@ -26,6 +29,13 @@ def test_random_programs(mode):
     agrees()
     assert 2 * sum(outcome.tiled and not outcome.warned for outcome in outcomes) >= len(outcomes)
     assert sum(outcome.excused for outcome in outcomes) <= 1 + len(outcomes) // 100
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_random_loops(seed):
+    case = random_loop_case(random.Random(seed))
+    print(repr(case))
+    assert not check(case, values_only=True).excused
 
 
 def judged(line, args, answer):

@@ -5,6 +5,7 @@ import math
 import re
 import warnings
 from dataclasses import dataclass, replace
+from unittest import mock
 
 import jax
 import jax.numpy as jnp
@@ -12,6 +13,8 @@ import numpy as np
 
 import jaxtile
 from jaxtile.backends.cpu.library_scratch import library_scratch
+from jaxtile.transform.compilation.budget import Call
+from jaxtile.transform.compilation.placement import Placement
 from tests.fuzz.programs import ties
 from tests.nudging import nudged
 
@@ -51,29 +54,50 @@ class Outcome:
     tiled: bool
     warned: bool
     excused: bool  # its results differ, but only where the original has a near tie
+    steps: frozenset[str]  # the kinds of step in the schedules of its calls
 
 
-def check(case):
+@contextlib.contextmanager
+def _recording_steps():
+    kinds, checked = set(), Call.checked
+
+    def recorded(*args):
+        found = checked(*args)
+        kinds.update(re.findall(r"\b[A-Z]\w+(?=\()", "".join(map(repr, found.plan.schedule))))
+        return found
+
+    with mock.patch.object(Call, "checked", recorded):
+        yield kinds
+
+
+def check(case, values_only=False):
+    """`values_only` asks XLA for no count and no fast code, and so takes about half the time."""
+    counting = mock.patch.object(Placement, "has_compiler", not values_only)
     with jax.enable_x64(case.x64):
         function = case.function()
         inputs = _inputs(case, function)
         original = jax.jit(_transformed(case, function)).lower(*inputs)
         nudging = nudged() if case.nudged else contextlib.nullcontext()
-        with nudging, warnings.catch_warnings(record=True) as caught:
+        with (
+            nudging,
+            counting,
+            _recording_steps() as steps,
+            warnings.catch_warnings(record=True) as caught,
+        ):
             warnings.simplefilter("always", jaxtile.BudgetWarning)
             tiled = jax.jit(_decorated(case, function)).lower(*inputs)
         warned = any(w.category is jaxtile.BudgetWarning for w in caught)
-        compiled, text = tiled.compile(), tiled.as_text()
+        compiled, text = tiled.compile(QUICK_COMPILE if values_only else {}), tiled.as_text()
         actual = compiled(*inputs)
         excused = judge(case, inputs, actual, original, tiled)
-    if not warned:
+    if not (warned or values_only):
         given = max((x.nbytes for x in jax.tree.leaves((inputs, actual))), default=0)
         has_large_value = largest_value(text) > max(case.memory + FLOOR, given)
         if case.nudged and has_large_value:  # the nudges take memory of their own
             return check(replace(case, nudged=False))
         if not case.nudged:
             _check_temporaries(case.memory, compiled, has_large_value)
-    return Outcome(_loops(text) > _loops(original.as_text()), warned, excused)
+    return Outcome(_loops(text) > _loops(original.as_text()), warned, excused, frozenset(steps))
 
 
 def judge(case, inputs, actual, original, tiled):

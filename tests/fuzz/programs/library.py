@@ -69,5 +69,35 @@ def scaled(results, factor):
     return jax.tree.map(lambda x: x * factor if _is_inexact(x) else x, results)
 
 
+def scan(body, start, stacks, count, **options):
+    return lax.scan(lambda c, xs: body(c, *xs), start, (jnp.arange(count), stacks), **options)
+
+
+def fori(body, start, stacks, count):
+    step = lambda i, carry: body(carry, i, [jnp.asarray(stack)[i] for stack in stacks])[0]
+    return lax.fori_loop(0, count, step, start), None
+
+
+def unrolled(body, carry, stacks, count, reverse):
+    rows = [None] * count
+    for i in range(count)[:: -1 if reverse else 1]:
+        carry, rows[i] = body(carry, i, [stack[i] for stack in stacks])
+    return carry, None if rows[0] is None else jnp.stack(rows)
+
+
+def iterate(test, step, start):
+    """The number of steps that passed `test`, at most 9, and the state after them."""
+    return lax.while_loop(
+        lambda c: (c[0] < 9) & test(*c), lambda c: (c[0] + 1, step(*c)), (0, start)
+    )
+
+
+def in_order(rows):
+    """A sum along the first axis that changes if the rows are out of place."""
+    weights = (1 + jnp.arange(len(rows)) % 5) / (4 * len(rows) ** 0.5)
+    return jnp.tensordot(weights, rows.astype(weights.dtype), 1)
+
+
 NAMES = {"jax": jax, "jnp": jnp, "lax": lax}
 NAMES |= {f.__name__: f for f in (snap, reversed_gradient, peak, trough, loss, scaled)}
+NAMES |= {f.__name__: f for f in (scan, fori, unrolled, iterate, in_order)}
