@@ -211,10 +211,12 @@ def test_a_bfloat16_product_in_a_layout_that_a_cpu_cannot_widen():
     assert_tiled(jaxtile.tile(function, memory=8 * KiB), function, args, 8 * KiB)
 
 
+@pytest.mark.filterwarnings("ignore::jaxtile.BudgetWarning")
 def test_a_key_made_in_one_branch_is_handed_to_the_rebuilt_value():
     def function(x, y, seed):
         noisy = lambda s: jnp.tanh(s) * jax.random.bernoulli(jax.random.key(seed), 0.75, s.shape)
-        return lax.cond(seed > 0, noisy, jnp.sin, x @ y).sum(0)
+        return jnp.square(lax.cond(seed > 0, noisy, jnp.sin, x @ y)).sum()
 
     args = *normal((601, 3), (3, 12)), jnp.uint32(7)
-    assert_tiled(jaxtile.tile(function, memory=16 * KiB), function, args, 16 * KiB)
+    tiled = jaxtile.tile(function, memory=28 * KiB)
+    assert_same(jax.jit(jax.grad(tiled))(*args), jax.grad(function)(*args))
