@@ -15,6 +15,9 @@ FUSES_SUMS = jax.__version_info__ >= (0, 12)
 # On a CPU, whether XLA still heeds an optimization barrier when it fuses.
 BARRIER_STOPS_FUSION = jax.__version_info__ >= (0, 11)
 
+# On a CPU, whether XLA slices and updates an array of bfloat16 without widening all of it.
+MOVES_BFLOAT16 = jax.__version_info__ >= (0, 11, 2)
+
 # Whether JAX can transpose an optimization barrier of which only some operands are linear.
 BARRIER_MAY_MIX = not (0, 11) <= jax.__version_info__ < (0, 12, 2)
 

@@ -36,6 +36,7 @@ from jaxtile.lowering.scope import Scope
 from jaxtile.lowering.workarounds import Workarounds
 
 _TAG_BITS = 23  # so that tags differ in float32 too
+_Reshape = tensor.Cast | tensor.ExpandShape | tensor.CollapseShape
 
 
 def run(
@@ -44,7 +45,9 @@ def run(
     """`function` has no nests: they have been opened."""
     first_tag = _spread_out(function.name.encode())  # so the calls of a derivative share none
     with indices_for(function):
-        return Interpreter({}, workarounds or Workarounds(), first_tag).run(function.body, args)
+        given = set(function.body.args)
+        interpreter = Interpreter({}, workarounds or Workarounds(), first_tag, given=given)
+        return interpreter.run(function.body, args)
 
 
 def _spread_out(seed: bytes) -> np.int32:
@@ -57,24 +60,30 @@ class Interpreter(Scope):
             case Structured():
                 return self._structured(op)
             case control.For():
-                return loops.run_for(self, op)
+                return loops.run_for(self._inside(op), op)
             case control.Forall():
                 return forall.run_forall(self, op)
             case control.While():
-                return loops.run_while(self, op)
+                return loops.run_while(self._inside(op), op)
             case control.Switch():
                 return loops.run_switch(self, op)
             case control.Call():
                 return self._call(op)
             case Opaque():
                 return opaque.rebind(op, [self.array(arg) for arg in op.args], self.run)
+        if isinstance(op, _Reshape) and op.source in self.given:
+            self.given.add(op.result)
         return [self._apply_simple(op)]
+
+    def _inside(self, loop: Op) -> Interpreter:
+        return replace(self, in_users_loop=not loop.origin.is_rewritten)
 
     def _call(self, op: control.Call) -> Sequence[Any]:
         """JAX traces and lowers a jitted function once, and XLA inlines each call of it."""
 
         def nest(first_tag: Any, *args: Any) -> list[Any]:
             inner = replace(self, values={}, pins={}, first_tag=first_tag, tags=itertools.count())
+            inner.given.update(op.body.args)
             return inner.run(op.body, args)
 
         jitted = self.callees.setdefault(op.body, jax.jit(nest))
@@ -135,6 +144,8 @@ class Interpreter(Scope):
         source, kept = self.values[op.source], tensor.kept_axes(op.sizes, op.result.shape)
         if isinstance(op.source.type, BufferType):
             return buffers.subview(source, offsets, sizes, strides, kept)
+        if op.source in self.given and (traced := list(filter(slices.is_traced, offsets))):
+            source = self.workarounds.sliced_in_place(source, sum(traced[1:], traced[0]))
         extract = partial(slices.extract, offsets=offsets, sizes=sizes, strides=strides)
         return _reshaped(self._moved(extract, offsets, source), [sizes[n] for n in kept])
 
@@ -175,7 +186,10 @@ class Interpreter(Scope):
                 self.values[value] = _deferring_to_tiles(self.values[value])
                 self.captured.remove(value)
             operands = [self._operand(value) for value in op.inputs + op.outputs]
-        return apply_payload(Call(op, operands, starts, self.workarounds))
+        given = [value in self.given for value in op.inputs]
+        return apply_payload(
+            Call(op, operands, starts, self.workarounds, given, self.in_users_loop)
+        )
 
 
 def _deferring_to_tiles(invariant: Any) -> Any:

@@ -27,6 +27,8 @@ class Scope:
     pins: Pins = field(default_factory=dict)  # sizes that a loop has worked out for these steps
     tags: Iterator[int] = field(default_factory=itertools.count)
     callees: dict[Any, Any] = field(default_factory=dict)  # each is traced once
+    given: set[Value] = field(default_factory=set)  # the arguments, and their reshapes
+    in_users_loop: bool = False  # whether the innermost loop was written by the user
 
     def __post_init__(self) -> None:
         self.captured = set(self.values) if self.workarounds.sharded else set()

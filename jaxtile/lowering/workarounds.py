@@ -42,6 +42,14 @@ class Workarounds:
         """`move(*arrays)`, which takes or updates a slice at a traced offset."""
         return move(*arrays)
 
+    def sliced_in_place(self, argument: Array, offset: Array) -> Array:
+        """An argument of the function, from which a slice at the traced `offset` is taken next."""
+        return argument
+
+    def widened(self, argument: Array, other: Array, dtype: Any) -> tuple[Array, Array]:
+        """The sides of a product in `dtype`. The first is a narrower argument of the function."""
+        return lax.convert_element_type(argument, dtype), lax.convert_element_type(other, dtype)
+
     def in_one_buffer(self, array: Array) -> Array:
         """Keeps XLA from copying an op into each of its users, where it might round differently."""
         return lax.optimization_barrier(array)

@@ -16,8 +16,8 @@ from jaxtile.ir.ops import Block, Op, Opaque
 from jaxtile.ir.payloads import Scatter
 from jaxtile.ir.scalar import Constant
 from jaxtile.ir.structured import Structured
-from jaxtile.ir.tensor import Empty, InsertSlice
-from jaxtile.ir.types import Value, byte_size
+from jaxtile.ir.tensor import Empty, ExtractSlice, InsertSlice
+from jaxtile.ir.types import Value, byte_size, element_bytes
 from jaxtile.memory import xla_buffers
 from jaxtile.memory.model import BufferModel
 
@@ -81,6 +81,28 @@ class _Estimator:
         body = self.uses.function.body
         return max((byte_size(value.type) for value in body.args + body.yields), default=0)
 
+    def bytes(self, value: Value) -> int:
+        is_widened = self.model.element(value.dtype) != element_bytes(value.dtype)
+        return self.model.temporary_bytes(value, is_widened and self._is_only_moved(value))
+
+    def _is_only_moved(self, value: Value) -> bool:
+        """Whether it goes into a loop or comes out of one, as a stack of rows does."""
+        made, users = self.uses.producer.get(value), self.uses.users[value]
+        if made is None or isinstance(made, InsertSlice) or self._runs_in_steps(made):
+            return True
+        return bool(users) and all(
+            self._runs_in_steps(user)
+            or (
+                isinstance(user, ExtractSlice)
+                and self.uses.block[user] is not self.uses.block[made]
+            )
+            for user in users
+        )
+
+    def _runs_in_steps(self, op: Op) -> bool:
+        is_tiled = any(self.uses.producer.get(value) in self.virtual for value in op.operands)
+        return _is_loop(op) or op.callee is not None or (is_tiled and op not in self.virtual)
+
     def inside(self, op: Op) -> Memory:
         """What `op` needs for its regions or its callee, at their peak."""
         if op.callee is not None:
@@ -115,6 +137,7 @@ class _Buffer:
     size: int
     first: int
     last: int
+    is_carried: bool = False  # by a loop
 
 
 class _BlockMemory:
@@ -122,7 +145,7 @@ class _BlockMemory:
         self, estimator: _Estimator, block: Block, ops: Sequence[Op], fused: set[Op]
     ) -> None:
         self.estimator, self.uses, self.block, self.ops = estimator, estimator.uses, block, ops
-        self.model, self.bytes = estimator.model, estimator.model.temporary_bytes
+        self.model, self.bytes = estimator.model, estimator.bytes
         self.fused = fused
         self.last_read = self._last_reads()
         # A carried value may be overwritten, and the loop's block has paid for it.
@@ -149,8 +172,8 @@ class _BlockMemory:
         inner = [self._place(op, time) for time, op in enumerate(ops)]
         if not self.in_loop:
             for value in self.buffers.keys() & set(self.block.yields):
-                made_in_loop = _is_loop(self.uses.producer.get(self.buffers[value].value))
-                self.buffers[value].size = self.model.loop_copy(value) if made_in_loop else 0
+                buffer = self.buffers[value]
+                buffer.size = self.model.loop_copy(value) if buffer.is_carried else 0
         buffers = dict.fromkeys([*self.buffers.values(), *self.copies.values()])
         changes = [0] * (len(ops) + 2)
         for buffer in buffers:
@@ -196,7 +219,7 @@ class _BlockMemory:
             return 0, _NOTHING
         is_sink = any(self.uses.producer.get(v) in self.estimator.virtual for v in op.operands)
         copied = () if is_sink else self.model.copied_inputs(op)
-        scratch = sum(self.bytes(op.operands[n]) for n in copied)
+        scratch = sum(self.model.temporary_bytes(op.operands[n]) for n in copied)
         scratch += 0 if is_sink else xla_buffers.stacked_index_bytes(op)
         if self.in_loop:
             scratch += self.model.scratch_in_loop(op, self.uses)
@@ -210,13 +233,11 @@ class _BlockMemory:
             elif isinstance(op, Structured) and not isinstance(op.payload, Scatter):
                 self._hold_partial(result, time)
             buffer.last = max(time, self.last_read[result])
+            buffer.is_carried |= _is_loop(op)
             self.buffers[result] = buffer
         if isinstance(op, Opaque) and not op.regions and op.name != "jax.optimization_barrier":
             scratch += sum(map(self.bytes, op.results))
             scratch += dict(op.attributes).get("jaxtile.scratch", 0)
-        if _is_loop(op) and self.block is self.uses.function.body:
-            for value in (v for v in op.reads if v not in self.buffers):  # copied at the start
-                self.copies[value] = _Buffer(value, self.model.loop_copy(value), 0, time)
         return scratch, self.estimator.inside(op)
 
     def _hold_partial(self, result: Value, time: int) -> None:

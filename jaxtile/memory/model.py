@@ -14,10 +14,12 @@ _ALIGNMENT = 64  # bytes, of each buffer
 
 @dataclass(frozen=True)
 class BufferModel:
-    def temporary_bytes(self, value: Value) -> int:
+    def temporary_bytes(self, value: Value, is_only_moved: bool = False) -> int:
+        """What `is_only_moved` is never held in the type that its arithmetic would use."""
         if not isinstance(value.type, TensorType):
             return 0
-        size = element_count(value.type) * self.element(value.dtype)
+        element = element_bytes if is_only_moved else self.element
+        size = element_count(value.type) * element(value.dtype)
         return -(-size // _ALIGNMENT) * _ALIGNMENT
 
     def element(self, dtype: DType) -> int:
@@ -44,5 +46,5 @@ class BufferModel:
         return 0
 
     def loop_copy(self, value: Value) -> int:
-        """The bytes of a copy through which a loop reads an argument or writes a result."""
+        """The bytes of a copy through which a loop writes a result."""
         return 0

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from jaxtile.analysis.uses import Uses
 from jaxtile.backends.cpu.loops import LATE_FILL
+from jaxtile.backends.cpu.narrow_floats import moves_as_bits
 from jaxtile.backends.cpu.selection import SLOW_SEARCH
 from jaxtile.ir.control import For
 from jaxtile.ir.ops import Block, Op
@@ -71,8 +72,8 @@ class CpuBuffers(BufferModel):
         )
 
     def loop_copy(self, value: Value) -> int:
-        """16-bit floats go through a copy of their bits."""
-        return byte_size(value.type) if (value.dtype.kind, value.dtype.bits) == ("float", 16) else 0
+        """Some narrow floats are carried as their bits."""
+        return byte_size(value.type) if moves_as_bits(value.dtype.name) else 0
 
 
 def _compared_with_its_reduction(op: Structured, uses: Uses) -> Value | None:

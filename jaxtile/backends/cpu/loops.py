@@ -26,7 +26,10 @@ def unshared_fill(fill: Splat, new_tag: NewTag) -> Any:
 
     So the number is chosen by a test that always holds, and that differs from fill to fill.
     """
-    if jnp.issubdtype(fill.dtype, jax.dtypes.extended) or _bytes(fill) <= _LARGEST_SHARED_FILL:
+    if (
+        jnp.issubdtype(fill.dtype, jax.dtypes.extended)
+        or static_bytes(fill) <= _LARGEST_SHARED_FILL
+    ):
         return built(fill)
     number = built(Splat(fill.number, (), fill.dtype))
     other = jnp.full((), not fill.number, fill.dtype)
@@ -54,13 +57,19 @@ def filled_late(
     Otherwise the accumulators of every loop in the program are allocated at its very start.
     Each fill has a tag of its own, or XLA would merge those alike and keep an extra copy.
     """
-    arrays = [x for x in reads if isinstance(x, jax.Array) and _is_real(x.dtype) and _bytes(x)]
+    arrays = [
+        x for x in reads if isinstance(x, jax.Array) and _is_real(x.dtype) and static_bytes(x)
+    ]
     late = list(inits)
     for n, (start, init) in enumerate(zip(starts, inits)):
-        if not isinstance(start, Splat) or not _is_real(start.dtype) or _bytes(start) < LATE_FILL:
+        if (
+            not isinstance(start, Splat)
+            or not _is_real(start.dtype)
+            or static_bytes(start) < LATE_FILL
+        ):
             continue
         usable = [x for x in arrays if x.ndim and varying_axes(x) <= varying_axes(init)]
-        large = [x for x in usable if _bytes(x) >= _SMALLEST_AWAITED * _bytes(start)]
+        large = [x for x in usable if static_bytes(x) >= _SMALLEST_AWAITED * static_bytes(start)]
         for array in (large or usable)[-1:]:
             corner = array[(0,) * array.ndim].astype(jnp.float32) + new_tag().astype(np.float32)
             never = corner < corner  # which XLA does not fold
@@ -70,7 +79,7 @@ def filled_late(
     return late
 
 
-def _bytes(array: Any) -> int:
+def static_bytes(array: Any) -> int:
     """0 for a symbolic shape."""
     size = math.prod(array.shape) * array.dtype.itemsize
     return size if isinstance(size, int) else 0

@@ -1,6 +1,7 @@
-"""Moves 16-bit floats as their bits.
+"""Keeps XLA's CPU backend from widening a whole array of narrow floats, or doing so early.
 
-XLA's CPU backend widens a whole array of them to take one slice, and again to update one.
+It widens both sides of a product. For some types it also widens a whole array to take one slice,
+and again to update one. Those are moved as their bits.
 """
 
 from __future__ import annotations
@@ -9,22 +10,39 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import jax.numpy as jnp
-from jax import lax
+from jax import Array, lax
 
+from jaxtile import compat
+from jaxtile.frontend.jaxprs.program import barrier
 from jaxtile.lowering.arrays import Splat, built
 
 
-def is_narrow(array: Any) -> bool:
-    return getattr(array, "dtype", None) in (jnp.bfloat16, jnp.float16)
+def moves_as_bits(name: str) -> bool:
+    """For the name of an element type."""
+    return name.startswith("float8") or (name == "bfloat16" and not compat.MOVES_BFLOAT16)
+
+
+def is_moved_as_bits(array: Any) -> bool:
+    return moves_as_bits(str(jnp.dtype(array.dtype) if _is_float(array) else ""))
+
+
+def _is_float(array: Any) -> bool:
+    return hasattr(array, "dtype") and jnp.issubdtype(array.dtype, jnp.floating)
 
 
 def to_bits(arrays: Sequence[Any]) -> list[Any]:
-    return [lax.bitcast_convert_type(built(x), jnp.uint16) if is_narrow(x) else x for x in arrays]
+    return [_bits(built(x)) if is_moved_as_bits(x) else x for x in arrays]
+
+
+def _bits(array: Array) -> Array:
+    return lax.bitcast_convert_type(array, jnp.dtype(f"uint{8 * array.dtype.itemsize}"))
 
 
 def from_bits(arrays: Sequence[Any], models: Sequence[Any]) -> list[Any]:
-    pairs = zip(arrays, models)
-    return [lax.bitcast_convert_type(x, like.dtype) if is_narrow(like) else x for x, like in pairs]
+    return [
+        lax.bitcast_convert_type(x, like.dtype) if is_moved_as_bits(like) else x
+        for x, like in zip(arrays, models)
+    ]
 
 
 def on_bits(move: Callable[..., Any], *arrays: Any) -> Any:
@@ -32,3 +50,18 @@ def on_bits(move: Callable[..., Any], *arrays: Any) -> Any:
     if isinstance(arrays[-1], Splat):
         return move(*arrays)
     return from_bits([move(*to_bits(arrays))], arrays)[0]
+
+
+def tied_to(array: Array, other: Array) -> Array:
+    """`array`, but what is computed from it cannot leave a loop in which `other` changes."""
+    return barrier([array, other])[0]
+
+
+def widened_late(given: Array, other: Array, dtype: Any) -> tuple[Array, Array]:
+    """Both in `dtype`. Otherwise every weight is widened at the start, and kept until the end."""
+    given, other = barrier([given, lax.convert_element_type(other, dtype)])
+    given = lax.convert_element_type(given, dtype)
+    if not compat.BARRIER_STOPS_FUSION:  # nor does it then order anything
+        corner = other[(0,) * other.ndim]
+        given = jnp.where(corner < corner, 0, given)  # never, but XLA does not fold it
+    return given, other

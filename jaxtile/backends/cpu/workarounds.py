@@ -10,8 +10,7 @@ import jax.numpy as jnp
 from jax import Array, lax
 
 from jaxtile import compat
-from jaxtile.backends.cpu import loops, selection
-from jaxtile.backends.cpu.narrow_floats import on_bits
+from jaxtile.backends.cpu import loops, narrow_floats, selection
 from jaxtile.lowering.arrays import Splat
 from jaxtile.lowering.workarounds import LoopBody, NewTag, Workarounds
 
@@ -33,7 +32,17 @@ class CpuWorkarounds(Workarounds):
         return loops.fori_loop(count, body, inits, unroll)
 
     def moved(self, move: Callable[..., Any], *arrays: Any) -> Any:
-        return on_bits(move, *arrays)
+        return narrow_floats.on_bits(move, *arrays)
+
+    def sliced_in_place(self, argument: Array, offset: Array) -> Array:
+        if self.sharded or not narrow_floats.is_moved_as_bits(argument):
+            return argument
+        return narrow_floats.tied_to(argument, offset)  # or all its bits are copied out first
+
+    def widened(self, argument: Array, other: Array, dtype: Any) -> tuple[Array, Array]:
+        if self.sharded or loops.static_bytes(argument) < loops.LATE_FILL:
+            return super().widened(argument, other, dtype)
+        return narrow_floats.widened_late(argument, other, dtype)
 
     def in_one_buffer(self, array: Array) -> Array:
         if compat.BARRIER_STOPS_FUSION:

@@ -44,8 +44,12 @@ class Call:
         operands: Sequence[Any],
         starts: Sequence[Any],
         workarounds: Workarounds,
+        given: Sequence[bool] = (False, False),
+        in_users_loop: bool = False,
     ) -> None:
         self.op, self.workarounds = op, workarounds
+        self.given = given  # for each input, whether it is an argument of the function
+        self.in_users_loop = in_users_loop
         self.inputs = [built(operand) for operand in operands[: len(op.inputs)]]
         self.dests = operands[len(op.inputs) :]  # arrays or splats
         self.starts = starts or [0] * len(op.iterators)

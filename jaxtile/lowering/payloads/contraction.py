@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import jax.numpy as jnp
@@ -93,12 +94,19 @@ def contract(call: Call, payload: Contract) -> Labelled:
     return _dot(call, lhs, rhs, precision)
 
 
-def _widened(call: Call, a: Array, b: Array) -> tuple[Array, Array]:
-    """XLA multiplies narrow floats into a wider one only in some layouts, on some platforms."""
+def _widened(call: Call, a: Array, b: Array, late: Sequence[bool]) -> tuple[Array, Array]:
+    """XLA multiplies narrow floats into a wider one only in some layouts, on some platforms.
+
+    `late` says which sides are not to be widened before they are needed.
+    """
     are_floats = all(jnp.issubdtype(t, jnp.floating) for t in (a.dtype, call.dtype))
     narrows = a.dtype.itemsize > call.dtype.itemsize
     if a.dtype == b.dtype and are_floats and (narrows or call.workarounds.multiplies_narrow_floats):
         return a, b
+    if are_floats and late[1] and b.dtype.itemsize < call.dtype.itemsize:
+        return call.workarounds.widened(b, a, call.dtype)[::-1]
+    if are_floats and late[0] and a.dtype.itemsize < call.dtype.itemsize:
+        return call.workarounds.widened(a, b, call.dtype)
     return lax.convert_element_type(a, call.dtype), lax.convert_element_type(b, call.dtype)
 
 
@@ -132,7 +140,10 @@ def _dot(call: Call, lhs: Labelled, rhs: Labelled, precision: Any) -> Labelled:
         tuple([loops.index(n) for n in group] for _, loops in (lhs, rhs))
         for group in (summed, batch)
     )
-    a, b = _widened(call, lhs[0], rhs[0])
+    # In a recurrence, widening a weight in each step would cost more than a thin product does.
+    are_few = [call.in_users_loop and width(*s) in range(_THIN) for s in ((rhs, lhs), (lhs, rhs))]
+    given = call.given[::-1] if swaps else call.given
+    a, b = _widened(call, lhs[0], rhs[0], [g and not few for g, few in zip(given, are_few)])
     product = lax.dot_general(a, b, numbers, precision, call.dtype)
     return lax.optimization_barrier(product) if transposes else product, order
 
@@ -169,6 +180,7 @@ def _convolve(call: Call, precision: Any) -> Labelled | None:
             call,
             image.reshape(size(batch), *lengths, size(groups + channels)),
             kernel.reshape(*kernel.shape[: len(taps)], size(channels), size(groups + features)),
+            call.given,
         ),
         window_strides=[window.stride for window in spatial],
         padding="VALID",
