@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import Any
 
+from jaxtile.analysis.blocks import counted_twice
 from jaxtile.analysis.dataflow import find_self_comparisons
 from jaxtile.analysis.self_comparison import SelfComparison
 from jaxtile.ir.control import For, Forall, Switch, While
@@ -68,7 +69,8 @@ class Uses:
 
     @cached_property
     def self_comparisons(self) -> list[SelfComparison]:
-        return find_self_comparisons(self.function, self.splat)
+        found = find_self_comparisons(self.function, self.splat)
+        return [*found, *counted_twice(self.ops, self.producer)]
 
     @cached_property
     def forks(self) -> set[Op]:

@@ -156,7 +156,7 @@ def _slice(
     def axes() -> Iterator[Place]:
         for axis, cut in enumerate(window):
             if cut is not None and cut.loop == loop:
-                yield at if cut.moves else 0, places[loop][1]
+                yield at * cut.scale if cut.moves else 0, places[loop][1] * cut.scale
             else:
                 yield 0, extent(value, axis)
 

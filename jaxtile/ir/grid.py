@@ -34,6 +34,7 @@ class Cut(NamedTuple):
 
     loop: int
     moves: bool = True  # with the tile; or else that part is always the axis's first
+    scale: int = 1  # its elements for each index of the loop
 
 
 @dataclass(frozen=True, eq=False)

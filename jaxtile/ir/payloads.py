@@ -19,6 +19,15 @@ Combiner = Literal["add", "mul", "max", "min", "and", "or", "xor"]
 
 COMPARISONS = frozenset({"eq", "ne", "lt", "le", "gt", "ge"})  # names of `Elementwise` payloads
 
+# Names of `Kernel` payloads, each with the reduction that gives its last element, if one does.
+CUMULATIVE: dict[str, Combiner | None] = {
+    "cumsum": "add",
+    "cumprod": "mul",
+    "cummax": "max",
+    "cummin": "min",
+    "cumlogsumexp": None,
+}
+
 # Attributes of a gather or a scatter: JAX's promises about its indices.
 SORTED, UNIQUE = "jax.indices_are_sorted", "jax.unique_indices"
 

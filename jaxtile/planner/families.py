@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import math
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
+from jaxtile.analysis.blocks import is_stage
 from jaxtile.analysis.uses import Uses
 from jaxtile.ir.affine import Loop, leaves
 from jaxtile.ir.ops import Op
@@ -17,6 +20,8 @@ from jaxtile.ir.types import Value, byte_size
 from jaxtile.tiling import geometry
 
 Axis = int  # numbered within a family
+LoopOf = tuple[Op, int]
+Ratio = int | Fraction
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +32,22 @@ class Family:
     roots: list[Op]
     axes: dict[Op, list[Axis]]  # for each op, the axis of each of its loops
     weights: dict[Axis, int]  # the bytes of virtual values that cutting each axis would shrink
+    # A reshape puts rows and their elements on one axis, whose tiles are measured in the latter.
+    units: dict[Op, list[int]]  # for each loop, how much of its axis one index stands for
+
+    def unit(self, op: Op, axis: Axis) -> int:
+        return self.units[op][self.axes[op].index(axis)]
+
+    @cached_property
+    def rows(self) -> dict[Axis, set[int]]:
+        """For each axis, the lengths of the rows that reshapes divide it into."""
+        found: defaultdict[Axis, set[int]] = defaultdict(set)
+        for op in self.ops:
+            for n, (axis, unit) in enumerate(zip(self.axes[op], self.units[op])):
+                found[axis].add(unit)
+                if isinstance(op, CollapseShape):
+                    found[axis].add(unit * geometry.row_length(op.source, op.groups[n]))
+        return dict(found)
 
     @cached_property
     def signature(self) -> Hashable:
@@ -98,17 +119,30 @@ def links(op: Op) -> Iterator[tuple[Value, int, int]]:
             sources = [op.source, op.dest] if isinstance(op, InsertSlice) else [op.source]
             yield from ((value, axis, axis) for value in sources for axis in range(rank))
         case ExpandShape():
-            yield from ((op.source, n, _longest(op.result, g)) for n, g in enumerate(op.groups))
+            yield from ((op.source, n, _cut_in(op, op.result, g)) for n, g in enumerate(op.groups))
         case CollapseShape():
-            yield from ((op.source, _longest(op.source, g), n) for n, g in enumerate(op.groups))
+            yield from ((op.source, _cut_in(op, op.source, g), n) for n, g in enumerate(op.groups))
 
 
 def _length(extent: Any) -> int:
     return extent if isinstance(extent, int) else 1
 
 
-def _longest(value: Value, group: tuple[int, ...]) -> int:
+def _cut_in(reshape: Op, value: Value, group: tuple[int, ...]) -> int:
+    """The longest axis of `group`, but never a block, which a cumulative op needs whole."""
+    if is_stage(reshape):
+        return group[0]
     return max(group, key=lambda axis: _length(value.shape[axis]))
+
+
+def _stride(op: Op, axis: int, position: int) -> Ratio:
+    """How far one index of the loop `position` goes along the operand's `axis` that it cuts."""
+    if isinstance(op, ExpandShape):
+        return math.prod(_length(op.result.shape[n]) for n in op.groups[axis] if n > position)
+    if isinstance(op, CollapseShape):
+        inner = (_length(op.source.shape[n]) for n in op.groups[position] if n > axis)
+        return Fraction(1, math.prod(inner))
+    return 1
 
 
 class _Axes:
@@ -118,43 +152,51 @@ class _Axes:
     """
 
     def __init__(self) -> None:
-        self._leader: dict[tuple[Op, int], tuple[Op, int]] = {}
-        self._ops: dict[tuple[Op, int], set[Op]] = {}
+        self._leader: dict[LoopOf, tuple[LoopOf, Ratio]] = {}
+        self._ops: dict[LoopOf, set[Op]] = {}
 
-    def find(self, key: tuple[Op, int]) -> tuple[Op, int]:
+    def find(self, key: LoopOf) -> tuple[LoopOf, Ratio]:
+        """The leader of `key`, and how many of the leader's indices one of its own stands for."""
+        unit: Ratio = 1
         while key in self._leader:
-            key = self._leader[key]
-        return key
+            key, ratio = self._leader[key]
+            unit *= ratio
+        return key, unit
 
-    def join(self, first: tuple[Op, int], second: tuple[Op, int]) -> None:
-        keys = sorted(map(self.find, (first, second)), key=lambda k: len(self._ops.get(k, [k])))
-        small, large = (self._ops.setdefault(key, {key[0]}) for key in keys)
+    def join(self, first: LoopOf, second: LoopOf, stride: Ratio) -> None:
+        """One index of `second` stands for `stride` of `first`."""
+        (a, a_unit), (b, b_unit) = self.find(first), self.find(second)
+        pairs = [(a, a_unit * stride), (b, b_unit)]
+        (a, a_unit), (b, b_unit) = sorted(pairs, key=lambda p: len(self._ops.get(p[0], [p])))
+        small, large = (self._ops.setdefault(key, {key[0]}) for key in (a, b))
         if small.isdisjoint(large):
             large |= small
-            self._leader[keys[0]] = keys[1]
+            self._leader[a] = b, 1 if a_unit == b_unit else Fraction(b_unit, a_unit)
 
 
 def _family(uses: Uses, ops: list[Op], virtual: set[Op]) -> Family:
     classes = _Axes()
-    made: dict[tuple[Value, int], tuple[Op, int]] = {}
+    made: dict[tuple[Value, int], LoopOf] = {}
     large: list[tuple[Value, Op, int]] = []
     for op in ops:
         for value, axis, position in links(op):
             if value in op.results and op in virtual:
                 made[value, axis] = op, position
             elif (value, axis) in made:
-                classes.join(made[value, axis], (op, position))
+                classes.join(made[value, axis], (op, position), _stride(op, axis, position))
             if uses.producer.get(value) in virtual:
                 large.append((value, op, position))
-    numbers: dict[tuple[Op, int], Axis] = {}
-    axes = {
-        op: [
-            numbers.setdefault(classes.find((op, n)), len(numbers))
-            for n in range(len(geometry.domain_extents(op)))
-        ]
+    found = {
+        op: [classes.find((op, n)) for n in range(len(geometry.domain_extents(op)))]
         for op in sorted(ops, key=lambda op: -byte_size(op.results[0].type))
     }
+    parts: dict[LoopOf, int] = {}  # of each leader's index, that make every unit a whole number
+    for leader, unit in (entry for own in found.values() for entry in own):
+        parts[leader] = math.lcm(parts.get(leader, 1), unit.denominator)
+    numbers = {leader: n for n, leader in enumerate(parts)}
+    axes = {op: [numbers[leader] for leader, _ in own] for op, own in found.items()}
+    units = {op: [int(unit * parts[leader]) for leader, unit in own] for op, own in found.items()}
     weights: defaultdict[Axis, int] = defaultdict(int)
     for value, axis in dict.fromkeys((value, axes[op][position]) for value, op, position in large):
         weights[axis] += byte_size(value.type)
-    return Family(ops, [op for op in ops if op not in virtual], axes, dict(weights))
+    return Family(ops, [op for op in ops if op not in virtual], axes, dict(weights), units)

@@ -58,7 +58,8 @@ class NestPlan:
 
     def cuts(self, family: Family, sizes: dict[Axis, int]) -> Cuts:
         roots = {op: tuple(map(family.axes[op].index, self.axes)) for op in self.roots}
-        return Cuts(tuple(sizes[axis] for axis in self.axes), roots)
+        units = (family.unit(self.roots[0], axis) for axis in self.axes)
+        return Cuts(tuple(max(sizes[a] // unit, 1) for a, unit in zip(self.axes, units)), roots)
 
 
 def cuttable_axes(virtual: VirtualSet, family: Family, op: Op) -> dict[Axis, int]:

@@ -11,6 +11,7 @@ import math
 from dataclasses import dataclass
 
 from jaxtile.planner.attempts import Attempt
+from jaxtile.planner.blocking import block_steps
 from jaxtile.planner.choice import Chooser
 
 _ROOM = 0.93  # the share of what is free that tiles are first given
@@ -27,6 +28,13 @@ _WORTH_A_LEVEL = 1.15  # times faster
 
 def search(start: Attempt, aim: int) -> Attempt:
     """The fastest attempt that fits, or else one that needs little."""
+    best = _search_from(start, aim)
+    if best.memory.peak > aim and (steps := block_steps(start.function, aim)):
+        return min(best, _search_from(start.then(steps), aim), key=lambda a: a.memory.peak)
+    return best
+
+
+def _search_from(start: Attempt, aim: int) -> Attempt:
     best, missed = _Search(aim).fitting(start) or _Search(aim).leanest(start), aim
     while best.memory.peak > _FAR_OVER * missed:  # two levels may yet reach a size in between
         between = math.isqrt(missed * best.memory.peak) + 1

@@ -47,7 +47,7 @@ def _nests(
 def _step(choice: Choice, found: NestPlan, skips: bool, apart: Mapping[Op, KeepApart]) -> Nest:
     letters = dict(zip(found.axes, string.ascii_lowercase))
     return Nest(
-        {letter: choice.sizes[axis] for axis, letter in letters.items()},
+        dict(zip(letters.values(), found.cuts(choice.family, choice.sizes).sizes)),
         {
             apart[op].first_stage if op in apart else op.origin.label: "".join(
                 letters.get(axis, ".") for axis in choice.family.axes[op]

@@ -69,7 +69,8 @@ def find_tilings(
     extents, found = _cuttable_extents(virtual, family), []
     for way in _ways_worth_costing(family, extents):
         ladders = {
-            axis: _ladder(extents[axis], backend) if free else [1] for axis, free in way.items()
+            axis: _ladder_in_rows(extents[axis], family.rows[axis], backend) if free else [1]
+            for axis, free in way.items()
         }
         try:
             found.append(_costed(virtual, family, backend, ladders, inner))
@@ -107,7 +108,7 @@ def _cuttable_extents(virtual: VirtualSet, family: Family) -> dict[Axis, int]:
     for root in family.roots:
         for axis, length in cuttable_axes(virtual, family, root).items():
             if axis in family.weights:
-                extents[axis] = max(extents.get(axis, 0), length)
+                extents[axis] = max(extents.get(axis, 0), length * family.unit(root, axis))
     return extents
 
 
@@ -136,6 +137,19 @@ def _ways_to_cut(family: Family, extents: dict[Axis, int]) -> Iterator[CutAxes]:
         yield dict(items)
 
 
+def _ladder_in_rows(extent: int, rows: Collection[int], backend: Backend) -> list[int]:
+    """Each size is a whole number of the rows that are no longer than it."""
+    lengths = [n for n in itertools.accumulate(sorted({1, *rows}), math.lcm) if n < extent]
+    pairs = itertools.pairwise([*dict.fromkeys(lengths), extent])
+    return [row * n for row, limit in pairs for n in _ladder(-(-limit // row), backend)]
+
+
+def _probe(ladder: list[int], rows: Collection[int]) -> int:
+    """A fairly large size, of whole rows if any is."""
+    whole = [size for size in ladder if all(size % row == 0 for row in rows)]
+    return max([ladder[len(ladder) * 2 // 3], *whole[:1]])
+
+
 def _ladder(extent: int, backend: Backend) -> list[int]:
     """Sizes about a factor of two apart, each a divisor of `extent` where one is near."""
     sizes = {1}
@@ -162,8 +176,8 @@ def _costed(
     ladders: dict[Axis, list[int]],
     inner: Collection[Op],
 ) -> Tiling:
-    # Bounds are inferred once, at a fairly large size, and scaled to the others.
-    probe = {axis: ladder[len(ladder) * 2 // 3] for axis, ladder in ladders.items()}
+    # Bounds are inferred once, at one size, and scaled to the others.
+    probe = {axis: _probe(ladder, family.rows[axis]) for axis, ladder in ladders.items()}
     grid = dict(zip(ladders, np.meshgrid(*ladders.values(), indexing="ij", sparse=True)))
     shape = tuple(map(len, ladders.values()))
     (seconds, peak, inner_seconds), nests = np.zeros((3, *shape)), []
@@ -176,7 +190,10 @@ def _costed(
     in_turns = _taking_turns(virtual, all_cuts, demands)
     for number, (found, cuts, spans, demand) in enumerate(zip(plans, all_cuts, all_spans, demands)):
         lengths: Any = cuts.extents
-        sizes = [np.minimum(grid[axis], length) for axis, length in zip(found.axes, lengths)]
+        sizes = [
+            np.clip(grid[axis] // family.unit(found.roots[0], axis), 1, length)
+            for axis, length in zip(found.axes, lengths)
+        ]
         trips: Any = (next(leaves(span.offset)) for span in spans)
         step = StepModel(backend, dict(zip(trips, sizes))).cost(
             demand.pieces, cuts.roots, virtual.uses.data_free, inner

@@ -2,7 +2,7 @@
 
 from jaxtile.schedule.base import Step
 from jaxtile.schedule.gradient import ForGrad
-from jaxtile.schedule.planned import KeepApart, Nest, Unroll
+from jaxtile.schedule.planned import InBlocks, KeepApart, Nest, Unroll
 from jaxtile.schedule.selectors import labelled
 from jaxtile.schedule.sequence import Schedule, apply
 from jaxtile.schedule.steps import FoldAdds, Forall, Fuse, FuseIntoLoop, Split, Tile, TileReduction
@@ -13,6 +13,7 @@ __all__ = [
     "Forall",
     "Fuse",
     "FuseIntoLoop",
+    "InBlocks",
     "KeepApart",
     "Nest",
     "Schedule",

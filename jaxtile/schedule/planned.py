@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from jaxtile.errors import Declined
 from jaxtile.ir.function import Function
 from jaxtile.ir.ops import Op
+from jaxtile.rewrites.algebraic.cumulative import cumulate_in_blocks
 from jaxtile.rewrites.canonical.canonicalize import canonicalize
 from jaxtile.rewrites.edit import Edit
 from jaxtile.rewrites.manual.parts import check_cuts
@@ -145,3 +146,26 @@ class KeepApart(BatchedStep):
         for op in select.ops(self.op):
             with self.explaining(op):
                 keep_apart(edit, op, tuple(self.loops))
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class InBlocks(BatchedStep):
+    """Takes the cumulative op `op` in blocks of `size`, after which nests can cut its own axis.
+
+    The stages are labelled "<op>/totals", "<op>/before", "<op>/within" and "<op>/joined".
+    """
+
+    op: str
+    size: int
+
+    def __post_init__(self) -> None:
+        self._set(op=self._text("op", self.op), size=self._count("size", self.size, least=2))
+
+    @property
+    def selectors(self) -> Sequence[str]:
+        return [self.op]
+
+    def record(self, edit: Edit, select: Selector) -> None:
+        for op in select.ops(self.op):
+            with self.explaining(op):
+                cumulate_in_blocks(edit, op, self.size)

@@ -7,8 +7,9 @@ one nest, or if their nests take turns around one copy of the fork.
 from __future__ import annotations
 
 import itertools
+import math
 from collections.abc import Collection, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from jaxtile.analysis.self_comparison import SelfComparison
 from jaxtile.analysis.uses import Uses
@@ -17,7 +18,7 @@ from jaxtile.ir.ops import Op
 from jaxtile.ir.types import Value
 from jaxtile.tiling.bounds_inference import Demand, Fuses, describe, infer_bounds
 from jaxtile.tiling.cuts import Cuts
-from jaxtile.tiling.windows import Window, are_apart
+from jaxtile.tiling.windows import Span, Window, are_apart
 
 Place = int | None  # where a copy is computed: in the nest of that number, or outside them all
 
@@ -113,12 +114,14 @@ def on_one_grid(
         raise Declined("the nests have a `?` extent")
     if len({uses.block[op] for cuts in all_cuts for op in cuts.roots}) > 1:
         raise Declined("the nests are not in the same block")
-    spans, tiles, aligned = first.typical_spans(), dict[Op, list[Window]](), []
+    trips = [span.offset // size for span, size in zip(first.typical_spans(), first.sizes)]
+    tiles, aligned = dict[Op, list[Window]](), []
     for cuts, (_, fuses) in zip(reversed(all_cuts), reversed(nests)):
         for order in itertools.permutations(range(len(cuts.sizes))):
             tried = cuts.reordered(order)
-            if (tried.sizes, tried.extents) != (first.sizes, first.extents):
+            if not _keep_pace(tried, first):
                 continue
+            spans = [Span(trip * size, size) for trip, size in zip(trips, tried.sizes)]
             demand = infer_bounds(uses, tried.domains(spans), fuses)
             own = {op: [p.domain for p in demand.pieces if p.op is op] for op in forks}
             if all(tiles.get(op, found) == found for op, found in own.items() if found):
@@ -130,4 +133,11 @@ def on_one_grid(
     roots = [op for cuts in all_cuts for op in cuts.roots]
     if not uses.downstream(roots).isdisjoint(forks):
         raise Declined("a compared value depends on one of the nests")
-    return aligned[::-1]
+    shared = [math.gcd(*sizes) for sizes in zip(*(cuts.sizes for cuts in aligned))]
+    return [cuts.counted_in(shared) for cuts in reversed(aligned)]
+
+
+def _keep_pace(first: Cuts, second: Cuts) -> bool:
+    """Whether each step of one covers the same share of its loops as a step of the other does."""
+    loops: Any = zip(first.sizes, first.extents, second.sizes, second.extents)
+    return len(first.sizes) == len(second.sizes) and all(a * n == b * m for a, m, b, n in loops)

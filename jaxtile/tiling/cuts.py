@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from jaxtile.errors import Declined
 from jaxtile.ir.affine import Index, Trip, expr
@@ -22,19 +22,24 @@ class Cuts:
 
     sizes: tuple[int, ...]
     roots: Mapping[Op, tuple[int, ...]]
+    # For a root beyond a reshape, how many indices of each of its loops one of the nest's covers.
+    scales: Mapping[Op, tuple[int, ...]] = field(default_factory=dict)
+
+    def scales_of(self, op: Op) -> tuple[int, ...]:
+        return self.scales.get(op, (1,) * len(self.sizes))
 
     @property
     def extents(self) -> tuple[Index, ...]:
         op, loops = next(iter(self.roots.items()))
-        return tuple(geometry.domain_extents(op)[n] for n in loops)
+        return tuple(geometry.domain_extents(op)[n] // k for n, k in zip(loops, self.scales_of(op)))
 
     def domains(self, spans: Sequence[Span]) -> dict[Op, Window]:
         """Each root's tile, when the loops stand at `spans`."""
         domains = {}
         for op, loops in self.roots.items():
             domain = list(geometry.whole_domain(op))
-            for n, span in zip(loops, spans):
-                domain[n] = span
+            for n, span, k in zip(loops, spans, self.scales_of(op)):
+                domain[n] = span if k == 1 else Span(span.offset * k, span.size * k)
             domains[op] = tuple(domain)
         return domains
 
@@ -45,7 +50,13 @@ class Cuts:
     def reordered(self, order: Sequence[int]) -> Cuts:
         """With only the loops `order`, outermost first."""
         roots = {op: tuple(loops[k] for k in order) for op, loops in self.roots.items()}
-        return Cuts(tuple(self.sizes[k] for k in order), roots)
+        scales = {op: tuple(own[k] for k in order) for op, own in self.scales.items()}
+        return Cuts(tuple(self.sizes[k] for k in order), roots, scales)
+
+    def counted_in(self, sizes: Sequence[int]) -> Cuts:
+        """The same tiles, for loops that step by `sizes`, which divide its own."""
+        scales = tuple(own // size for own, size in zip(self.sizes, sizes))
+        return Cuts(tuple(sizes), self.roots, dict.fromkeys(self.roots, scales))
 
     def without_single_tiles(self) -> Cuts:
         pairs = enumerate(zip(self.sizes, self.extents))

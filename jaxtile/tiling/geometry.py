@@ -107,7 +107,7 @@ def domain_for(op: Op, result: Value, window: Window) -> Window:
                         break
         case CollapseShape():
             domain = [
-                _whole_rows(span, _row_length(op.source, group), full)
+                _whole_rows(span, row_length(op.source, group), full)
                 for span, group, full in zip(window, op.groups, domain)
             ]
         case _:
@@ -119,7 +119,7 @@ def _outer_axis(source: Value, group: tuple[int, ...]) -> int:
     return next((axis for axis in group if source.shape[axis] != 1), group[0])
 
 
-def _row_length(source: Value, group: tuple[int, ...]) -> int:
+def row_length(source: Value, group: tuple[int, ...]) -> int:
     outer = _outer_axis(source, group)
     return math.prod(source.shape[axis] or 1 for axis in group if axis > outer)
 
@@ -128,8 +128,12 @@ def _whole_rows(span: Span, row: int, full: Span) -> Span:
     """`span` of a merged axis, widened to whole rows."""
     if span.offset % row == 0 and span.size % row == 0:
         return span
-    if largest_value(span.size) is None:
+    if (most := largest_value(span.size)) is None:
         return full
+    if span.offset % row == 0:
+        return span._replace(size=(span.size + row - 1) // row * row)
+    if row % most == 0 and span.offset % most == 0:
+        return Span(span.offset // row * row, row, span.overhangs)
     rows = (span.size + row - 2) // row + 1
     return Span(span.offset // row * row, rows * row, True)
 
@@ -186,7 +190,7 @@ def reads(op: Op, domain: Window) -> list[Read]:
         case CollapseShape():
             window = list(whole(op.source))
             for (offset, size, overhangs), group in zip(domain, op.groups):
-                row = _row_length(op.source, group)
+                row = row_length(op.source, group)
                 window[_outer_axis(op.source, group)] = Span(offset // row, size // row, overhangs)
             return [(op.source, tuple(window))]
     return []

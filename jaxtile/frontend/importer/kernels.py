@@ -9,7 +9,7 @@ from jaxtile.frontend.importer import views
 from jaxtile.frontend.importer.registry import Site, Unsupported, rule, shape_of
 from jaxtile.frontend.importer.space import Space
 from jaxtile.frontend.importer.views import Factor, View
-from jaxtile.ir.payloads import Kernel
+from jaxtile.ir.payloads import CUMULATIVE, Kernel
 from jaxtile.ir.types import I32
 
 # For each primitive of linear algebra, how many trailing axes of its first operand it needs whole.
@@ -67,7 +67,7 @@ def _sort(b: Site, *args: View, dimension: int, is_stable: bool, num_keys: int) 
     return _kernel(b, args, batch, b.eqn.params | {"dimension": 0})
 
 
-@rule("cumsum", "cumprod", "cummax", "cummin", "cumlogsumexp")
+@rule(*CUMULATIVE)
 def _cumulative(b: Site, x: View, *, axis: int, reverse: bool) -> list[View]:
     return _kernel(b, [x], [n for n in range(x.rank) if n != axis], b.eqn.params | {"axis": 0})
 

@@ -37,7 +37,7 @@ from jaxtile.report.display.wording import change, counted, format_flops, how_to
 from jaxtile.report.explaining.findings import ExplainedCall, Findings
 from jaxtile.report.explaining.intermediates import Intermediate
 from jaxtile.report.explaining.nests import LoopNest
-from jaxtile.schedule import FuseIntoLoop, KeepApart, Split, Unroll
+from jaxtile.schedule import FuseIntoLoop, InBlocks, KeepApart, Split, Unroll
 from jaxtile.units import format_size, format_type
 
 _MOST_VALUES = 5
@@ -199,6 +199,8 @@ def _other_steps(call: ExplainedCall) -> Iterator[Words]:
             yield Words(f"Loop {step.loop} of {step.op} is split in two at {step.point}.")
         elif isinstance(step, KeepApart):
             yield Words(f"{step.op} keeps partial results apart, and combines them afterwards.")
+        elif isinstance(step, InBlocks):
+            yield Words(f"{step.op} runs in blocks of {step.size}, each from the total before it.")
         elif isinstance(step, FuseIntoLoop):
             yield Words(f"{step.producer} is computed inside the loop of {step.loop}.")
 

@@ -57,7 +57,7 @@ class NestBuilder:
 
     @cached_property
     def carries(self) -> dict[Op, InPlace]:
-        return {op: carry_for(op, loops, self.typical) for op, loops in self.cuts.roots.items()}
+        return {op: carry_for(op, self.cuts, self.typical) for op in self.cuts.roots}
 
     def replace_roots(self, edit: Edit, masking: Masking | None = None) -> None:
         roots = list(self.cuts.roots)
@@ -93,7 +93,8 @@ class NestBuilder:
         carried = []
         for init, window in zip(inits, windows):
             shape = [
-                n if cut is None else spans[cut.loop].size for n, cut in zip(init.shape, window)
+                n if cut is None else spans[cut.loop].size * cut.scale
+                for n, cut in zip(init.shape, window)
             ]
             carried.append(Value(TensorType(static_shape(shape), init.dtype)))
         inner = b.nested()

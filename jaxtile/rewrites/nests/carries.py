@@ -16,6 +16,7 @@ from jaxtile.ir.types import Value, is_static
 from jaxtile.rewrites.nests import online
 from jaxtile.rewrites.nests.op_tiles import emit_tile
 from jaxtile.tiling.bounds_inference import Demand
+from jaxtile.tiling.cuts import Cuts
 from jaxtile.tiling.rescaling import Rescaling, is_sum
 from jaxtile.tiling.windows import Window, sizes, whole
 
@@ -94,9 +95,8 @@ def has_destinations(op: Op) -> bool:
     return isinstance(op, Structured) and bool(op.results)
 
 
-def carry_for(root: Op, loops: Sequence[int], step: Demand) -> InPlace:
-    """`loops` has the root's own loop for each of the nest's."""
-    windows = cut_axes(root, loops)
+def carry_for(root: Op, cuts: Cuts, step: Demand) -> InPlace:
+    windows = _cut_axes(root, cuts)
     if rescaling := step.rescalings.get(root):
         start = rescaling.chain[0].op.outputs[0]
         return OnlineSum(root, windows, rescaling, step.uses.splat(start) == 0)
@@ -106,9 +106,10 @@ def carry_for(root: Op, loops: Sequence[int], step: Demand) -> InPlace:
     return (Sum if is_sum(root) else InPlace)(root, windows)
 
 
-def cut_axes(root: Op, loops: Sequence[int]) -> tuple[tuple[Cut | None, ...], ...]:
+def _cut_axes(root: Op, cuts: Cuts) -> tuple[tuple[Cut | None, ...], ...]:
     own: list[Sequence[int | None]] = [range(len(result.shape)) for result in root.results]
     if isinstance(root, Structured):
         own = [indexing.plain for indexing, _ in zip(root.output_maps, root.results)]
-    cuts = {n: Cut(k) for k, n in enumerate(loops)}
-    return tuple(tuple(None if n is None else cuts.get(n) for n in axes) for axes in own)
+    loops = enumerate(zip(cuts.roots[root], cuts.scales_of(root)))
+    found = {n: Cut(k, scale=scale) for k, (n, scale) in loops}
+    return tuple(tuple(None if n is None else found.get(n) for n in axes) for axes in own)

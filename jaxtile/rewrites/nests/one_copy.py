@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
+from jaxtile.analysis.blocks import counted_twice
 from jaxtile.analysis.fma import adds_products
 from jaxtile.analysis.uses import Uses
 from jaxtile.errors import Declined
@@ -115,7 +116,9 @@ def mark_forks(function: Function, untiled: Function, notes: list[Note] | None =
 
     The forks are those of `untiled`: a loop's carried values would hide them from the analysis.
     """
-    labels = {op.origin.own_label for op in _rounding_forks(Uses.of(untiled))} - {""}
+    uses = Uses.of(function)
+    counted = [uses.producer[x] for c in counted_twice(uses.ops, uses.producer) for x in c.forks]
+    labels = {op.origin.own_label for op in (*_rounding_forks(Uses.of(untiled)), *counted)} - {""}
 
     def mark_fork(edit: Edit, op: Op) -> None:
         if op.origin.own_label in labels:

@@ -152,7 +152,10 @@ class _SharedGrid(NestBuilder):
     def __init__(self, uses: Uses, nests: Sequence[NestBuilder], forks: Collection[Op]) -> None:
         self.nests, self.forks = nests, forks
         roots = {op: loops for nest in nests for op, loops in nest.cuts.roots.items()}
-        super().__init__(uses, Cuts(nests[0].cuts.sizes, roots), nests[0].fuses, nests[0].asked_by)
+        scales = {op: own for nest in nests for op, own in nest.cuts.scales.items()}
+        super().__init__(
+            uses, Cuts(nests[0].cuts.sizes, roots, scales), nests[0].fuses, nests[0].asked_by
+        )
 
     def demand(self, spans: Sequence[Span]) -> Demand:
         demands = [nest.demand(spans) for nest in self.nests]

@@ -1,0 +1,51 @@
+"""What is known of the stages of a cumulative op that is taken in blocks."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+
+from jaxtile.analysis.self_comparison import Node, Role, SelfComparison
+from jaxtile.ir.ops import Op
+from jaxtile.ir.payloads import CUMULATIVE, Elementwise
+from jaxtile.ir.structured import Structured
+from jaxtile.ir.types import Value
+
+
+def is_stage(op: Op) -> bool:
+    """Whether `op` is one of those that stand for a cumulative op, or a tile of one."""
+    return op.origin.is_rewritten and op.origin.kind.rpartition("/")[2] in CUMULATIVE
+
+
+def counted_twice(ops: Iterable[Op], producer: Mapping[Value, Op]) -> Iterator[SelfComparison]:
+    """Where integers that hang on the last bit of a float, as `d < cutoff` does, go in blocks.
+
+    The blocks' totals must count the very elements that are then counted within each block. Or
+    else a running count may fall, and `nonzero` would return a position that is far from true.
+    """
+    for op in ops:
+        joins = isinstance(op, Structured) and isinstance(op.payload, Elementwise) and is_stage(op)
+        if joins and len(inputs := _data(op)) == 2 and not op.result.dtype.inexact:
+            first, second = (_exact_sources(value, producer) for value in inputs)
+            forks = [v for v in first if v in second and _rounds(producer.get(v), producer)]
+            if forks:
+                yield SelfComparison(forks, Node(Role.COMPARE, inputs, (), op), first | second)
+
+
+def _data(op: Op) -> list[Value]:
+    return [x for x in (op.inputs if isinstance(op, Structured) else op.operands) if x.shape]
+
+
+def _exact_sources(value: Value, producer: Mapping[Value, Op]) -> dict[Value, list[Value]]:
+    """The integers and masks that `value` is made from, each with those that it is made from."""
+    found: dict[Value, list[Value]] = {}
+    pending = [value]
+    for value in pending:
+        if value not in found:
+            op = producer.get(value)
+            found[value] = [x for x in (_data(op) if op else ()) if not x.dtype.inexact]
+            pending += found[value]
+    return found
+
+
+def _rounds(op: Op | None, producer: Mapping[Value, Op]) -> bool:
+    return isinstance(op, Structured) and any(x.dtype.inexact and x in producer for x in _data(op))
