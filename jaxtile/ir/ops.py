@@ -34,6 +34,7 @@ class Origin:
     # A primitive that saved schedules know as one whole op. Its parts are numbered apart, as
     # "while/add#0" is, so that they take no number from the labels of other ops.
     within: str = ""
+    call: str = ""  # the library function that the user's line calls, such as "jnp.nonzero"
 
     @property
     def place(self) -> str:

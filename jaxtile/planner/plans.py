@@ -10,7 +10,7 @@ from jaxtile.backends import Backend
 from jaxtile.ir.function import Function
 from jaxtile.memory.estimate import Memory, estimate_memory
 from jaxtile.planner.attempts import Attempt
-from jaxtile.planner.overrun import explain_overrun
+from jaxtile.planner.overrun import Saved, explain_overrun
 from jaxtile.planner.search import search
 from jaxtile.rewrites.driver import Note
 from jaxtile.rewrites.finishing import finish, finish_like_nests_once
@@ -36,10 +36,13 @@ class Plan:
 
     @property
     def overrun(self) -> str | None:
+        return self.overrun_of(self.function.name)
+
+    def overrun_of(self, title: str) -> str | None:
         """Why the plan does not fit its budget, or None if it does."""
         if self.budget is None or self.peak_bytes <= self.budget:
             return None
-        return explain_overrun(self.function, self.memory, self.budget, self.saved)
+        return explain_overrun(title, self.function, self.memory, self.budget, Saved(self.saved))
 
     @property
     def after(self) -> Function:

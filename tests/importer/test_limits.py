@@ -111,6 +111,6 @@ def test_an_rbg_key_stays_right_and_warns():
         return (jnp.outer(x, x) * jax.random.uniform(key, (256, 256))).sum(1)
 
     args = jax.random.key(0, impl="rbg"), *normal((256,))
-    with pytest.warns(jaxtile.BudgetWarning, match="must exist whole for random_bits"):
+    with pytest.warns(jaxtile.BudgetWarning, match="must exist whole for jax.random.uniform"):
         got = jaxtile.tile(fun, memory=64 * KiB)(*args)
     assert_same(got, jax.jit(fun)(*args))

@@ -64,7 +64,7 @@ CHECKPOINTED = [(shape(16, 64), shape(16, 64), shape(64, 16))] * 8, shape(512, 1
 @pytest.mark.parametrize("use", [called, jax.grad, jax.checkpoint])
 def test_an_op_that_passes_through_is_counted(use, strict):
     assert needed(use(experts), *EXPERTS) > 512 * KiB
-    with complaint(strict, r"(?s)XLA's count.*ragged_dot_general at \S*test_budget"):
+    with complaint(strict, r"(?s)XLA's count.*lax.ragged_dot at \S*test_budget"):
         jax.jit(use(jaxtile.tile(experts, memory=512 * KiB, strict=strict))).lower(*EXPERTS)
 
 

@@ -199,7 +199,9 @@ def test_the_warning_names_the_value_the_line_and_the_obstacle():
     line = log_determinant.__code__.co_firstlineno
     assert re.match(r"log_determinant needs about .*; the budget is 128.0 KiB", message)
     assert re.search(r"f32\[256,256\] \(256.0 KiB\), made at \S*test_decorator.py:\d+", message)
-    assert re.search(rf"whole for cholesky at \S*test_decorator.py:{line + 2}\b", message)
+    assert re.search(
+        rf"whole for lax.linalg.cholesky at \S*test_decorator.py:{line + 2}\b", message
+    )
     assert caught[0].filename == __file__
 
 

@@ -108,7 +108,7 @@ def test_no_plan_is_reused_when_threefry_changes():
     tiled, key = tile(fun), jax.random.key(0)
     assert_same(tiled(key), fun(key))
     with jax.threefry_partitionable(False):
-        with pytest.warns(jaxtile.BudgetWarning, match="random_bits"):
+        with pytest.warns(jaxtile.BudgetWarning, match="whole for jax.random.uniform"):
             got = tiled(key)
         assert_same(got, fun(key))
 

@@ -27,7 +27,7 @@ from jaxtile.frontend.jaxprs.program import (
     size_of,
     variables,
 )
-from jaxtile.frontend.jaxprs.source import user_frame
+from jaxtile.frontend.jaxprs.source import user_call, user_frame
 from jaxtile.ir.builder import Builder
 from jaxtile.ir.ops import Block, Opaque, Origin
 from jaxtile.ir.payloads import Params
@@ -79,13 +79,15 @@ class Translator:
 
 
 def _origin(eqn: JaxprEqn, outer: Origin) -> Origin:
-    file, line = user_frame(eqn.source_info.traceback) or (outer.file, outer.line)
+    frame = user_frame(eqn.source_info.traceback)
+    file, line = frame or (outer.file, outer.line)
+    call = user_call(eqn.source_info.traceback) if frame else outer.call
     names = (
         part.name for part in eqn.source_info.name_stack.stack if type(part).__name__ == "Scope"
     )
     scope = "/".join(filter(None, [outer.scope, *names]))
-    metadata = attachments.metadata_of(eqn)
-    return Origin(file, line, 0, scope, eqn.primitive.name, metadata=metadata, within=outer.within)
+    kind, metadata = eqn.primitive.name, attachments.metadata_of(eqn)
+    return Origin(file, line, 0, scope, kind, metadata=metadata, within=outer.within, call=call)
 
 
 def _constant(b: Builder, value: Any, aval: Any) -> View:

@@ -24,7 +24,7 @@ from jax.interpreters import partial_eval
 
 from jaxtile.compat import open_jaxpr, plain_scans
 from jaxtile.frontend.jaxprs import attachments, hijax
-from jaxtile.frontend.jaxprs.source import user_frame
+from jaxtile.frontend.jaxprs.source import called_from
 
 Atom = Var | Literal
 
@@ -197,7 +197,7 @@ class Splicer:
     def add(self, eqn: JaxprEqn, args: list[Atom], caller: Any) -> Sequence[Atom]:
         info = eqn.source_info
         if caller is not None:
-            traceback = info.traceback if user_frame(info.traceback) else caller.traceback
+            traceback = called_from(info.traceback, caller.traceback)
             info = info.replace(traceback=traceback, name_stack=caller.name_stack + info.name_stack)
         start = len(self.eqns)
         results = None if attachments.is_placed(eqn) else self._inline(eqn, args, info)

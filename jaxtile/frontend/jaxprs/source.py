@@ -1,11 +1,13 @@
-"""Finds the user's line in an equation's traceback."""
+"""Finds the user's line in an equation's traceback, and the library function that it calls."""
 
 from __future__ import annotations
 
 import inspect
+import sys
 import sysconfig
 from functools import lru_cache
 from pathlib import Path
+from types import CodeType
 from typing import Any
 
 import jax
@@ -14,6 +16,21 @@ from jaxtile import errors
 
 _INTERNAL = tuple(f"{Path(module.__file__ or '').parent}/" for module in (jax, errors))
 _LIBRARIES = tuple({sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")})
+_PACKAGES = tuple({f"{sysconfig.get_path(name)}/" for name in ("purelib", "platlib")})
+# JAX's public modules, and how people write them.
+_SPELLINGS = {
+    "jax.numpy": "jnp",
+    "jax.numpy.linalg": "jnp.linalg",
+    "jax.numpy.fft": "jnp.fft",
+    "jax.lax": "lax",
+    "jax.lax.linalg": "lax.linalg",
+} | {
+    f"jax.{name}": f"jax.{name}"
+    for name in (
+        *("nn", "random", "ops", "image"),
+        *(f"scipy.{n}" for n in ("linalg", "special", "signal", "ndimage", "fft", "sparse.linalg")),
+    )
+}
 
 
 @lru_cache(maxsize=4096)
@@ -44,3 +61,38 @@ def user_frame(traceback: Any) -> tuple[str, int] | None:
         if distance == 0:
             break
     return found
+
+
+def called_from(traceback: Any, caller: Any) -> Any:
+    """The traceback of an equation that is inlined. One inside a `jit` ends at that `jit`."""
+    if user_frame(traceback):
+        return traceback
+    return caller if traceback is None or caller is None else traceback + caller
+
+
+def user_call(traceback: Any) -> str:
+    """The outermost public function below the user's line, such as "jnp.nonzero", or ""."""
+    found = ""
+    for code in traceback.raw_frames()[0]:
+        if _distance(code.co_filename) == 0 or code.co_filename.startswith(_INTERNAL[1]):
+            break
+        found = _public_name(code) or found
+    return found
+
+
+@lru_cache(maxsize=4096)
+def _public_name(code: CodeType) -> str:
+    root = next((path for path in _PACKAGES if code.co_filename.startswith(path)), "")
+    if code.co_filename.startswith(_INTERNAL[0]):
+        spellings = _SPELLINGS
+    elif root:
+        package = code.co_filename.removeprefix(root).partition("/")[0]
+        spellings = {package: package}
+    else:
+        return ""
+    for module, spelling in spellings.items():
+        # Not `getattr`, which warns of a deprecated name.
+        function = getattr(sys.modules.get(module), "__dict__", {}).get(code.co_name)
+        if function and getattr(inspect.unwrap(function), "__code__", None) is code:
+            return f"{spelling}.{code.co_name}"
+    return ""

@@ -57,7 +57,7 @@ def page(found: Findings) -> Iterator[Block]:
     ]
     yield MemoryProfile(_profile(found.untiled_memory), profiles, found.budget)
     for call in found.calls:
-        if overrun := call.plan.overrun:
+        if overrun := call.plan.overrun_of(found.title if call.role == "call" else "This call"):
             yield Heading("Over the budget", _call_name(found, call))
             yield Words(with_short_places(overrun, call.after.body.walk()), "bad")
     values = [value for call in found.calls for value in call.intermediates]

@@ -19,7 +19,7 @@ from jaxtile.frontend.jaxprs.source import user_stack_level
 from jaxtile.ir.types import byte_size
 from jaxtile.memory.blind_spots import unmodelled_bytes
 from jaxtile.planner import Plan, Planner
-from jaxtile.planner.overrun import explain_count, explain_overrun
+from jaxtile.planner.overrun import Saved, explain_overrun
 from jaxtile.schedule import Schedule
 from jaxtile.transform.compilation import xla_count
 from jaxtile.transform.compilation.meshes import run_on_mesh
@@ -29,6 +29,7 @@ from jaxtile.transform.compilation.planning import (
     first_plan,
     plan_within,
     planner_for,
+    saved_values,
     with_room_to_spare,
 )
 from jaxtile.transform.options import Options, Promise
@@ -42,6 +43,13 @@ _MOST_REPLANS = 3
 _SHRINK = 0.9  # beyond what XLA's count was over by
 _LEAST_SHARE = 0.25  # of a plan's memory, for the next to aim at
 _MOST_OVERESTIMATED = 4  # times a tiled plan's estimate, for the untiled call to be worth a count
+_TITLES = {
+    "call": "{}",
+    "forward": "Differentiating {}",
+    "linear": "The tangent of {}",
+    "backward": "The backward pass of {}",
+    "derived": "{}, as vmap or a derivative transforms it,",
+}
 
 
 class Checked(NamedTuple):
@@ -49,15 +57,6 @@ class Checked(NamedTuple):
     run: Run
     bytes: int  # on each device, with what the call saves
     is_counted: bool  # by XLA, and not estimated
-
-    def overrun(self, budget: int) -> str | None:
-        """Why it does not fit `budget`, or None if it does."""
-        plan = self.plan
-        if self.bytes <= budget:
-            return None
-        if plan.peak_bytes <= budget:
-            return explain_count(plan.function, self.bytes, budget)
-        return explain_overrun(plan.function, plan.memory, budget, plan.saved, self.bytes)
 
 
 @dataclass
@@ -120,6 +119,17 @@ class Call:
         if not is_over:  # otherwise the planner has already found that no tiles are small enough
             best = self._shrunk(best, aim, budget)
         return best if best.bytes <= budget else self._untiled_if_it_fits(best, budget)
+
+    def overrun(self, checked: Checked, budget: int) -> str | None:
+        """Why `checked` does not fit `budget`, or None if it does."""
+        if checked.bytes <= budget:
+            return None
+        plan, marked = checked.plan, set(saved_values(self.jaxpr))
+        outputs = enumerate(self.jaxpr.outvars)
+        results = [n for n, atom in outputs if isinstance(atom, core.Var) and atom in marked]
+        saved = Saved(plan.saved, results, self.options.held)
+        title = _TITLES[self.options.role].format(self.options.name)
+        return explain_overrun(title, plan.function, plan.memory, budget, saved, checked.bytes)
 
     @cached_property
     def _sizes(self) -> list[int]:

@@ -54,7 +54,7 @@ def _within_own_budget(call: Call) -> Run:
     if call.plan.budget is None and options.memory is None:  # a schedule, and nothing to hold it to
         return call.runner(call.plan)
     checked = call.checked(call.budget, options.strict, options.memory is not None)
-    if overrun := checked.overrun(call.budget):
+    if overrun := call.overrun(checked, call.budget):
         complain(overrun, options)
     return checked.run
 
@@ -79,7 +79,7 @@ def _within_inner_budgets(call: Call) -> Run | None:
         return _within_own_budget(apart)
     for function in suspects:
         whole = call.checked(function.promise.memory, strict)
-        if overrun := whole.overrun(function.promise.memory):
+        if overrun := call.overrun(whole, function.promise.memory):
             name, caller = function.promise.name, call.options.name
             complain(
                 f"{name} is over its budget as a part of {caller}.\n  {overrun}", function.promise

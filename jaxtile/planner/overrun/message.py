@@ -1,0 +1,55 @@
+"""The text of a budget warning: what is needed, the main causes, and the ways out."""
+
+from __future__ import annotations
+
+import math
+
+from jaxtile.ir.function import Function
+from jaxtile.memory.estimate import Memory
+from jaxtile.planner.overrun.causes import Causes, Saved
+from jaxtile.units import GiB, KiB, MiB, format_size
+
+_MOST_CAUSES = 3
+_LEAST_SHARE = 0.4  # of the largest cause, for another to be named too
+_HEADROOM = 1.1  # the plan for another budget is not quite the same one
+
+
+def explain_overrun(
+    title: str,
+    function: Function,
+    memory: Memory,
+    budget: int,
+    saved: Saved,
+    counted: int | None = None,
+) -> str:
+    """`title` names the call, and `counted` is what XLA counts for it, where that is known."""
+    estimate = memory.peak + saved.bytes
+    needed, causes = counted or estimate, Causes(function, memory, saved)
+    if estimate <= budget:
+        amount = f"{format_size(needed)} of temporaries by XLA's count"
+        found = [causes.of_excess(needed - estimate)]
+    else:
+        amount = f"about {format_size(needed)} of temporaries"
+        found = [*causes.of_saving(), *causes.of_peak(budget)]
+        explained = sum(cause.bytes for cause in found)
+        if counted and needed > 2 * explained:
+            found.append(causes.of_excess(needed - explained))
+    found.sort(key=lambda cause: -cause.bytes)
+    found = [cause for cause in found if cause.bytes >= _LEAST_SHARE * found[0].bytes]
+    found = found[:_MOST_CAUSES]
+    change = next((f", or {cause.advice}" for cause in found if cause.advice), "")
+    lines = [
+        f"{title} needs {amount}; the budget is {format_size(budget)}.",
+        *(cause.sentence for cause in found),
+        f"Raise the budget to {_rounded_up(needed * _HEADROOM)}{change}.",
+    ]
+    return "\n  ".join(lines)
+
+
+def _rounded_up(size: float) -> str:
+    """To two digits, and as `memory=` takes it."""
+    unit, name = next(
+        (pair for pair in ((GiB, "GiB"), (MiB, "MiB")) if size >= pair[0]), (KiB, "KiB")
+    )
+    step = 10.0 ** (math.floor(math.log10(size / unit)) - 1)
+    return f"{math.ceil(size / unit / step) * step:g} {name}"

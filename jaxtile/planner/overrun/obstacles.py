@@ -1,0 +1,53 @@
+"""Finds the op that keeps a value whole."""
+
+from __future__ import annotations
+
+from jaxtile.analysis.uses import Uses
+from jaxtile.ir.control import For
+from jaxtile.ir.ops import Op, Opaque
+from jaxtile.ir.payloads import Kernel
+from jaxtile.ir.structured import Structured
+from jaxtile.ir.tensor import InsertSlice
+from jaxtile.ir.types import Value
+from jaxtile.memory import xla_buffers
+from jaxtile.tiling.geometry import is_tileable
+
+
+def obstacle(uses: Uses, value: Value) -> Op | None:
+    """The op that makes or reads `value` and cannot be cut, if there is one."""
+    readers = list(uses.users[value])
+    for reader in readers:
+        if isinstance(reader, xla_buffers.Reshape):
+            readers += uses.users[reader.result]
+    maker = uses.producer.get(value)
+    ops = [*readers, *([maker] if maker else [])]
+    whole = (op for op in ops if isinstance(op, Opaque) or _is_kernel(op))
+    return next(whole, None) or next(filter(is_users_loop, ops), None)
+
+
+def _is_kernel(op: Op) -> bool:
+    return isinstance(op, Structured) and isinstance(op.payload, Kernel)
+
+
+def is_users_loop(op: Op) -> bool:
+    """Or a branch of theirs."""
+    is_whole = not (is_tileable(op) or isinstance(op, Opaque) or op.origin.is_rewritten)
+    return is_whole and bool(op.regions)
+
+
+def comparison_of(uses: Uses, value: Value) -> Op | None:
+    """An op that compares `value` with elements selected from it."""
+    return next((found.test.owner for found in uses.self_comparisons if value in found.forks), None)
+
+
+def stacked_row(uses: Uses, loop: Op, value: Value) -> Value | None:
+    """What each iteration writes into `value`, if `loop` fills that a row at a time."""
+    if not isinstance(loop, For):
+        return None
+    for init, result, carried, last in zip(
+        loop.inits, loop.results, loop.carried, loop.body.yields
+    ):
+        write = uses.producer.get(last)
+        if value in (init, result) and isinstance(write, InsertSlice) and write.dest is carried:
+            return write.source
+    return None

@@ -1,0 +1,111 @@
+"""A budget warning names the true cause, in the user's terms, and a way out."""
+
+import re
+
+import jax
+import jax.numpy as jnp
+import pytest
+from jax import lax
+
+import jaxtile
+from jaxtile.frontend.jaxprs.source import user_call
+from jaxtile.transform.compilation import xla_count
+from tests.support import KiB, MiB
+
+POINTS = jax.ShapeDtypeStruct((256, 4), jnp.float32)
+
+
+def warnings_of(function, *args, memory=64 * KiB, job=lambda f: f):
+    with pytest.warns(jaxtile.BudgetWarning) as caught:
+        jax.jit(job(jaxtile.tile(function, memory=memory))).lower(*args)
+    return [str(warning.message) for warning in caught]
+
+
+def line_of(function, offset):
+    return f"{__file__}:{function.__code__.co_firstlineno + offset}"
+
+
+def median(x):
+    products = x @ x.T
+    return jnp.median(products)
+
+
+def solve(x):
+    return jnp.linalg.solve(x @ x.T, x[:, 0])
+
+
+def halve(x):
+    products = x @ x.T
+    return lax.while_loop(lambda s: abs(s).max() > 1, lambda s: s / 2, products).sum()
+
+
+def trajectory(x):
+    def step(state, _):
+        state = jnp.tanh(state - state.mean())
+        return state, state
+
+    return jnp.median(lax.scan(step, x, length=64)[1][:, 0, 0]) + solve(x[:8]).sum()
+
+
+def test_the_users_call_is_named_and_not_the_primitive_inside_it():
+    (message,) = warnings_of(median, POINTS)
+    assert f"must exist whole for jnp.median at {line_of(median, 2)}." in message
+    assert "sort" not in message
+
+
+def test_a_librarys_call_is_named_and_not_the_one_inside_it():
+    optax = pytest.importorskip("optax")
+    eqns = jax.make_jaxpr(lambda x: optax.l2_loss(x, x))(POINTS).eqns
+    assert {user_call(eqn.source_info.traceback) for eqn in eqns} == {"optax.l2_loss"}
+
+
+def test_a_loop_that_cannot_be_cut_is_the_one_cause():
+    (message,) = warnings_of(halve, POINTS)
+    _, cause, way_out = message.splitlines()
+    assert f"lax.while_loop at {line_of(halve, 2)} could not be cut, and holds" in cause
+    assert "f32[256,256]" in cause
+    assert "jax.vmap" in way_out
+
+
+def test_a_stack_is_blamed_and_a_small_obstacle_is_not():
+    (message,) = warnings_of(trajectory, POINTS)
+    assert f"lax.scan at {line_of(trajectory, 5)} could not be cut, and stacks" in message
+    assert f"f32[64,256,4] (256.0 KiB), made at {line_of(trajectory, 2)}" in message
+    assert "solve" not in message
+
+
+def test_many_values_are_grouped_by_their_line():
+    def dense(x):
+        layers = [x @ x.T]
+        for _ in range(9):
+            layers.append(layers[-1] @ layers[-1].T)
+        for layer in layers[::-1]:
+            layers[-1] = layers[-1] @ layer
+        return layers[-1].sum()
+
+    (message,) = warnings_of(dense, POINTS)
+    grouped = rf"(\d+) values of f32\[256,256\] \(\S+ MiB in all\), made at {line_of(dense, 3)}\b"
+    assert int(re.search(grouped, message)[1]) > 4
+
+
+def test_a_small_value_is_not_blamed_for_a_large_count(monkeypatch):
+    monkeypatch.setattr(xla_count, "counted", lambda *_: 4096 * MiB)
+    tiled = jaxtile.tile(lambda x: jnp.tanh(x @ x.T).sum(), memory=64 * KiB, strict=True)
+    with pytest.raises(jaxtile.BudgetError, match="no line's values are large enough") as caught:
+        jax.jit(tiled).lower(POINTS)
+    assert "f32[" not in str(caught.value)
+
+
+def test_the_calls_of_a_derivative_go_by_the_users_name():
+    pulled_back = lambda f: lambda x: jax.vjp(f, x)[1](x[:, 0])
+    forward, backward = warnings_of(solve, POINTS, job=pulled_back)
+    assert forward.startswith("Differentiating solve needs")
+    assert backward.startswith("The backward pass of solve needs")
+    assert re.search(r"saved for the backward pass: .*f32\[256,256\].*test_warnings.py", forward)
+
+
+@pytest.mark.parametrize("function", [median, solve, halve])
+def test_the_budget_that_is_named_is_met(function):
+    (message,) = warnings_of(function, POINTS)
+    budget = re.search(r"Raise the budget to ([\d.]+ \w+)", message)[1]
+    jax.jit(jaxtile.tile(function, memory=budget, strict=True)).lower(POINTS)
