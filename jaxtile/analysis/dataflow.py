@@ -18,6 +18,7 @@ from jaxtile.ir.payloads import (
     Elementwise,
     Gather,
     Kernel,
+    RaggedContract,
     Reduce,
     Scatter,
     TopK,
@@ -128,8 +129,8 @@ class _Reader:
                 self._apply("reduce_sum", op.inputs[:1], op)
             case Contract() if distinct and len({frozenset(m.results) for m in op.input_maps}) == 1:
                 self._apply(INNER_PRODUCT, op.inputs, op)
-            case Contract():
-                self._apply("dot_general", op.inputs, op)
+            case Contract() | RaggedContract():
+                self._apply("dot_general", op.inputs[:2], op)
             case ArgReduce() | TopK():
                 self._apply("top_k", [op.inputs[0], op.outputs[0]], op)
             case Gather() | Scatter():

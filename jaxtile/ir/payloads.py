@@ -77,6 +77,19 @@ class Contract:
 
 
 @dataclass(frozen=True, slots=True)
+class RaggedContract:
+    """out += convert(a) * convert(b), with `a` zeroed where loop `ragged` is outside its group.
+
+    ins[2] says where each index of the loop `group` stops, and the next one starts. Either `b` has
+    a matrix for each group, or the result has. Then the rows are summed, and `b` is zeroed too.
+    """
+
+    group: int
+    ragged: int
+    precision: Any = None  # None, or a pair of names
+
+
+@dataclass(frozen=True, slots=True)
 class ArgReduce:
     """outs = the best input and its position, which is the dot of loop indices and `strides`.
 
@@ -143,6 +156,7 @@ Payload = (
     | Iota
     | Reduce
     | Contract
+    | RaggedContract
     | ArgReduce
     | TopK
     | Gather

@@ -16,6 +16,7 @@ from jaxtile.ir.payloads import (
     Gather,
     Iota,
     Payload,
+    RaggedContract,
     RandomBits,
     Scatter,
     TopK,
@@ -107,7 +108,8 @@ class Structured(Op):
     def reads_indices(self) -> bool:
         if isinstance(self.payload, Body):
             return any(isinstance(op, LoopIndex) for op in self.payload.block.walk())
-        return isinstance(self.payload, Iota | ArgReduce | TopK | Gather | Scatter | RandomBits)
+        kinds = Iota | RaggedContract | ArgReduce | TopK | Gather | Scatter | RandomBits
+        return isinstance(self.payload, kinds)
 
     def input_position(self, value: Value) -> int | None:
         return self.inputs.index(value) if value in self.inputs else None

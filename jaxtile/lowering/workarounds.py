@@ -24,6 +24,8 @@ class Workarounds:
     multiplies_narrow_floats: ClassVar[bool] = True  # into a wider type, in any layout
     fuses_matrix_vector_sums: ClassVar[bool] = False
     transposes_thin_operands: ClassVar[bool] = False
+    # The rows in each step of a loop that stands in for `ragged_dot_general`, if one does.
+    ragged_block: ClassVar[int | None] = None
 
     def loop_start(self, fill: Splat, new_tag: NewTag) -> Any:
         """The array for a fill that a loop will update."""

@@ -6,7 +6,10 @@ from collections.abc import Iterable
 
 from jaxtile.ir.function import Function
 from jaxtile.ir.ops import Op, Opaque
+from jaxtile.ir.payloads import RaggedContract
+from jaxtile.ir.structured import Structured
 from jaxtile.ir.types import Value, element_bytes, element_count
+from jaxtile.memory.xla_buffers import rearranged_inputs
 
 _BARRIER = "jax.optimization_barrier"
 _WIDENED = 4  # bytes
@@ -28,7 +31,9 @@ def _is_narrow_float(value: Value) -> bool:
 
 
 def expansion_bytes(op: Op) -> int:
-    """An op that passes through may pair each element with every other, as `ragged_dot` does."""
+    """An op that passes through may pair each element with every other."""
+    if isinstance(op, Structured) and isinstance(op.payload, RaggedContract):
+        return _total(op.inputs[n] for n in rearranged_inputs(op))  # where it is left to XLA
     if not isinstance(op, Opaque) or op.regions or op.name == _BARRIER:
         return 0
     values = [*op.args, *op.results]

@@ -220,7 +220,7 @@ class _BlockMemory:
         is_sink = any(self.uses.producer.get(v) in self.estimator.virtual for v in op.operands)
         copied = () if is_sink else self.model.copied_inputs(op)
         scratch = sum(self.model.temporary_bytes(op.operands[n]) for n in copied)
-        scratch += 0 if is_sink else xla_buffers.stacked_index_bytes(op)
+        scratch += 0 if is_sink else xla_buffers.stacked_index_bytes(op) + self.model.scratch(op)
         if self.in_loop:
             scratch += self.model.scratch_in_loop(op, self.uses)
         if not is_sink and (size := self.model.held_from_start(op)):

@@ -38,6 +38,10 @@ class BufferModel:
         """What is written out on the way to a result, even a fused one: its like, and its bytes."""
         return None
 
+    def scratch(self, op: Op) -> int:
+        """The bytes that `op` needs while it runs, beside any copies of its inputs."""
+        return 0
+
     def scratch_in_loop(self, op: Op, uses: Uses) -> int:
         return 0
 

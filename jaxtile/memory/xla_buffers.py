@@ -14,6 +14,7 @@ from jaxtile.ir.payloads import (
     Gather,
     Iota,
     Kernel,
+    RaggedContract,
     RandomBits,
     Reduce,
     Scatter,
@@ -72,6 +73,10 @@ def rearranged_inputs(op: Op) -> list[int]:
     inputs = range(len(op.inputs))
     if isinstance(op.payload, Contract):
         return [n for n in inputs if not _is_matrix(op, n)]
+    if isinstance(op.payload, RaggedContract):  # at worst, a masked copy for each group
+        groups = op.extents[op.payload.group]
+        masked = [n for n in (0, 1) if op.payload.ragged in op.maps[n].used_loops]
+        return masked * (groups if isinstance(groups, int) else 1)
     if isinstance(op.payload, Gather):
         return list(inputs[1:])
     if isinstance(op.payload, Scatter):  # with batch axes, its destination may be transposed too

@@ -18,6 +18,7 @@ from jaxtile.ir.payloads import (
     Elementwise,
     Gather,
     Kernel,
+    RaggedContract,
     RandomBits,
     Scatter,
     TopK,
@@ -97,6 +98,8 @@ class StepModel:
                 shared = set.intersection(*(set(indexing.used_loops) for indexing in op.maps))
                 batched = self.volume(tuple(piece.domain[n] for n in shared)) > 1
                 return 2 * points * self.backend.flop * (1 + batched * self.backend.batching)
+            case RaggedContract():
+                return 2 * points * self.backend.flop
             case Elementwise(name) if name not in _CHEAP:
                 return points * element * _TRANSCENDENTAL
             case TopK():

@@ -13,7 +13,7 @@ from typing import Any
 from jaxtile.ir.affine import Index, IndexingMap, Loop, as_index, extent, largest_value, leaves
 from jaxtile.ir.destinations import result_sizes
 from jaxtile.ir.ops import Op
-from jaxtile.ir.payloads import Gather, Kernel, Scatter, TopK
+from jaxtile.ir.payloads import Gather, Kernel, RaggedContract, Scatter, TopK
 from jaxtile.ir.structured import Structured
 from jaxtile.ir.tensor import (
     CollapseShape,
@@ -70,6 +70,8 @@ def uncuttable_loops(op: Op) -> dict[int, str]:
         found |= dict.fromkeys(core, f"{op.payload.name} needs that axis whole")
     if isinstance(op.payload, TopK):
         found[len(op.iterators) - 2] = "top_k makes all its ranks together"
+    if isinstance(op.payload, RaggedContract):
+        found[op.payload.group] = "each group starts where the one before it stops"
     for position, indexing in enumerate(op.maps):
         if indexing.is_projection:
             continue
@@ -266,6 +268,8 @@ def visited(op: Structured, domain: Window) -> Window:
     match op.payload:
         case Gather(loops) | Scatter(_, loops):
             return tuple(span for n, span in enumerate(domain) if n not in loops)
+        case RaggedContract(group):
+            return domain[:group] + domain[group + 1 :]
         case Kernel() | TopK():
             return reads(op, domain)[0][1] or ()
     return domain

@@ -20,6 +20,7 @@ from tests.importer.rows import (
     mesh,
     pool,
     positive_definite,
+    ragged,
     reals,
     row,
     scatter,
@@ -33,6 +34,8 @@ WORDS, KEY = N.astype(np.uint32), np.array([7, 2**32 - 5], np.uint32)
 HALF = X.astype(jnp.bfloat16)
 PLACES = ints(-3, 8, 7, 1)  # some out of range, and some repeated
 IMAGE, LINE = reals(2, 3, 7, 5), reals(1, 4, 11)
+EXPERTS, SIZES = reals(3, 7, 4), np.array([1, 0, 3], np.int32)  # a row is left over
+NO_BATCH = (), ()
 
 _OF_A_FRACTION = """
     abs acos acospi asin asinh asinpi atan atanh atanpi bessel_i0e bessel_i1e cbrt ceil cos cosh
@@ -285,6 +288,38 @@ CASES = {
     ),
     "select_and_scatter_add minimum": gradient_row(
         pool(lax.min, np.inf, (1, 2), (1, 2), "VALID"), X
+    ),
+    # Ragged products
+    "ragged_dot_general": row(lax.ragged_dot, X, EXPERTS, SIZES),
+    "ragged_dot_general gradients": row(
+        jax.grad(lambda *xs: jnp.sin(lax.ragged_dot(*xs, SIZES)).sum(), (0, 1)), X, EXPERTS
+    ),
+    "ragged_dot_general too many rows": row(lax.ragged_dot, X, EXPERTS, SIZES + 2),
+    "ragged_dot_general one group": row(lax.ragged_dot, X, EXPERTS[:1], SIZES[2:]),
+    "ragged_dot_general bfloat16": row(lax.ragged_dot, HALF, EXPERTS.astype(HALF.dtype), SIZES),
+    "ragged_dot_general NaNs": row(
+        lax.ragged_dot, TIES[::-1], awkward(7, 3, 4).swapaxes(0, 1), SIZES
+    ),
+    "ragged_dot_general batched": row(
+        jax.vmap(lax.ragged_dot), CUBE[:2], reals(2, 3, 7, 2), ints(0, 3, 2, 3)
+    ),
+    "ragged_dot_general summed with outer sizes": row(
+        ragged(((0, 1), (0, 1)), NO_BATCH, 1, []), CUBE, reals(3, 5, 2), ints(0, 4, 3, 2)
+    ),
+    "ragged_dot_general along a batch": row(
+        ragged(((1,), (1,)), ((0,), (0,)), 0, []), X, Y, SIZES + 1
+    ),
+    # Approximate selections
+    "approx_top_k": row(lambda x: lax.approx_max_k(x, 3), TIES),
+    "approx_top_k least": row(lambda x: lax.approx_min_k(x, 2, 0), TIES),
+    "approx_top_k not aggregated": row(
+        lambda x: lax.approx_max_k(x, 2, aggregate_to_topk=False), reals(3, 300)
+    ),
+    # Calls
+    "custom_vmap_call": row(jax.custom_batching.sequential_vmap(lambda x: x @ x.T), X),
+    "composite": row(lax.composite(lambda x: x @ x.T, "my.gram"), X),
+    "linear_call": row(
+        partial(jax.custom_derivatives.linear_call, jnp.dot, lambda r, t: r.T @ t), X, Y.T
     ),
     # Regions
     "scan": row(lambda x: lax.scan(lambda c, r: (c + r, (c * r).sum()), x[0], x), X),

@@ -63,6 +63,11 @@ def conv(strides, padding, **options):
     return lambda x, kernel: lax.conv_general_dilated(-x, kernel, strides, padding, **options)
 
 
+def ragged(summed, batch, axis, groups):
+    numbers = lax.RaggedDotDimensionNumbers((summed, batch), [axis], groups)
+    return lambda x, y, sizes: lax.ragged_dot_general(-x, -y, sizes, numbers)
+
+
 def pool(combiner, start, *geometry):
     return lambda x: lax.reduce_window(-x, start, combiner, *geometry)
 

@@ -28,7 +28,7 @@ X, ROWS = reals(5, 7), ints(0, 5, 3)
 NOTHING = np.zeros((0, 7), np.float32)
 
 PASSING = {
-    "approx_top_k": (lambda x: lax.approx_max_k(x, 2), X),
+    "approx_top_k": (lambda x: lax.approx_max_k(x, 2), X[0]),
     "bitcast_convert_type": (lambda x: lax.bitcast_convert_type(x, np.uint8), X),
     "dot_general": (lambda x: x.T @ x, NOTHING),
     "reduce": (lambda x: lax.reduce(x, 1.0, lambda a, b: a * b * 1, (1,)), X),

@@ -36,7 +36,8 @@ def needed(fun, *args):
 
 
 def experts(x, weights, sizes):
-    return (lax.ragged_dot(x, weights, sizes) ** 2).mean()
+    """With an algorithm, the product passes through."""
+    return (lax.ragged_dot(x, weights, sizes, lax.DotAlgorithmPreset.F32_F32_F32) ** 2).mean()
 
 
 EXPERTS = shape(256, 32), shape(32, 32, 8), shape(32, dtype="int32")  # XLA copies x for each

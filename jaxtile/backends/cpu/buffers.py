@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+
 from jaxtile.analysis.uses import Uses
 from jaxtile.backends.cpu.loops import LATE_FILL
 from jaxtile.backends.cpu.narrow_floats import moves_as_bits
@@ -13,6 +15,7 @@ from jaxtile.ir.payloads import (
     ArgReduce,
     Contract,
     Elementwise,
+    RaggedContract,
     RandomBits,
     Reduce,
     TopK,
@@ -24,6 +27,7 @@ from jaxtile.memory.xla_buffers import is_pointwise
 
 _NATIVE = ("float32", "float64")  # the types that are multiplied as they are
 _WORD = 4  # bytes
+RAGGED_BLOCK = 256  # rows
 
 
 class CpuBuffers(BufferModel):
@@ -37,6 +41,8 @@ class CpuBuffers(BufferModel):
     def copied_inputs(self, op: Op) -> list[int]:
         """A product also widens its operands."""
         copied = super().copied_inputs(op)
+        if isinstance(op, Structured) and isinstance(op.payload, RaggedContract):
+            return []  # it runs in blocks
         if isinstance(op, Structured) and isinstance(op.payload, Contract) and not is_pointwise(op):
             return [
                 n for n, x in enumerate(op.inputs) if n in copied or x.dtype.name not in _NATIVE
@@ -52,6 +58,16 @@ class CpuBuffers(BufferModel):
             return op.result, 2 * _WORD * element_count(op.result.type)
         like = _compared_with_its_reduction(op, uses)
         return None if like is None else (like, self.temporary_bytes(like))
+
+    def scratch(self, op: Op) -> int:
+        """A step of a ragged product holds a block of rows, or one group, of each operand."""
+        if not isinstance(op, Structured) or not isinstance(op.payload, RaggedContract):
+            return 0
+        most = {op.payload.group: 1, op.payload.ragged: RAGGED_BLOCK}
+        lengths = [n if isinstance(n, int) else 1 for n in op.extents]
+        lengths = [min(length, most.get(n, length)) for n, length in enumerate(lengths)]
+        elements = sum(math.prod(lengths[n] for n in m.used_loops) for m in op.maps)
+        return elements * self.element(op.outputs[0].dtype)
 
     def scratch_in_loop(self, op: Op, uses: Uses) -> int:
         """argmax reads its input twice. XLA may compute it twice too, and keep its sources."""

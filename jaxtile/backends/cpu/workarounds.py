@@ -11,6 +11,7 @@ from jax import Array, lax
 
 from jaxtile import compat
 from jaxtile.backends.cpu import loops, narrow_floats, selection
+from jaxtile.backends.cpu.buffers import RAGGED_BLOCK
 from jaxtile.lowering.arrays import Splat
 from jaxtile.lowering.workarounds import LoopBody, NewTag, Workarounds
 
@@ -19,6 +20,7 @@ class CpuWorkarounds(Workarounds):
     multiplies_narrow_floats = False
     fuses_matrix_vector_sums = compat.FUSES_SUMS
     transposes_thin_operands = True
+    ragged_block = RAGGED_BLOCK  # XLA would multiply every row for every group
 
     def loop_start(self, fill: Splat, new_tag: NewTag) -> Any:
         return loops.unshared_fill(fill, new_tag)

@@ -8,10 +8,12 @@ from typing import Any
 
 from jaxtile.compat import open_jaxpr
 from jaxtile.frontend.importer import (
+    calls,
     control,
     elementwise,
     indexing,
     kernels,
+    ragged,
     reductions,
     shapes,
     sources,
@@ -32,7 +34,10 @@ from jaxtile.rewrites.driver import Note
 
 __all__ = ["import_jaxpr"]
 
-_RULE_MODULES = control, elementwise, indexing, kernels, reductions, shapes, sources, windows
+_RULE_MODULES = (
+    *(calls, control, elementwise, indexing, kernels),
+    *(ragged, reductions, shapes, sources, windows),
+)
 
 
 def import_jaxpr(

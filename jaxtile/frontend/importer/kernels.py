@@ -9,7 +9,8 @@ from jaxtile.frontend.importer import views
 from jaxtile.frontend.importer.registry import Site, Unsupported, rule, shape_of
 from jaxtile.frontend.importer.space import Space
 from jaxtile.frontend.importer.views import Factor, View
-from jaxtile.ir.payloads import CUMULATIVE, Kernel
+from jaxtile.ir.payloads import CUMULATIVE, Kernel, Params
+from jaxtile.ir.structured import BARRIER
 from jaxtile.ir.types import I32
 
 # For each primitive of linear algebra, how many trailing axes of its first operand it needs whole.
@@ -21,10 +22,17 @@ _MATRIX_PARAMETERS = {
     *("pivoting", "full_matrices", "use_magma", "compute_uv", "subset_by_index", "algorithm"),
     "sort_eigenvalues",
 }
+_APPROXIMATION_PARAMETERS = {
+    *("k", "recall_target", "is_max_k", "reduction_input_size_override", "aggregate_to_topk")
+}
 
 
 def _kernel(
-    b: Site, args: Sequence[View], batch: Sequence[int], params: dict[str, Any]
+    b: Site,
+    args: Sequence[View],
+    batch: Sequence[int],
+    params: dict[str, Any],
+    attributes: Params = (),
 ) -> list[View]:
     """Operands and results share the dims `batch`. Every other dim gets a loop of its own."""
 
@@ -32,7 +40,7 @@ def _kernel(
         return [n if n in batch else (owner, n) for n in range(rank)]
 
     shapes = [shape_of(var.aval) for var in b.eqn.outvars]
-    operands = [(_with_core_axes(b, arg, batch), labels(k, arg.rank)) for k, arg in enumerate(args)]
+    operands = [(with_core_axes(b, arg, batch), labels(k, arg.rank)) for k, arg in enumerate(args)]
     results = [labels(len(args) + k, len(shape)) for k, shape in enumerate(shapes)]
     for own, shape in zip(results, shapes):  # a tensor that is never read gives an axis its loop
         for label, size in zip(own, shape):
@@ -43,11 +51,11 @@ def _kernel(
     count = sum(label in batch for label, _ in loops.loops)
     payload = Kernel(b.eqn.primitive.name, count, tuple(params.items()), b.eqn.primitive)
     dests = [loops.dest(own, dtype) for own, dtype in zip(results, b.dtypes)]
-    made = loops.emit(payload, dests, results, inputs=len(args))
+    made = loops.emit(payload, dests, results, inputs=len(args), attributes=attributes)
     return [views.without_unit_factors(b, view) for view in made]
 
 
-def _with_core_axes(b: Site, x: View, batch: Sequence[int]) -> View:
+def with_core_axes(b: Site, x: View, batch: Sequence[int]) -> View:
     """With one axis of the tensor for each dim not in `batch`, even a dim of length 1."""
     core = [n for n in range(x.rank) if n not in batch]
     x = views.flat(b, x, core)
@@ -70,6 +78,19 @@ def _sort(b: Site, *args: View, dimension: int, is_stable: bool, num_keys: int) 
 @rule(*CUMULATIVE)
 def _cumulative(b: Site, x: View, *, axis: int, reverse: bool) -> list[View]:
     return _kernel(b, [x], [n for n in range(x.rank) if n != axis], b.eqn.params | {"axis": 0})
+
+
+@rule("approx_top_k", apart=True)
+def _approx_top_k(b: Site, x: View, *, reduction_dimension: int, **params: Any) -> list[View]:
+    """Each row is searched whole, since the platform chooses among near and equal elements."""
+    axis = reduction_dimension % x.rank
+    batch = [n for n in range(x.rank) if n != axis]
+    if not _APPROXIMATION_PARAMETERS.issuperset(params):
+        raise Unsupported
+    if 0 < axis < x.rank - 1 or all(f.axis is None for n in batch for f in x.dims[n]):
+        raise Unsupported  # XLA has other algorithms for a middle axis, and for a row by itself
+    # It would also change its algorithm, and so its ties, for a slice of a tile of the result.
+    return _kernel(b, [x], batch, params | {"reduction_dimension": 0}, (BARRIER,))
 
 
 @rule("fft")

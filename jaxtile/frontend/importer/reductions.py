@@ -121,8 +121,20 @@ def _sums_in_bits(algorithm: Any) -> int:
     return 8 * np.dtype(algorithm.accumulation_type or "float32").itemsize
 
 
+def product_labels(x: View, y: View, dimension_numbers: Any) -> tuple[list[Any], ...]:
+    """The labels of each operand's axes, those that are summed, and those of the result."""
+    (x_summed, y_summed), (x_batch, y_batch) = dimension_numbers
+    x_labels = [("x", n) for n in range(x.rank)]
+    y_labels = [("y", n) for n in range(y.rank)]
+    for n, m in zip([*x_summed, *x_batch], [*y_summed, *y_batch]):
+        y_labels[m] = x_labels[n]
+    summed, batch = [x_labels[n] for n in x_summed], [x_labels[n] for n in x_batch]
+    kept = batch + [label for label in x_labels + y_labels if label not in summed + batch]
+    return x_labels, y_labels, summed, kept
+
+
 @rule("dot_general", symbolic=True)
-def _dot_general(
+def dot_general(
     b: Site,
     x: View,
     y: View,
@@ -133,13 +145,8 @@ def _dot_general(
 ) -> View:
     if BOOL in (x.dtype, y.dtype) or (x.dtype.inexact and not b.dtype.inexact):
         raise Unsupported
-    (x_summed, y_summed), (x_batch, y_batch) = dimension_numbers
-    x_labels = [("x", n) for n in range(x.rank)]
-    y_labels = [("y", n) for n in range(y.rank)]
-    for n, m in zip([*x_summed, *x_batch], [*y_summed, *y_batch]):
-        y_labels[m] = x_labels[n]
-    summed, batch = [x_labels[n] for n in x_summed], [x_labels[n] for n in x_batch]
-    kept = batch + [label for label in x_labels + y_labels if label not in summed + batch]
+    x_summed, y_summed = dimension_numbers[0]
+    x_labels, y_labels, summed, kept = product_labels(x, y, dimension_numbers)
     operands = [
         (views.realized(b, x, x_summed), x_labels),
         (views.realized(b, y, y_summed), y_labels),

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import inspect
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Any
 
@@ -34,6 +35,14 @@ class Site(Builder):
     eqn: JaxprEqn
     translator: Translator
 
+    @contextmanager
+    def keeping_origin(self) -> Iterator[None]:
+        origin = self.origin
+        try:
+            yield
+        finally:
+            self.origin = origin
+
     @property
     def dtypes(self) -> list[DType]:
         return [dtype_of(array_type(var).dtype) for var in self.eqn.outvars]
@@ -54,6 +63,7 @@ class Rule:
     symbolic: bool  # whether it takes symbolic extents
     any_type: bool  # whether it takes PRNG keys and the like
     empty: bool  # whether it takes axes of length 0
+    apart: bool  # whether its ops are numbered apart, as `Origin.within` describes
 
     def takes(self, types: Sequence[Type]) -> bool:
         return (
@@ -66,7 +76,11 @@ class Rule:
         params = {key: value for key, value in b.eqn.params.items() if key not in _IGNORED}
         if self.parameters is not None and not self.parameters.issuperset(params):
             raise Unsupported
-        results = self.function(b, *args, **params)
+        with b.keeping_origin():
+            if self.apart:
+                within = "/".join(filter(None, (b.origin.within, b.eqn.primitive.name)))
+                b.origin = replace(b.origin, within=within)
+            results = self.function(b, *args, **params)
         return [results] if isinstance(results, View) else results
 
 
@@ -74,7 +88,11 @@ RULES: dict[str, Rule] = {}
 
 
 def rule(
-    *names: str, symbolic: bool = False, any_type: bool = False, empty: bool = False
+    *names: str,
+    symbolic: bool = False,
+    any_type: bool = False,
+    empty: bool = False,
+    apart: bool = False,
 ) -> Callable[[Any], Any]:
     """Registers a function of a `Site`, views of the operands, and the parameters by keyword.
 
@@ -84,7 +102,9 @@ def rule(
     def register(function: Any) -> Any:
         spec = inspect.getfullargspec(function)
         parameters = None if spec.varkw else frozenset(spec.kwonlyargs)
-        RULES.update(dict.fromkeys(names, Rule(function, parameters, symbolic, any_type, empty)))
+        RULES.update(
+            dict.fromkeys(names, Rule(function, parameters, symbolic, any_type, empty, apart))
+        )
         return function
 
     return register

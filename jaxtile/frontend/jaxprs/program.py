@@ -9,6 +9,7 @@ from functools import lru_cache, partial
 from typing import Any, cast
 
 import jax
+import numpy as np
 from jax.extend import source_info_util
 from jax.extend.core import (
     ClosedJaxpr,
@@ -98,6 +99,17 @@ def size_of(atom: Any) -> int:
     if not isinstance(aval, jax.core.ShapedArray):
         return 0
     return _size(aval.shape, aval.dtype)
+
+
+def sizes_made(eqn: JaxprEqn) -> list[int]:
+    """Of its results, and of the copy of its rows for each group that a ragged product may make."""
+    sizes = [size_of(var) for var in eqn.outvars]
+    if eqn.primitive.name == "ragged_dot_general":
+        lhs, rhs, groups = eqn.invars
+        count = _size(array_type(groups).shape[-1:], np.dtype("int8"))
+        has_groups = eqn.params["ragged_dot_dimension_numbers"].rhs_group_dimensions
+        sizes += [count * size_of(side) for side in ([lhs] if has_groups else [lhs, rhs])]
+    return sizes
 
 
 @lru_cache(maxsize=4096)

@@ -17,6 +17,7 @@ from jaxtile.ir.payloads import (
     Gather,
     Iota,
     Kernel,
+    RaggedContract,
     RandomBits,
     Reduce,
     Scatter,
@@ -99,6 +100,13 @@ def _extremes(index: Index, extents: dict[int, int | None]) -> tuple[int, ...]:
     return min(values), max(values)
 
 
+def _are_grouped(op: Structured, group: int, ragged: int) -> bool:
+    """Whether the maps are those of one of the two kinds of ragged product."""
+    found = [(group in m.used_loops, ragged in m.used_loops) for m in op.maps]
+    rows, groups = (False, True), (True, False)
+    return found in ([rows, groups, groups, rows], [rows, rows, groups, groups])
+
+
 def _check_payload(op: Structured) -> None:
     payload, loops = op.payload, len(op.iterators)
     counts = len(op.inputs), len(op.outputs)
@@ -121,6 +129,8 @@ def _check_payload(op: Structured) -> None:
             fits = counts in ((1, 1), (2, 1))
         case Contract():
             fits = counts == (2, 1)
+        case RaggedContract(group, ragged):
+            fits = counts == (3, 1) and _are_grouped(op, group, ragged)
         case ArgReduce(_, strides):
             fits = counts == (1, 2) and len(strides) == loops
         case TopK():

@@ -25,6 +25,7 @@ from jaxtile.ir.payloads import (
     Kernel,
     Params,
     Payload,
+    RaggedContract,
     RandomBits,
     Reduce,
     Scatter,
@@ -170,6 +171,8 @@ def _payload(op: Opaque, structure: Any) -> Payload:
             return RandomBits(strides)
         case {"payload": "Reduce", "fields": ("max" | "min" as combiner,)}:
             return Reduce(combiner)
+        case {"payload": "RaggedContract", "fields": (int(group), int(ragged), precision)}:
+            return RaggedContract(group, ragged, precision)
         case {"payload": "Gather", "fields": (tuple(loops),)} if _are_ints(loops):
             return Gather(loops)
         case {"payload": "Scatter", "fields": (str(combiner), tuple(loops))} if _are_ints(loops):

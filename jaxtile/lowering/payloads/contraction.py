@@ -48,7 +48,7 @@ def sliding_axes(call: Call, position: int) -> list[Sliding] | None:
     return axes if len(set(used)) == len(used) and set(call.op.reduced_loops) <= set(used) else None
 
 
-def _in_jax(call: Call, precision: Any) -> Any:
+def precision_in_jax(call: Call, precision: Any) -> Any:
     if type(precision) is tuple:
         if len(precision) != 2 or not set(precision) <= set(lax.Precision.__members__):
             raise fault(call.op, f"has the precision {precision}, which JAX does not know")
@@ -72,7 +72,7 @@ def _swapped(precision: Any) -> Any:
 
 
 def contract(call: Call, payload: Contract) -> Labelled:
-    precision = _in_jax(call, payload.precision)
+    precision = precision_in_jax(call, payload.precision)
     image, kernel = call.op.input_maps
     if not image.is_projection and kernel.is_projection:
         convolved = _convolve(call, precision)
@@ -91,10 +91,10 @@ def contract(call: Call, payload: Contract) -> Labelled:
         a, b = (lax.convert_element_type(call.input(n, matrix), call.dtype) for n in (0, 1))
         return (a * b).sum(1), matrix[:1]  # so that the matrix need never be written out
     lhs, rhs = ((call.input(n, loops[n]), loops[n]) for n in (0, 1))
-    return _dot(call, lhs, rhs, precision)
+    return dot(call, lhs, rhs, precision)
 
 
-def _widened(call: Call, a: Array, b: Array, late: Sequence[bool]) -> tuple[Array, Array]:
+def widened(call: Call, a: Array, b: Array, late: Sequence[bool]) -> tuple[Array, Array]:
     """XLA multiplies narrow floats into a wider one only in some layouts, on some platforms.
 
     `late` says which sides are not to be widened before they are needed.
@@ -110,7 +110,7 @@ def _widened(call: Call, a: Array, b: Array, late: Sequence[bool]) -> tuple[Arra
     return lax.convert_element_type(a, call.dtype), lax.convert_element_type(b, call.dtype)
 
 
-def _dot(call: Call, lhs: Labelled, rhs: Labelled, precision: Any) -> Labelled:
+def dot(call: Call, lhs: Labelled, rhs: Labelled, precision: Any) -> Labelled:
     def free(side: Labelled, other: Labelled) -> list[int]:
         return [n for n in side[1] if n not in other[1]]
 
@@ -143,7 +143,7 @@ def _dot(call: Call, lhs: Labelled, rhs: Labelled, precision: Any) -> Labelled:
     # In a recurrence, widening a weight in each step would cost more than a thin product does.
     are_few = [call.in_users_loop and width(*s) in range(_THIN) for s in ((rhs, lhs), (lhs, rhs))]
     given = call.given[::-1] if swaps else call.given
-    a, b = _widened(call, lhs[0], rhs[0], [g and not few for g, few in zip(given, are_few)])
+    a, b = widened(call, lhs[0], rhs[0], [g and not few for g, few in zip(given, are_few)])
     product = lax.dot_general(a, b, numbers, precision, call.dtype)
     return lax.optimization_barrier(product) if transposes else product, order
 
@@ -176,7 +176,7 @@ def _convolve(call: Call, precision: Any) -> Labelled | None:
     middle = tuple(range(1, len(spatial) + 1))
     layout = (0, len(spatial) + 1, *middle)
     output = lax.conv_general_dilated(
-        *_widened(
+        *widened(
             call,
             image.reshape(size(batch), *lengths, size(groups + channels)),
             kernel.reshape(*kernel.shape[: len(taps)], size(channels), size(groups + features)),

@@ -18,6 +18,7 @@ from jaxtile.lowering.parameters import concrete_params
 from jaxtile.lowering.payloads.call import REDUCE, Call
 from jaxtile.lowering.payloads.contraction import contract, sliding_axes
 from jaxtile.lowering.payloads.indexing import gather, scatter
+from jaxtile.lowering.payloads.ragged import ragged_contract
 from jaxtile.lowering.payloads.selection import arg_reduce, top_k
 from jaxtile.lowering.payloads.threefry import random_bits
 
@@ -42,6 +43,8 @@ def apply_payload(call: Call) -> Sequence[Array]:
             return _reduce(call, combiner)
         case payloads.Contract():
             return call.accumulate("add", *contract(call, payload))
+        case payloads.RaggedContract():
+            return ragged_contract(call, payload)
         case payloads.ArgReduce():
             return arg_reduce(call, payload)
         case payloads.TopK():

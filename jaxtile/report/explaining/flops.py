@@ -14,7 +14,7 @@ from jaxtile.ir.function import Function
 from jaxtile.ir.grid import Grid
 from jaxtile.ir.nest import grid_of
 from jaxtile.ir.ops import Op
-from jaxtile.ir.payloads import Contract, Copy, Iota
+from jaxtile.ir.payloads import Contract, Copy, Iota, RaggedContract
 from jaxtile.ir.structured import Structured
 from jaxtile.memory import xla_buffers
 from jaxtile.tiling import geometry
@@ -33,7 +33,9 @@ def tile_flops(op: Op, shape: Sequence[int | None]) -> float:
     if None in shape:
         return math.nan
     domain = geometry.visited(op, tuple(Span(0, length or 0) for length in shape))
-    is_product = isinstance(op.payload, Contract) and not xla_buffers.is_pointwise(op)
+    is_product = isinstance(op.payload, Contract | RaggedContract) and not xla_buffers.is_pointwise(
+        op
+    )
     return volume(domain) * (2 if is_product else 1)
 
 

@@ -14,7 +14,7 @@ from jaxtile import lowering
 from jaxtile.analysis.uses import makers_in
 from jaxtile.backends import Backend
 from jaxtile.errors import BudgetError, BudgetWarning
-from jaxtile.frontend.jaxprs.program import equations, pruned, run_untiled, size_of, trace
+from jaxtile.frontend.jaxprs.program import equations, pruned, run_untiled, sizes_made, trace
 from jaxtile.frontend.jaxprs.source import user_stack_level
 from jaxtile.ir.types import byte_size
 from jaxtile.memory.blind_spots import unmodelled_bytes
@@ -133,7 +133,7 @@ class Call:
 
     @cached_property
     def _sizes(self) -> list[int]:
-        return [size_of(var) for eqn in equations(self.jaxpr) for var in eqn.outvars]
+        return [size for eqn in equations(self.jaxpr) for size in sizes_made(eqn)]
 
     def _left_unbuilt(self, plan: Plan) -> list[int]:
         """The sizes of the values that importing alone shrinks, such as broadcasts."""

@@ -1,0 +1,54 @@
+"""Calls that carry a rule or a name. They stay calls until now, when no transformation is left."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from jaxtile.frontend.importer.registry import Site, Unsupported, rule
+from jaxtile.frontend.importer.views import View
+from jaxtile.frontend.jaxprs import attachments
+from jaxtile.frontend.jaxprs.program import flatten
+
+_KNOWN_TO_XLA = ("xla.", "chlo.", "mhlo.", "stablehlo.")  # it may run a kernel of its own for these
+
+
+def _inlined(b: Site, jaxpr: Any, args: Sequence[View]) -> list[View]:
+    if any(arg.dtype.bits == 0 for arg in args):  # a reference or a token
+        raise Unsupported
+    body = flatten(jaxpr, b.translator.how)
+    if attachments.metadata_of(b.eqn):
+        body = replace(body, eqns=[attachments.with_metadata_of(b.eqn, eqn) for eqn in body.eqns])
+    return b.translator.run(b, body, args)
+
+
+@rule("custom_vmap_call", symbolic=True, any_type=True, empty=True, apart=True)
+def _custom_vmap_call(
+    b: Site, *args: View, call: Any, rule: Any, in_tree: Any, out_tree: Any
+) -> list[View]:
+    return _inlined(b, call, args)
+
+
+@rule("linear_call", symbolic=True, any_type=True, empty=True, apart=True)
+def _linear_call(
+    b: Site, *args: View, callee: Any, transpose_thunk: Any, num_callee_consts: int, num_res: int
+) -> list[View]:
+    return _inlined(b, callee, args)
+
+
+@rule("composite", symbolic=True, any_type=True, empty=True, apart=True)
+def _composite(
+    b: Site,
+    *args: View,
+    name: str,
+    attributes: Any,
+    version: int,
+    jaxpr: Any = None,
+    call_jaxpr: Any = None,
+) -> list[View]:
+    """StableHLO defines a composite by its decomposition, which may always take its place."""
+    if name.startswith(_KNOWN_TO_XLA):
+        raise Unsupported
+    b.origin = replace(b.origin, scope="/".join(filter(None, (b.origin.scope, name))))
+    return _inlined(b, jaxpr or call_jaxpr, args)
