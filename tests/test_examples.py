@@ -12,10 +12,12 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from tests.tiny_models import write_llama, write_words
+
 pytestmark = pytest.mark.slow
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
-IMPORTED_ONLY = {"gpt2", "timed"}
+IMPORTED_ONLY = {"gpt2", "llama", "timed"}
 NUMBER = r"\d+\.\d+(?:e[-+]\d+)?"
 
 
@@ -109,15 +111,7 @@ def tiny_gpt2(tmp_path_factory):
 
     config = {"n_layer": 1, "n_head": 2, "layer_norm_epsilon": 1e-5}
     (folder / "config.json").write_text(json.dumps(config))
-    vocabulary = {f"w{n}": n for n in range(VOCABULARY)}
-    tokenizer = {
-        "version": "1.0",
-        "added_tokens": [],
-        "pre_tokenizer": {"type": "WhitespaceSplit"},
-        "model": {"type": "WordLevel", "vocab": vocabulary, "unk_token": "w0"},
-    }
-    (folder / "tokenizer.json").write_text(json.dumps(tokenizer))
-    (folder / "text.txt").write_text(" ".join(rng.choice(list(vocabulary), WORDS)))
+    write_words(folder, rng, VOCABULARY, WORDS)
     return folder / "text.txt", "--model", folder, "--window", POSITIONS
 
 
@@ -139,6 +133,21 @@ def test_gpt2_perplexity_refuses_a_window_longer_than_the_model(run, tiny_gpt2):
 def test_gpt2_finetune(run, tiny_gpt2):
     flags = "--batch", 3, "--steps", 3, "--memory", "4MiB", "--compare"
     assert_learns_alike(run("gpt2_finetune.py", *tiny_gpt2, *flags), steps=3)
+
+
+@pytest.mark.libraries
+def test_smollm2_finetune(run, tmp_path):
+    flags = "--tokens", 512, "--steps", 3, "--memory", "2MiB"  # the scores alone take 4 MiB
+    output = run("smollm2_finetune.py", *write_llama(tmp_path), *flags)
+    first, second, third = map(float, re.findall(rf"^step \d+: loss ({NUMBER})", output, re.M))
+    assert first > second > third  # the text holds one sequence
+    assert summary(output, "tiled")[1] < 2.5
+
+
+@pytest.mark.libraries
+def test_smollm2_finetune_refuses_a_text_shorter_than_a_sequence(run, tmp_path):
+    with pytest.raises(SystemExit, match="a sequence needs 2049"):
+        run("smollm2_finetune.py", *write_llama(tmp_path))
 
 
 @pytest.mark.libraries
