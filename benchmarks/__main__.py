@@ -3,9 +3,10 @@
 import argparse
 from collections.abc import Sequence
 
-from benchmarks import large, output, planning, speed, sweep
+from benchmarks import finetune, large, models, output, planning, speed, sweep, tradeoff
 
 COMMANDS = {"speed": speed, "sweep": sweep, "planning": planning, "large": large}
+COMMANDS |= {"models": models, "tradeoff": tradeoff, "finetune": finetune}
 
 
 def main(arguments: Sequence[str] | None = None) -> None:

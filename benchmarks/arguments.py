@@ -12,6 +12,18 @@ def program_name(name: str) -> str:
     return name
 
 
+def whole_models() -> dict[str, Callable]:
+    from benchmarks.whole_models import MODELS  # needs optax, which the other commands do not
+
+    return MODELS
+
+
+def model_name(name: str) -> str:
+    if name not in (known := whole_models()):
+        raise argparse.ArgumentTypeError(f"no model {name!r}; there are {', '.join(known)}")
+    return name
+
+
 def positive(kind: type) -> Callable[[str], float]:
     def number(text: str) -> float:
         if not kind(text) > 0:
@@ -30,3 +42,8 @@ def add_timing_arguments(parser: argparse.ArgumentParser) -> None:
         "--dtype", choices=("float32", "bfloat16", "float16", "float64"), default="float32"
     )
     parser.add_argument("--repeats", type=positive(int), default=5, help="timed runs of each")
+
+
+def add_model_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--tiny", action="store_true", help="sizes that only try the command out")
+    parser.add_argument("--repeats", type=positive(int), default=3, help="timed runs of each")

@@ -10,11 +10,13 @@ import pytest
 
 from benchmarks import machine
 from benchmarks.__main__ import main
+from benchmarks.arguments import whole_models
 from benchmarks.contenders import BARE, BUDGET, HAND, JIT, KEOPS, MAP, MATMUL, Contender, contenders
 from benchmarks.measure import Figures, measure, relative_error
 from benchmarks.speed import print_results
 from benchmarks.variants import VARIANTS
 from benchmarks.workloads import WORKLOADS
+from tests.tiny_models import write_llama
 
 pytestmark = pytest.mark.slow
 
@@ -154,3 +156,44 @@ def test_large(command):
         for run in row.values():
             assert run["figures"]["error"] < 1e-4
             assert run["figures"]["peak_bytes"] > 0
+
+
+@pytest.mark.libraries
+def test_whole_models_by_hand_agree_with_the_plain_ones():
+    pytest.importorskip("optax")
+    for name, build in whole_models().items():
+        model = build("tiny")
+        with jax.default_matmul_precision("highest"):
+            table = measure({who: model.contender(who) for who in (JIT, HAND)}, repeats=1)
+        is_narrow = jax.tree.leaves(model.args)[0].dtype == jnp.bfloat16
+        assert table[HAND].error < (3e-2 if is_narrow else 1e-4), name
+
+
+@pytest.mark.libraries
+def test_models(command):
+    pytest.importorskip("optax")
+    output, figures = command("models", "mlp_scanned", "--tiny", "--repeats", 1)
+    (_, counted), (budget, timed) = (figures[table]["mlp_scanned"] for table in ("memory", "time"))
+    assert budget == counted[HAND]["temporary_bytes"] < counted[JIT]["temporary_bytes"]
+    assert timed[BUDGET]["error"] < 1e-4
+    assert output.count("geometric mean") == 2
+
+
+@pytest.mark.libraries
+def test_tradeoff(command, tmp_path):
+    pytest.importorskip("optax")
+    image, plot = pytest.importorskip("matplotlib.image"), tmp_path / "tradeoff.png"
+    _, figures = command("tradeoff", "mlp_scanned", "--tiny", "--points", 2, "--plot", plot)
+    (least, _), (most, _) = figures["points"]
+    assert least < figures["others"][HAND]["temporary_bytes"] < most
+    assert all(run["error"] < 1e-4 for _, run in figures["points"])
+    assert image.imread(plot).std() > 0
+
+
+@pytest.mark.libraries
+def test_finetune(command, tmp_path):
+    _, figures = command("finetune", *write_llama(tmp_path), "--tokens", 512, "--memory", "2MiB")
+    checkpoints, chunks, tiled = figures["results"].values()
+    for run in (chunks, tiled):
+        np.testing.assert_allclose(run["losses"], checkpoints["losses"], rtol=1e-5)
+        assert run["temporary_bytes"] < checkpoints["temporary_bytes"]
