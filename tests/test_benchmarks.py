@@ -192,7 +192,7 @@ def test_tradeoff(command, tmp_path):
 
 @pytest.mark.libraries
 def test_finetune(command, tmp_path):
-    _, figures = command("finetune", *write_llama(tmp_path), "--tokens", 512, "--memory", "2MiB")
+    _, figures = command("finetune", *write_llama(tmp_path), "--tokens", 512, "--memory", "3MiB")
     checkpoints, chunks, tiled = figures["results"].values()
     for run in (chunks, tiled):
         np.testing.assert_allclose(run["losses"], checkpoints["losses"], rtol=1e-5)

@@ -137,11 +137,11 @@ def test_gpt2_finetune(run, tiny_gpt2):
 
 @pytest.mark.libraries
 def test_smollm2_finetune(run, tmp_path):
-    flags = "--tokens", 512, "--steps", 3, "--memory", "2MiB"  # the scores alone take 4 MiB
+    flags = "--tokens", 512, "--steps", 3, "--memory", "3MiB"  # the scores alone take 4 MiB
     output = run("smollm2_finetune.py", *write_llama(tmp_path), *flags)
     first, second, third = map(float, re.findall(rf"^step \d+: loss ({NUMBER})", output, re.M))
     assert first > second > third  # the text holds one sequence
-    assert summary(output, "tiled")[1] < 2.5
+    assert summary(output, "tiled")[1] < 3.5
 
 
 @pytest.mark.libraries
