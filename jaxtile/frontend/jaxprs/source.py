@@ -74,9 +74,10 @@ def user_call(traceback: Any) -> str:
     """The outermost public function below the user's line, such as "jnp.nonzero", or ""."""
     found = ""
     for code in traceback.raw_frames()[0]:
-        if _distance(code.co_filename) == 0 or code.co_filename.startswith(_INTERNAL[1]):
+        if _distance(code.co_filename) == 0:
             break
-        found = _public_name(code) or found
+        is_ours = code.co_filename.startswith(_INTERNAL[1])  # so what it calls is not the user's
+        found = "" if is_ours else _public_name(code) or found
     return found
 
 
