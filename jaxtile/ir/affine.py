@@ -7,6 +7,7 @@ normal form, so equal offsets compare equal and a constant difference comes out 
 from __future__ import annotations
 
 import itertools
+import math
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cache, reduce
@@ -213,7 +214,21 @@ def largest_value(index: Index) -> int | None:
 
 def is_nonnegative(index: Index) -> bool:
     """Whether that is known."""
-    return index >= 0 if isinstance(index, int) else min(possible_values(index) or [-1]) >= 0
+    if isinstance(index, int):
+        return index >= 0
+    return min(possible_values(index) or possible_values(_at_least(index)) or [-1]) >= 0
+
+
+def _at_least(index: Expr) -> Index:
+    """`index` with each remainder at its worst, as in `x - x // 4 * 4`, which is 0 to 3."""
+    least: Index = index
+    for atom, factor in index.terms.items():
+        if isinstance(atom, Division) and atom.kind == "floordiv" and factor % atom.divisor == 0:
+            x, divisor = atom.dividend, atom.divisor
+            unit = math.gcd(divisor, *x.terms.values())
+            remainder = x.constant % unit + (divisor - unit if factor > 0 else 0)
+            least += (x - remainder - expr(atom) * divisor) * (factor // divisor)
+    return least
 
 
 @dataclass(frozen=True, slots=True)

@@ -29,6 +29,8 @@ def check(name, x, reverse, size=4, tile=8):
     ir.verify(after)
     (nest,) = (op for op in after.body.ops if op.name == "jaxtile.nest")
     assert f"{name}#0/within" in [tile.op.origin.label for tile in nest.grid.computed]
+    # Nothing but the blocks' totals and the result is computed whole.
+    assert not [op for op in after.body.ops if op.origin.label == f"{name}#0/within"]
     lowered = jax.jit(jaxtile.lower(after)).lower(x)
     assert loops(lowered)
     assert_same(jax.tree.leaves(lowered.compile()(x)), [fun(x)])
