@@ -28,10 +28,13 @@ _WORTH_A_LEVEL = 1.15  # times faster
 
 def search(start: Attempt, aim: int) -> Attempt:
     """The fastest attempt that fits, or else one that needs little."""
-    best = _search_from(start, aim)
-    if best.memory.peak > aim and (steps := block_steps(start.function, aim)):
-        return min(best, _search_from(start.then(steps), aim), key=lambda a: a.memory.peak)
-    return best
+    steps = block_steps(start.function, aim) if start.memory.peak > aim else []
+    if not steps or _Search(aim).in_one_level(start):
+        return _search_from(start, aim)
+    blocked = _search_from(start.then(steps), aim)  # faster than two levels around a whole axis
+    if blocked.memory.peak <= aim:
+        return blocked
+    return min(_search_from(start, aim), blocked, key=lambda attempt: attempt.memory.peak)
 
 
 def _search_from(start: Attempt, aim: int) -> Attempt:
@@ -55,14 +58,14 @@ class _Search:
         for base in dict.fromkeys((start.unrolled, start)):
             if fits_whole and (found := self._shrunk(base, None, self.aim)):
                 return found
-            if found := self._in_one_level(base):
+            if found := self.in_one_level(base):
                 return self._faster_in_two_levels(base, found) or found
-        return self.fitting_in_two_levels(start) or self._in_one_level(start, share=1)
+        return self.fitting_in_two_levels(start) or self.in_one_level(start, share=1)
 
     def _fits(self, attempt: Attempt) -> bool:
         return attempt.memory.peak <= self.aim
 
-    def _in_one_level(self, start: Attempt, share: float = _ROOM) -> Attempt | None:
+    def in_one_level(self, start: Attempt, share: float = _ROOM) -> Attempt | None:
         """Makes ever more values virtual, until the rest fit `share` of the aim."""
         chooser = start.chooser
         for threshold in self._thresholds(chooser):
@@ -102,7 +105,7 @@ class _Search:
         if not outers:
             return None
         outer = start.with_nests([outers.get(choice, choice) for choice in single.chosen])
-        both = self._in_one_level(outer)
+        both = self.in_one_level(outer)
         if both is None or both is outer:
             return None
         covered = sum(choice.untiled_seconds for choice in both.chosen)
@@ -126,7 +129,7 @@ class _Search:
             return outer
         if outer.memory.peak - outer.tile_bytes >= self.aim:
             outer = start.with_nests(chooser.choose(threshold, 0))
-        return None if outer is start else self._in_one_level(outer)
+        return None if outer is start else self.in_one_level(outer)
 
     def leanest(self, start: Attempt) -> Attempt:
         """The aim is out of reach, so only a large saving is worth smaller tiles."""

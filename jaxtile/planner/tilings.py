@@ -27,7 +27,7 @@ from jaxtile.tiling.copies import find_conflicts, on_one_grid
 from jaxtile.tiling.cuts import Cuts
 from jaxtile.tiling.masking import find_masking
 
-_MOST_AXES = 5
+_MOST_AXES, _MOST_FREE = 5, 3
 _EFFORT = 2000  # ops times ways, for one family
 _FEWEST_WAYS = 3
 _MASK_GRID = 32  # tiles along each axis, when finding how much of the work a mask hides
@@ -133,6 +133,9 @@ def _ways_to_cut(family: Family, extents: dict[Axis, int]) -> Iterator[CutAxes]:
     if len(axes) > 1:
         ways.append({axis: axis in longest for axis in axes})
         ways.append(dict.fromkeys(longest, True))
+    if len(axes) > _MOST_FREE:  # each root may have a different two of these
+        free = sorted(axes, key=extents.__getitem__)[-_MOST_FREE:]
+        ways.append({axis: axis in free for axis in axes})
     for items in dict.fromkeys(tuple(sorted(way.items())) for way in ways):
         yield dict(items)
 

@@ -113,3 +113,12 @@ def test_tiles_on_both_sides_of_a_reshape_are_right():
     args = *normal((18, 18, 4), (18, 18, 4)), jnp.arange(324) % 9
     tiled = jaxtile.tile(pooled_lookup, memory=96 * KiB)
     assert_tiled(tiled, pooled_lookup, args, 96 * KiB)
+
+
+def test_a_tile_that_straddles_rows_is_cut_from_them():
+    def neighbouring(x, y):
+        flat = jnp.sin(x[:, None] * y).ravel()
+        return (flat[1:] * flat[:-1]).sum()
+
+    args = normal((301,), (299,))
+    assert_tiled(jaxtile.tile(neighbouring, memory=64 * KiB), neighbouring, args, 64 * KiB)
