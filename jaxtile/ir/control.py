@@ -10,6 +10,11 @@ from jaxtile.ir.ops import Block, Op, Size
 from jaxtile.ir.tensor import InsertSlice
 from jaxtile.ir.types import Value
 
+# The attribute of a `while` whose test is an "any" over lanes, each of which stays as it is once
+# its own test is false. That is what `vmap` makes of a loop.
+LANES = ("jaxtile.lanes", True)
+CHUNKS = "jaxtile.chunks"  # the key of an attribute that names the op whose chunks a `for` visits
+
 
 @dataclass(frozen=True, slots=True, eq=False)
 class For(Op):

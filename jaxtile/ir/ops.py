@@ -132,6 +132,12 @@ class Op:
     def regions(self) -> tuple[Block, ...]:
         return ()
 
+    def walk(self) -> Iterator[Op]:
+        """This op, and then all those inside it."""
+        yield self
+        for region in self.regions:
+            yield from region.walk()
+
     @property
     def callee(self) -> Block | None:
         """A body that it shares with other ops, and that no pass enters."""

@@ -15,6 +15,7 @@ from jaxtile.planner.unrolling import unroll_steps
 from jaxtile.rewrites.canonical.opening import open_nests
 from jaxtile.rewrites.finishing import finish_like_nests_once
 from jaxtile.schedule import FoldAdds, Schedule, Step, labelled
+from jaxtile.schedule.restructuring import Restructuring
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +42,13 @@ class Attempt:
             )
         return self._children[schedule]
 
+    def restructured(self, step: Step) -> Attempt:
+        """Later steps take its function for the untiled one."""
+        if (schedule := Schedule(step)) not in self._children:
+            function, steps = step.apply(self.function), [*self.steps, step]
+            self._children[schedule] = Attempt(function, self.backend, self.devices, steps)
+        return self._children[schedule]
+
     def with_nests(self, chosen: Sequence[Choice]) -> Attempt:
         return self.then(steps_for(self.chooser.uses, chosen), chosen)
 
@@ -54,7 +62,9 @@ class Attempt:
         static = self.function
         if self.chosen:
             static = labelled(open_nests(static, lambda nest: not nest.grid.is_one_body))
-        return Chooser(static, self.backend, self.devices)
+        # Restructuring leaves many long families that are not quite alike.
+        hasty = any(isinstance(step, Restructuring) for step in self.steps)
+        return Chooser(static, self.backend, self.devices, hasty)
 
     @property
     def untiled(self) -> Function:

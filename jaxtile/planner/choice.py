@@ -28,6 +28,7 @@ _LEAST_GAIN = 0.1  # of a family's time, to tile it when memory does not ask for
 _WORTH_COMPILING = 0.005  # of the whole function's time, to add a nest to it
 _WORTH_LESS_MEMORY = 0.01  # of its time, to store fewer of its values
 _LONG_FAMILY = 200  # ops, above which costing one is slow
+_SHORT_FAMILY = 40  # ops, up to which even a hasty chooser looks for more speed
 _MOST_OPTIONAL_TILES = 300  # in one step, for a nest that memory does not ask for
 _SMALLEST_VIRTUAL = 256  # bytes
 _NEAR_SMALLEST = 1.25  # times the least bytes, where no tiling fits
@@ -54,7 +55,10 @@ class Choice:
 class Chooser:
     """Keeps what it has costed, so that choosing again under a tighter aim is cheap."""
 
-    def __init__(self, function: Function, backend: Backend, devices: int) -> None:
+    def __init__(
+        self, function: Function, backend: Backend, devices: int, hasty: bool = False
+    ) -> None:
+        self._longest_optional = _SHORT_FAMILY if hasty else _LONG_FAMILY
         self.uses, self.backend, self.devices = Uses.of(function), backend, devices
         self._virtual_sets: dict[int, VirtualSet] = {}
         self._stored: dict[int, int] = {}
@@ -161,7 +165,7 @@ class Chooser:
         return chosen
 
     def _is_quick_to_cost(self, virtual: VirtualSet, family: Family) -> bool:
-        if len(family.ops) > _LONG_FAMILY:
+        if len(family.ops) > self._longest_optional:
             return False
         if family.signature not in self._most_tiles:
             steps = smallest_steps(virtual, family)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import takewhile
 
 from jaxtile.backends import Backend
 from jaxtile.ir.function import Function
@@ -15,6 +16,7 @@ from jaxtile.planner.search import search
 from jaxtile.rewrites.driver import Note
 from jaxtile.rewrites.finishing import finish, finish_like_nests_once
 from jaxtile.schedule import FoldAdds, Schedule, Step, apply, labelled
+from jaxtile.schedule.restructuring import Restructuring
 
 _LEAST_SHARE = 0.25  # of an aim, that is planned for however much of it the call saves
 
@@ -23,7 +25,8 @@ _LEAST_SHARE = 0.25  # of an aim, that is planned for however much of it the cal
 class Plan:
     before: Function
     schedule: Schedule
-    tiled: Function  # `before`, after the schedule's steps
+    restructured: Function  # `before`, after the steps that cut through loops or rematerialize
+    tiled: Function  # after all the steps
     function: Function  # and then finished for lowering, with one copy of like nests
     memory: Memory
     budget: int | None
@@ -56,7 +59,7 @@ class Plan:
     @cached_property
     def _written_out(self) -> tuple[Function, list[Note]]:
         notes: list[Note] = []
-        return finish(self.tiled, self.before, notes) if self.schedule else self.tiled, notes
+        return finish(self.tiled, self.restructured, notes) if self.schedule else self.tiled, notes
 
 
 @dataclass(frozen=True)
@@ -75,14 +78,18 @@ class Planner:
 
     @property
     def untiled(self) -> Plan:
-        return self._plan([], self._start.function, self._start.function, self._start.memory)
+        function = self._start.function
+        return self._plan([], function, function, function, self._start.memory)
 
     def following(self, steps: Sequence[Step]) -> Plan:
         if not steps:
             return self.untiled
-        tiled = apply(steps, self._start.function)
-        finished = finish_like_nests_once(tiled, self._start.function)
-        return self._plan(steps, tiled, finished, estimate_memory(finished, self.backend.buffers))
+        first = list(takewhile(lambda step: isinstance(step, Restructuring), steps))
+        restructured = apply(first, self._start.function)
+        tiled = apply(steps[len(first) :], restructured)
+        finished = finish_like_nests_once(tiled, restructured)
+        memory = estimate_memory(finished, self.backend.buffers)
+        return self._plan(steps, restructured, tiled, finished, memory)
 
     def within(self, aim: int) -> Plan:
         """The fastest plan that fits `aim`, or else one that comes near."""
@@ -93,17 +100,33 @@ class Planner:
         best = search(self._start, aim)
         if not best.steps or aim < best.memory.peak >= untiled:
             return self.untiled
-        return self._plan([*best.steps, FoldAdds()], best.tiled, best.finished, best.memory)
+        steps = [*best.steps, FoldAdds()]
+        return self._plan(steps, best.untiled, best.tiled, best.finished, best.memory)
 
     @cached_property
     def _start(self) -> Attempt:
         return Attempt(labelled(self.function), self.backend, self.devices)
 
     def _plan(
-        self, steps: Sequence[Step], tiled: Function, finished: Function, memory: Memory
+        self,
+        steps: Sequence[Step],
+        restructured: Function,
+        tiled: Function,
+        finished: Function,
+        memory: Memory,
     ) -> Plan:
         before, schedule = self._start.function, Schedule(steps)
-        return Plan(before, schedule, tiled, finished, memory, self.budget, self.saved, self.notes)
+        return Plan(
+            before,
+            schedule,
+            restructured,
+            tiled,
+            finished,
+            memory,
+            self.budget,
+            self.saved,
+            self.notes,
+        )
 
 
 def plan(

@@ -8,11 +8,15 @@ has its memory estimated.
 from __future__ import annotations
 
 import math
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache, partial
 
 from jaxtile.planner.attempts import Attempt
 from jaxtile.planner.blocking import block_steps
 from jaxtile.planner.choice import Chooser
+from jaxtile.planner.restructuring.moves import lightened
+from jaxtile.planner.restructuring.probe import Probe, round_size
 
 _ROOM = 0.93  # the share of what is free that tiles are first given
 _STEP_ERROR = 1.25  # how far the arithmetic may overstate a step's bytes
@@ -24,51 +28,102 @@ _SLACK = 1.3  # times the least memory, that such a plan may take to be faster
 _FAR_OVER = 3
 _OUTER_SHARE = 0.5  # of the room, for the outer one of two levels
 _WORTH_A_LEVEL = 1.15  # times faster
+# For each try at restructuring, the share of the aim above which a value is left to nests, and the
+# share that stored values may take.
+_GENTLE_TRIES = ((1 / 16, 0.9), (1 / 16, 0.6), (1 / 64, 0.8))
+_FURTHER_TRIES = ((1 / 16, 0.8), (1 / 4, 0.7), (1 / 4, 0.5), (1 / 4, 0.3))
+_HASTY_THRESHOLDS = 2
 
 
 def search(start: Attempt, aim: int) -> Attempt:
     """The fastest attempt that fits, or else one that needs little."""
-    steps = block_steps(start.function, aim) if start.memory.peak > aim else []
-    if not steps or _Search(aim).in_one_level(start):
-        return _search_from(start, aim)
-    blocked = _search_from(start.then(steps), aim)  # faster than two levels around a whole axis
-    if blocked.memory.peak <= aim:
-        return blocked
-    return min(_search_from(start, aim), blocked, key=lambda attempt: attempt.memory.peak)
+    probes = cache(partial(Probe, start))
+    if found := next(filter(None, _candidates(start, probes, aim)), None):
+        return found
+    best, (virtual, stored) = _nearest(start, aim), _GENTLE_TRIES[0]
+    lightest = lightened(probes(round_size(aim * virtual)), int(aim * stored)).attempt
+    if lightest is start:
+        return best
+    lean = _nearest(lightest, aim)
+    if lean.memory.peak <= aim:
+        return lean
+    if lean.memory.peak * _WORTHWHILE >= best.memory.peak:
+        return best
+    milder = _candidates(start, probes, int(lean.memory.peak * _SLACK))  # may get nearly as low
+    return next(filter(None, milder), lean)
 
 
-def _search_from(start: Attempt, aim: int) -> Attempt:
-    best, missed = _Search(aim).fitting(start) or _Search(aim).leanest(start), aim
-    while best.memory.peak > _FAR_OVER * missed:  # two levels may yet reach a size in between
-        between = math.isqrt(missed * best.memory.peak) + 1
-        if found := _Search(between, is_asked_for=False).fitting_in_two_levels(start):
-            best = found
-        else:
-            missed = between
-    return best
+def _candidates(
+    start: Attempt, probes: Callable[[int], Probe], aim: int
+) -> Iterator[Attempt | None]:
+    """Those that fit, or None, in the order of what they are likely to cost."""
+    thorough, hasty, tried = _Search(aim), _Search(aim, most_thresholds=_HASTY_THRESHOLDS), {start}
+
+    def restructured(
+        tries: Sequence[tuple[float, float]], gently: bool
+    ) -> Iterator[Attempt | None]:
+        for virtual, stored in tries:
+            probe = lightened(probes(round_size(aim * virtual)), int(aim * stored), gently)
+            if probe.memory.peak <= aim and probe.attempt not in tried:
+                tried.add(probe.attempt)
+                yield from map(hasty.fitting_in_one_level, _bases(probe.attempt, aim))
+            elif probe.memory.peak > aim and not gently:
+                return
+
+    yield from map(thorough.fitting_in_one_level, _bases(start, aim))
+    yield from restructured(_GENTLE_TRIES, gently=True)
+    yield from map(thorough.fitting_at_last, _bases(start, aim))
+    yield from restructured(_FURTHER_TRIES, gently=False)
+
+
+def _bases(start: Attempt, aim: int) -> Iterator[Attempt]:
+    yield start
+    if steps := block_steps(start.function, aim):
+        yield start.then(steps)
+
+
+def _nearest(start: Attempt, aim: int) -> Attempt:
+    """For an aim that is out of reach."""
+    found = []
+    for base in _bases(start, aim):
+        best, missed = _Search(aim).leanest(base), aim
+        while best.memory.peak > _FAR_OVER * missed:  # two levels may yet reach a size in between
+            between = math.isqrt(missed * best.memory.peak) + 1
+            if fitting := _Search(between, is_asked_for=False).fitting_in_two_levels(base):
+                best = fitting
+            else:
+                missed = between
+        found.append(best)
+    return min(found, key=lambda attempt: attempt.memory.peak)
 
 
 @dataclass(frozen=True)
 class _Search:
     aim: int
     is_asked_for: bool = True  # or else it is not worth a slow search
+    most_thresholds: float = math.inf  # whose nests it applies
 
-    def fitting(self, start: Attempt) -> Attempt | None:
+    def fitting_in_one_level(self, start: Attempt) -> Attempt | None:
         fits_whole = self._fits(start)
         for base in dict.fromkeys((start.unrolled, start)):
             if fits_whole and (found := self._shrunk(base, None, self.aim)):
                 return found
-            if found := self.in_one_level(base):
+            if found := self._in_one_level(base):
                 return self._faster_in_two_levels(base, found) or found
-        return self.fitting_in_two_levels(start) or self.in_one_level(start, share=1)
+        return None
+
+    def fitting_at_last(self, start: Attempt) -> Attempt | None:
+        return self.fitting_in_two_levels(start) or self._in_one_level(start, share=1)
 
     def _fits(self, attempt: Attempt) -> bool:
         return attempt.memory.peak <= self.aim
 
-    def in_one_level(self, start: Attempt, share: float = _ROOM) -> Attempt | None:
+    def _in_one_level(self, start: Attempt, share: float = _ROOM) -> Attempt | None:
         """Makes ever more values virtual, until the rest fit `share` of the aim."""
-        chooser = start.chooser
+        chooser, tried = start.chooser, 0
         for threshold in self._thresholds(chooser):
+            if tried >= self.most_thresholds:
+                break
             if (room := self._room(chooser, threshold, share)) <= 0:
                 continue
             needed = chooser.step_bytes(threshold, _STEP_ERROR * self.aim)
@@ -76,6 +131,7 @@ class _Search:
                 break  # with more made virtual, a step would have to hold still more
             if needed <= _STORED_ERROR * room and (found := self._shrunk(start, threshold, room)):
                 return found
+            tried += 1
         return None
 
     def _shrunk(self, start: Attempt, threshold: int | None, room: float) -> Attempt | None:
@@ -105,7 +161,7 @@ class _Search:
         if not outers:
             return None
         outer = start.with_nests([outers.get(choice, choice) for choice in single.chosen])
-        both = self.in_one_level(outer)
+        both = self._in_one_level(outer)
         if both is None or both is outer:
             return None
         covered = sum(choice.untiled_seconds for choice in both.chosen)
@@ -129,7 +185,7 @@ class _Search:
             return outer
         if outer.memory.peak - outer.tile_bytes >= self.aim:
             outer = start.with_nests(chooser.choose(threshold, 0))
-        return None if outer is start else self.in_one_level(outer)
+        return None if outer is start else self._in_one_level(outer)
 
     def leanest(self, start: Attempt) -> Attempt:
         """The aim is out of reach, so only a large saving is worth smaller tiles."""

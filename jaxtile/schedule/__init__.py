@@ -3,11 +3,14 @@
 from jaxtile.schedule.base import Step
 from jaxtile.schedule.gradient import ForGrad
 from jaxtile.schedule.planned import InBlocks, KeepApart, Nest, Unroll
+from jaxtile.schedule.restructuring import Checkpoint, Chunk, Rematerialize
 from jaxtile.schedule.selectors import labelled
 from jaxtile.schedule.sequence import Schedule, apply
 from jaxtile.schedule.steps import FoldAdds, Forall, Fuse, FuseIntoLoop, Split, Tile, TileReduction
 
 __all__ = [
+    "Checkpoint",
+    "Chunk",
     "FoldAdds",
     "ForGrad",
     "Forall",
@@ -16,6 +19,7 @@ __all__ = [
     "InBlocks",
     "KeepApart",
     "Nest",
+    "Rematerialize",
     "Schedule",
     "Split",
     "Step",

@@ -10,7 +10,7 @@ from dataclasses import replace
 
 from jaxtile.analysis.uses import Uses
 from jaxtile.errors import Declined
-from jaxtile.ir.control import For, Forall
+from jaxtile.ir.control import For, Forall, Switch, While
 from jaxtile.ir.destinations import tied_outputs
 from jaxtile.ir.function import Function
 from jaxtile.ir.grid import Grid
@@ -29,11 +29,12 @@ MOST_LISTED = 40
 
 _LOOPS = (For, Forall)
 _SELECTABLE = (Structured, Pad, ExtractSlice, InsertSlice, ExpandShape, CollapseShape, *_LOOPS)
+_LABELLED = (*_SELECTABLE, While, Switch)
 
 
 def labelled(function: Function) -> Function:
     """`function` with a label of its own, such as "matmul#0", on each op that can be selected."""
-    ops = [op for op in function.body.walk() if isinstance(op, _SELECTABLE)]
+    ops = [op for op in function.body.walk() if isinstance(op, _LABELLED)]
     owners = {op.origin.label: op for op in ops}  # an op comes after the helpers made in its name
     labels: dict[Op, str] = {}
     counts: Counter[str] = Counter()
@@ -75,6 +76,15 @@ def _with_labels(block: Block, labels: dict[Op, str]) -> Block:
         new = replace(op, origin=replace(op.origin, label=labels[op])) if op in labels else op
         ops.append(new.with_regions(tuple(_with_labels(r, labels) for r in op.regions)))
     return Block(block.args, tuple(ops), block.yields)
+
+
+def with_label(uses: Uses, label: str) -> Op:
+    """The one op of that label, which may be a loop or a branch."""
+    ops = [op for op in uses.ops if isinstance(op, _LABELLED)]
+    if found := next((op for op in ops if op.origin.label == label), None):
+        return found
+    choices = sorted((op for op in ops if op.origin.label), key=lambda op: not op.regions)
+    raise Declined(f"no op has the label {label!r}. {_choices('ops', choices)}")
 
 
 class Selector:

@@ -6,6 +6,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+from jax import lax
+from jax.extend.core import jaxpr_as_fun
+
 from jaxtile.compat import open_jaxpr, scan_counts
 from jaxtile.frontend.importer import space, views
 from jaxtile.frontend.importer.registry import Site, Unsupported, rule, type_of
@@ -13,10 +16,10 @@ from jaxtile.frontend.importer.shapes import scalar, sliced
 from jaxtile.frontend.importer.translate import pass_through
 from jaxtile.frontend.importer.views import View
 from jaxtile.frontend.jaxprs.pinning import is_offloaded
-from jaxtile.frontend.jaxprs.program import array_type, flatten
+from jaxtile.frontend.jaxprs.program import array_type, flatten, trace
 from jaxtile.ir.affine import expr
 from jaxtile.ir.builder import Builder
-from jaxtile.ir.control import Switch, While
+from jaxtile.ir.control import LANES, Switch, While
 from jaxtile.ir.ops import Block
 from jaxtile.ir.types import I32, INDEX, Value
 
@@ -83,20 +86,41 @@ def _while(
     b: Site, *args: View, cond_nconsts: int, cond_jaxpr: Any, body_nconsts: int, body_jaxpr: Any
 ) -> list[View]:
     _check_arrays(b)
-    if array_type(open_jaxpr(cond_jaxpr)[0].outvars[0]).shape:  # a batched predicate
-        raise Unsupported
+    has_lanes = bool(array_type(open_jaxpr(cond_jaxpr)[0].outvars[0]).shape)
+    tested, read = args[:cond_nconsts], args[cond_nconsts : cond_nconsts + body_nconsts]
+    if has_lanes:
+        if b.eqn.effects:
+            raise Unsupported
+        cond_jaxpr, body_jaxpr = _lane_by_lane(cond_jaxpr, cond_nconsts, body_jaxpr, body_nconsts)
+        read = (*tested, *read)
     inits = _tensors(b, args[cond_nconsts + body_nconsts :])
 
     def region(jaxpr: Any, constants: Sequence[View], is_test: bool) -> Block:
         inner, state = b.nested(), [Value(init.type) for init in inits]
+        inner.origin = replace(b.origin, within="while") if has_lanes else b.origin
         results = b.translator.inline(inner, jaxpr, [*constants, *_views(inner, state)])
         return inner.block(
             state, [scalar(inner, results[0])] if is_test else _tensors(inner, results)
         )
 
-    test = region(cond_jaxpr, args[:cond_nconsts], True)
-    body = region(body_jaxpr, args[cond_nconsts : cond_nconsts + body_nconsts], False)
-    return _views(b, b.add(While(tuple(inits), test, body), *(init.type for init in inits)).results)
+    test, body = region(cond_jaxpr, tested, True), region(body_jaxpr, read, False)
+    loop = While(tuple(inits), test, body, attributes=(LANES,) if has_lanes else ())
+    return _views(b, b.add(loop, *(init.type for init in inits)).results)
+
+
+def _lane_by_lane(test: Any, tested: int, body: Any, read: int) -> tuple[Any, Any]:
+    """A batched loop's test and body, as JAX lowers them. The body reads all the constants."""
+
+    def step(*args: Any) -> list[Any]:
+        carry = args[tested + read :]
+        (goes_on,) = jaxpr_as_fun(test)(*args[:tested], *carry)
+        return [
+            lax.select(lax.broadcast_in_dim(goes_on, old.shape, range(goes_on.ndim)), new, old)
+            for new, old in zip(jaxpr_as_fun(body)(*args[tested:]), carry)
+        ]
+
+    any_lane = trace(lambda *args: [jaxpr_as_fun(test)(*args)[0].any()], test.in_avals)
+    return any_lane, trace(step, [*test.in_avals[:tested], *body.in_avals])
 
 
 @rule("cond", any_type=True)

@@ -9,12 +9,12 @@ from typing import Any
 from jaxtile.backends import Backend, backend_for
 from jaxtile.frontend.importer import import_jaxpr
 from jaxtile.memory.estimate import estimate_memory
+from jaxtile.planner.flops import count_flops
 from jaxtile.report.calls import Call, find_calls, schedule_of
 from jaxtile.report.caveats import find_caveats
 from jaxtile.report.display.document import Block
 from jaxtile.report.display.report import Report
 from jaxtile.report.explaining.findings import ExplainedCall, Findings
-from jaxtile.report.explaining.flops import count_flops
 from jaxtile.report.explaining.intermediates import find_intermediates
 from jaxtile.report.explaining.nests import find_nests
 from jaxtile.report.explaining.page import page

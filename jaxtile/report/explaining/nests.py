@@ -13,7 +13,7 @@ from jaxtile.ir.grid import Grid, GridLoop
 from jaxtile.ir.nest import grid_of
 from jaxtile.ir.ops import Op
 from jaxtile.planner import Plan
-from jaxtile.report.explaining.flops import computes, grid_flops, repeats
+from jaxtile.planner.flops import computes, grid_flops, repeats
 from jaxtile.rewrites.nests.carries import OnlineSum
 from jaxtile.schedule import Step
 from jaxtile.tiling import geometry

@@ -1,0 +1,112 @@
+"""Chooses an axis that runs through the program's loops, and the size of its chunks."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+
+from jaxtile.errors import Declined
+from jaxtile.ir.ops import Op
+from jaxtile.ir.types import Value, byte_size
+from jaxtile.planner.restructuring.probe import Probe, round_size
+from jaxtile.planner.sharding import device_loops, devices_around
+from jaxtile.schedule import Chunk
+from jaxtile.tiling import geometry
+from jaxtile.tiling.chunks.passes import Chunking
+
+_MOST_CULPRITS = 3
+_EFFICIENT = 1.25  # times the time: any more, and rebuilding values is the cheaper way
+_LEAST_GAIN = 0.7  # of the peak
+_SLACK = 1.25  # times the least peak, for larger chunks where the aim is missed anyway
+_MOST_PASSES = 3
+_NEAR = 1.5  # times smaller, that a size which divides its axis is worth
+_FUSED_SHARE = 1 / 64  # of the value that starts it, above which others join the loop
+
+
+def in_chunks(probe: Probe, aim: int, must_be_efficient: bool) -> Probe | None:
+    """With the largest chunks that fit `aim`, or else the smallest."""
+    slowest = probe.seconds * _EFFICIENT if must_be_efficient else float("inf")
+    found: list[tuple[int, float, int, Probe]] = []
+    for cut in _cuts(probe):
+        sizes = cut.sizes[bisect_left(cut.sizes, True, key=lambda n: cut.seconds(n) <= slowest) :]
+        if sizes and (least := cut.peak(sizes[0])) <= max(aim, _LEAST_GAIN * probe.memory.peak):
+            goal = max(aim, least * _SLACK if least > aim else 0)
+            size = sizes[bisect_left(sizes, True, 1, key=lambda n: cut.peak(n) > goal) - 1]
+            found.append((max(least, aim), cut.seconds(size), len(found), cut.applied(size)))
+    return min(found)[-1] if found else None
+
+
+@dataclass(frozen=True)
+class _Cut:
+    probe: Probe
+    op: Op
+    seed: Value
+    axis: int
+    above: int
+    count: int
+
+    @cached_property
+    def sizes(self) -> list[int]:
+        """In parts, about a factor of two apart."""
+        powers = (2**n for n in range((self.count - 1).bit_length()))
+        return sorted({near_divisor(self.count, size) for size in powers})
+
+    def applied(self, size: int) -> Probe:
+        unit, result = (
+            (self.seed.shape[self.axis] or 0) // self.count,
+            self.op.results.index(self.seed),
+        )
+        return self.probe.then(
+            Chunk(self.op.origin.label, self.axis, size * unit, result, self.above)
+        )
+
+    def peak(self, size: int) -> int:
+        return self.applied(size).peak_in_chunks_of(self.op.origin.label)
+
+    def seconds(self, size: int) -> float:
+        """It is linear in the number of chunks, so two sizes tell the others."""
+        small, large = self.sizes[0], self.sizes[-1]
+        most, least = self.applied(small).seconds, self.applied(large).seconds
+        return least + (most - least) * (large / size - 1) / max(large / small - 1, 1)
+
+
+def near_divisor(count: int, size: int) -> int:
+    """`size`, or a little less if that spares a second copy of the code for a ragged end."""
+    return next((n for n in range(size, int(size / _NEAR), -1) if count % n == 0), size)
+
+
+def _cuts(probe: Probe) -> Iterator[_Cut]:
+    seen: set[tuple[Value, object]] = set()
+    for op, seed in probe.culprits[:_MOST_CULPRITS]:
+        above = min(probe.above, round_size(byte_size(seed.type) * _FUSED_SHARE))
+        for axis, length in enumerate(seed.shape):
+            if (seed, axis) in seen or (length or 0) < 2:
+                continue
+            with suppress(Declined):
+                found = Chunking(probe.uses, op, seed, axis, above)
+                seen.update(
+                    (v, found.shares[v]) for member in found.members for v in member.results
+                )
+                if _is_promising(probe, found) and not _cuts_across_devices(probe, found):
+                    yield _Cut(probe, op, seed, axis, above, found.count)
+
+
+def _is_promising(probe: Probe, found: Chunking) -> bool:
+    """Whether it takes in much of what is live at the peak, and in few passes."""
+    if found.count < 2 or len(found.owned) > _MOST_PASSES:
+        return False
+    left = sum(byte_size(value.type) for value in probe.memory.live if value not in found.shrunk)
+    return left < _LEAST_GAIN * probe.memory.peak
+
+
+def _cuts_across_devices(probe: Probe, found: Chunking) -> bool:
+    ways = found.axis.ways
+    return any(
+        ways[op].loop in device_loops(op, devices_around(probe.uses, op, probe.attempt.devices))
+        for member in found.members
+        for op in member.walk()
+        if op in ways and geometry.is_tileable(op)
+    )

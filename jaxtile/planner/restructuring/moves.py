@@ -1,0 +1,48 @@
+"""Applies the cheapest kind of step that lowers the peak, again and again, until it fits."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from jaxtile.planner.restructuring.checkpoints import with_checkpoints
+from jaxtile.planner.restructuring.chunks import in_chunks
+from jaxtile.planner.restructuring.probe import Probe
+from jaxtile.planner.restructuring.stages import in_stages
+
+_MOST_STEPS = 8
+_FORWARD_AGAIN = 4 / 3  # times the work of a gradient
+_GENTLE = 1.6  # times the time: that, and some of it for smaller chunks
+
+Move = Callable[[Probe, int], Probe | None]
+_EFFICIENT_CHUNKS: Move = partial(in_chunks, must_be_efficient=True)
+_ANY_CHUNKS: Move = partial(in_chunks, must_be_efficient=False)
+# Chunks repeat no work, so they go first. But small ones are slow, and others may do without them.
+_ORDERS = (
+    (_EFFICIENT_CHUNKS, with_checkpoints, in_stages, _ANY_CHUNKS),
+    (with_checkpoints, in_stages, _ANY_CHUNKS),
+    (_ANY_CHUNKS, with_checkpoints, in_stages),
+)
+
+
+def lightened(probe: Probe, aim: int, gently: bool = False) -> Probe:
+    """`probe` after the quickest steps that bring it within `aim`, or as near as they can.
+
+    If `gently`, they repeat about one forward pass at most.
+    """
+    found, slowest = [], probe.seconds * _GENTLE if gently else math.inf
+    for moves in _ORDERS:
+        found.append(last := _after(probe, aim, moves, slowest))
+        if last.memory.peak <= aim and last.seconds <= _FORWARD_AGAIN * probe.seconds:
+            break
+    return min(found, key=lambda each: (max(each.memory.peak, aim), each.seconds))
+
+
+def _after(probe: Probe, aim: int, moves: Sequence[Move], slowest: float) -> Probe:
+    for _ in range(_MOST_STEPS):
+        moved = (move(probe, aim) for move in moves if probe.memory.peak > aim)
+        if (after := next((p for p in moved if p and p.seconds <= slowest), None)) is None:
+            break
+        probe = after
+    return probe

@@ -1,0 +1,90 @@
+"""A quick look at an attempt: what it would store if nests took care of its largest values."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from jaxtile.analysis.uses import Uses
+from jaxtile.ir.builder import static_shape
+from jaxtile.ir.control import CHUNKS
+from jaxtile.ir.ops import Op
+from jaxtile.ir.payloads import Contract
+from jaxtile.ir.structured import Structured
+from jaxtile.ir.types import Value, byte_size
+from jaxtile.memory.estimate import Memory, estimate_memory
+from jaxtile.planner.attempts import Attempt
+from jaxtile.planner.flops import repeats, tile_flops
+from jaxtile.schedule.restructuring import Restructuring
+from jaxtile.tiling.chunks.axis import handed_on
+from jaxtile.tiling.virtual import virtual_ops
+
+
+def round_size(size: float) -> int:
+    """The power of two at or below it, which reads well in a schedule."""
+    return 1 << max(int(size).bit_length() - 1, 0)
+
+
+@dataclass(frozen=True, eq=False)
+class Probe:
+    attempt: Attempt
+    above: int  # the bytes above which a value is taken to be virtual, if it can be
+    _children: dict[Restructuring, Probe] = field(default_factory=dict)
+
+    def then(self, step: Restructuring) -> Probe:
+        if step not in self._children:
+            self._children[step] = Probe(self.attempt.restructured(step), self.above)
+        return self._children[step]
+
+    @property
+    def uses(self) -> Uses:
+        return Uses.of(self.attempt.function)
+
+    @cached_property
+    def memory(self) -> Memory:
+        virtual = virtual_ops(self.uses, self.above)
+        return estimate_memory(self.attempt.function, self.attempt.backend.buffers, virtual)
+
+    def peak_in_chunks_of(self, label: str) -> int:
+        """The peak while the loops over those chunks run. Another step may see to any other."""
+        marked = (
+            m
+            for m in self.memory.moments
+            if any((CHUNKS, label) in op.attributes for op in m.op.walk())
+        )
+        return (
+            Memory(path=sorted(marked, key=lambda moment: -moment.total)).peak or self.memory.peak
+        )
+
+    @cached_property
+    def culprits(self) -> list[tuple[Op, Value]]:
+        """The ops that hold most at the peak, most first, each with its largest result."""
+        held: dict[Op, int] = {}
+        for value in self.memory.live:
+            users = (op for op in self.uses.users[value] if value in getattr(op, "inits", ()))
+            if op := next(users, self.uses.producer.get(value)):
+                held[op] = held.get(op, 0) + byte_size(value.type)
+        for moment in self.memory.path:
+            if any(handed_on(moment.op)):
+                held[moment.op] = held.get(moment.op, 0) + moment.inside
+        ops = sorted(
+            filter(lambda op: op.origin.label and op.results, held), key=lambda op: -held[op]
+        )
+        return [(op, max(op.results, key=lambda value: byte_size(value.type))) for op in ops]
+
+    @cached_property
+    def seconds(self) -> float:
+        """Roughly. It shows what small chunks cost: more steps, each of which reads the weights."""
+        return sum(repeats(self.uses, op) * self.seconds_of([op]) for op in self.uses.ops)
+
+    def seconds_of(self, ops: Iterable[Op]) -> float:
+        backend, total = self.attempt.backend, 0.0
+        for op in ops:
+            if isinstance(op, Structured) and op not in self.uses.data_free:
+                is_product = isinstance(op.payload, Contract)
+                flops = tile_flops(op, [n or 1 for n in static_shape(op.extents)])
+                moved = sum(byte_size(value.type) for value in op.inputs + op.results)
+                total += flops * (backend.flop if is_product else backend.element) + backend.step
+                total += moved * backend.cached_byte * (1 + is_product)
+        return total

@@ -1,0 +1,209 @@
+"""Replaces the passes of a chunking with one loop each.
+
+Sound by what `tiling/chunks` has shown, up to the order of the terms in sums over the axis.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Collection, Hashable, Iterator, Sequence
+from dataclasses import replace
+
+from jaxtile.ir.affine import Index, expr
+from jaxtile.ir.builder import Builder
+from jaxtile.ir.control import CHUNKS, For
+from jaxtile.ir.function import Function
+from jaxtile.ir.ops import Op, Origin, substitute
+from jaxtile.ir.structured import Structured
+from jaxtile.ir.tensor import Empty
+from jaxtile.ir.types import F32, Value
+from jaxtile.rewrites.restructuring.blocks import with_block
+from jaxtile.rewrites.restructuring.chunk_ops import ChunkBuilder, Part, added
+from jaxtile.rewrites.restructuring.chunk_steps import emit_steps
+from jaxtile.tiling.chunks.passes import Chunking, Pass
+from jaxtile.tiling.chunks.ways import Pending
+
+# What the loop of a pass carries: each result under itself, and a checkpoint under (value,).
+State = dict[Hashable, Value]
+
+
+def cut_into_chunks(found: Chunking, size: int, seed: Op, keep: Collection[Value] = ()) -> Function:
+    """Each chunk is `size` of `found.count` parts. A scan saves `keep` beside its carry."""
+    b, replaced = Builder(), dict[Value, Value]()
+    checkpoints: dict[Value, Value] = {}
+    for step in _in_order(found):
+        if isinstance(step, Op):
+            b.ops.append(step)
+        else:
+            b.origin = Origin(seed.origin.file, seed.origin.line, kind="chunks")
+            replaced |= _PassBuilder(found, step, size, keep, checkpoints).emit(b, seed)
+    block = substitute(b.block(found.block.args, found.block.yields), replaced)
+    return with_block(found.uses, found.block, block)
+
+
+def _in_order(found: Chunking) -> Iterator[Op | Pass]:
+    """Every other op keeps its order, but for those that have to wait for a pass."""
+    number = {
+        op: n for n, each in enumerate(found.passes) for op in each.ops if op not in each.rerun
+    }
+    after: dict[Op, int] = {}  # the last pass that must come first
+    effects = done = -1
+    left = Counter(number.values())
+    for op in found.block.ops:
+        makers = map(found.uses.producer.get, op.reads)
+        waits = max((after[maker] for maker in makers if maker in after), default=-1)
+        after[op] = number.get(op, max(waits, done, effects if op.has_effects else -1))
+        left -= Counter([number[op]] if op in number else [])
+        done = min(left, default=len(found.passes)) - 1
+        effects = after[op] if op.has_effects else effects
+    for n, each in enumerate([*found.passes, None]):
+        yield from (op for op in found.block.ops if op not in number and after[op] == n - 1)
+        yield from [each] if each else []
+
+
+class _PassBuilder:
+    def __init__(
+        self,
+        found: Chunking,
+        own: Pass,
+        size: int,
+        keep: Collection[Value],
+        checkpoints: dict[Value, Value],
+    ) -> None:
+        self.found, self.own, self.size, self.checkpoints = found, own, size, checkpoints
+        self.ops = [op for op in own.ops if op not in own.rerun]
+        self.shares, self.ways = dict(found.shares), dict(found.ways)
+        for inside in (found.inside[op] for op in own.ops if op in found.inside):
+            self.shares |= inside.shares
+            self.ways |= inside.ways
+        # For each scan that some pass reruns, what it needs in order to start at any chunk.
+        self.saved = {
+            op: [*self._carries(op), *(v for o in op.body.ops for v in o.results if v in keep)]
+            for each in found.passes
+            for op in each.rerun
+            if isinstance(op, For) and op in found.stepwise
+        }
+
+    def _carries(self, loop: For) -> list[Value]:
+        stacks = self.found.stepwise[loop].stacks
+        return [value for n, value in enumerate(loop.carried) if n not in stacks]
+
+    def emit(self, b: Builder, seed: Op) -> dict[Value, Value]:
+        """Adds the pass, and returns what replaces each result of its own ops."""
+        count, size, state = self.found.count, self.size, self._start(b)
+        full, rest = divmod(count, size)
+
+        def body(inner: Builder, trip: Value, carried: Sequence[Value]) -> list[Value]:
+            number = expr(trip) if self.own.direction > 0 else full - 1 - expr(trip)
+            return list(self._chunk(inner, number, size, dict(zip(state, carried))).values())
+
+        for is_rest in [False, True][: 1 + bool(rest)][:: self.own.direction]:
+            if is_rest:
+                state = self._chunk(b, full, rest, state)
+            else:
+                state = dict(zip(state, b.loop((0, full, 1), list(state.values()), body)))
+                b.ops[-1] = replace(b.ops[-1], attributes=((CHUNKS, seed.origin.label),))
+        for op in self.ops:
+            self.checkpoints |= {value: state[value,] for value in self.saved.get(op, ())}  # type: ignore[call-overload]
+        results = {old: state[old] for op in self.ops for old in op.results}
+        return {
+            old: new if new.dtype == old.dtype else b.elementwise("convert", new, dtype=old.dtype)
+            for old, new in results.items()
+        }
+
+    def _start(self, b: Builder) -> State:
+        state, chunks = State(), -(-self.found.count // self.size)
+        for op in self.ops:
+            for n, result in enumerate(op.results):
+                dtype, shape = result.dtype, [length or 0 for length in result.shape]
+                if self.shares[result] is Pending.SUM:
+                    wide = F32 if dtype.kind == "float" and dtype.bits < 32 else dtype
+                    state[result] = b.full(shape, 0.0 if dtype.inexact else 0, wide)
+                elif isinstance(op, For) and op in self.found.stepwise:
+                    is_empty = isinstance(self.found.uses.producer.get(op.inits[n]), Empty)
+                    state[result] = b.empty(shape, dtype) if is_empty else op.inits[n]
+                elif isinstance(op, Structured) and self.shares[result] is Pending.CARRIED:
+                    state[result] = op.outputs[n]
+                else:
+                    state[result] = b.empty(shape, dtype)
+            for value in self.saved.get(op, ()):  # type: ignore[call-overload]
+                state[value,] = b.empty([chunks, *(n or 0 for n in value.shape)], value.dtype)
+        return state
+
+    def _chunk(self, b: Builder, number: Index, size: int, state: State) -> State:
+        part, state = Part(number * self.size, size, self.found.count), dict(state)
+        chunk = ChunkBuilder(b, self.found.uses, part, self.ways, self.shares)
+        for op in self.own.ops:
+            in_place: Collection[int] = ()
+            if isinstance(op, For) and op in self.found.stepwise:
+                results = self._steps(chunk, op, number, state)
+            elif op in self.found.inside:
+                starts = {} if op in self.own.rerun else self._summed_in_place(chunk, op, state)
+                results, in_place = chunk.handing_on(op, starts), starts
+            else:
+                way = self.ways[op]
+                operands = [chunk.read(*read) for read in way.reads]
+                if Pending.CARRIED in way.results and op not in self.own.rerun:
+                    operands[-len(op.results) :] = [state[result] for result in op.results]
+                results = chunk.apply(op, way, operands)
+            for n, (old, new) in enumerate(zip(op.results, results)):
+                if not isinstance(share := self.shares[old], Pending):
+                    chunk.define(old, share, new)
+                if op in self.own.rerun:
+                    continue
+                if isinstance(share, int):
+                    new = b.insert_slice(new, state[old], *part.place(old, share))
+                elif share is Pending.SUM and n not in in_place:
+                    new = added(b, state[old], new)
+                state[old] = new
+        return state
+
+    def _summed_in_place(self, chunk: ChunkBuilder, op: Op, state: State) -> dict[int, Value]:
+        """The totals that a scan can add its rows to, as it stacks the gradients of its layers."""
+        if not isinstance(op, For) or (rows := self.found.axis.rows(op)) is None:
+            return {}
+        writes = {
+            n: write
+            for n, write in rows.stacks.items()
+            if self.shares[op.results[n]] is Pending.SUM
+            and self.found.uses.only_user(op.carried[n]) is write
+            and len(write.source.shape) == len(write.sizes)
+        }
+        chunk.adding = set(writes.values())
+        return {n: state[op.results[n]] for n in writes}
+
+    def _steps(self, chunk: ChunkBuilder, op: For, number: Index, state: State) -> Sequence[Value]:
+        b, rows, is_rerun = chunk.b, self.found.stepwise[op], op in self.own.rerun
+        saved, known = self.saved.get(op, ()), dict[Value, Value]()
+        if is_rerun:
+            known = {value: _row(b, self.checkpoints[value], number) for value in saved}
+        starts = []
+        for n, (init, result) in enumerate(zip(op.inits, op.results)):
+            if (axis := rows.stack_axis(n)) is None:
+                starts.append(known.pop(op.carried[n]) if is_rerun else state[result])
+            elif self.found.uses.only_user(op.carried[n]) is rows.stacks[n]:
+                starts.append(b.empty(chunk.part.shape(result, axis), result.dtype))
+            else:
+                source = init if is_rerun else state[result]
+                starts.append(b.extract_slice(source, *chunk.part.place(result, axis)))
+        results = emit_steps(chunk, op, rows, starts, known)
+        known |= zip(op.carried, starts)
+        for value in () if is_rerun else saved:
+            state[value,] = _with_row(b, state[value,], number, known[value])
+        return results
+
+
+def _row(b: Builder, stack: Value, number: Index) -> Value:
+    shape = [n or 0 for n in stack.shape[1:]]
+    row = b.extract_slice(stack, [number, *[0] * len(shape)], [1, *shape])
+    return b.collapse(row, _with_leading_one(len(shape)))
+
+
+def _with_row(b: Builder, stack: Value, number: Index, value: Value) -> Value:
+    shape = [n or 0 for n in value.shape]
+    row = b.expand(value, _with_leading_one(len(shape)), [1, *shape])
+    return b.insert_slice(row, stack, [number, *[0] * len(shape)], [1, *shape])
+
+
+def _with_leading_one(rank: int) -> tuple[tuple[int, ...], ...]:
+    return tuple((0, 1) if axis == 0 else (axis + 1,) for axis in range(rank))

@@ -1,0 +1,118 @@
+"""Runs stretches of a block again just before their late users, and stores only their inputs.
+
+Sound for ops that give the same result twice, but for its last bits. So a value is not rebuilt if
+it would then be compared with something that was selected from its first copy.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from functools import cached_property
+from itertools import pairwise
+
+from jaxtile.analysis.uses import Uses
+from jaxtile.errors import Declined
+from jaxtile.ir.builder import Builder
+from jaxtile.ir.function import Function
+from jaxtile.ir.ops import Block, Op, Opaque, clone, substitute
+from jaxtile.ir.types import TensorType, Value, byte_size
+from jaxtile.rewrites.restructuring.blocks import with_block
+from jaxtile.tiling.chunks.comparisons import Comparison, comparisons_in
+from jaxtile.tiling.chunks.independence import can_repeat
+from jaxtile.tiling.chunks.ways import BARRIER
+
+
+class Stages:
+    """Each stage runs from one of `bounds` up to the next. A user that follows `turn` is late."""
+
+    def __init__(self, uses: Uses, bounds: Sequence[Op], turn: Op) -> None:
+        self.uses, self.block = uses, uses.block[turn]
+        self.place = {op: n for n, op in enumerate(self.block.ops)}
+        if not all(op in self.place for op in bounds):
+            raise Declined("the ops are not in the same block")
+        *places, self.turn = (self.place[op] for op in (*bounds, turn))
+        if places != sorted(set(places)) or places[-1] > self.turn:
+            raise Declined("the ops are not in the order in which they run")
+        self.ranges = [range(*pair) for pair in pairwise(places)]
+        self.readers: defaultdict[Value, list[int]] = defaultdict(list)
+        for n, op in enumerate(self.block.ops):
+            for value in op.reads:
+                self.readers[value].append(n)
+
+    @cached_property
+    def _comparisons(self) -> list[Comparison]:
+        return comparisons_in(self.uses, self.block)
+
+    def rerun(self, stage: range, keep: Collection[Value]) -> list[Op]:
+        """The ops that rebuild what the late users read. What the stage hands on is stored."""
+        ops, stored = [self.block.ops[n] for n in stage], {*keep, *self.block.yields}
+        for value in (result for op in ops for result in op.results):
+            if any(stage.stop <= n <= self.turn for n in self.readers[value]):
+                stored.add(value)
+        allowed = {op for op in ops if can_repeat(op) and op not in self.uses.data_free}
+        while True:
+            found, read = [], set[Value]()
+            for op in reversed(ops):
+                needed = (v for v in op.results if v in read or self.first_late_read([v]))
+                if op in allowed and not stored.issuperset(needed):
+                    found.append(op)
+                    read.update(op.reads)
+            if not (split := self._split_forks(set(found))):
+                return found[::-1]
+            allowed -= split
+
+    def first_late_read(self, values: Collection[Value]) -> int | None:
+        return min((n for v in values for n in self.readers[v] if n > self.turn), default=None)
+
+    def _split_forks(self, rerun: set[Op]) -> set[Op]:
+        def reads_the_copy(op: Op | None) -> bool:
+            return op is not None and (op in rerun or self.place[op] > self.turn)
+
+        return {
+            fork
+            for forks, between, test in self._comparisons
+            if reads_the_copy(test) and not all(map(reads_the_copy, between.values()))
+            for fork in rerun & forks
+        }
+
+
+def rematerialize(stages: Stages, keep: Collection[Value], above: int) -> Function:
+    """Values of more than `above` bytes go round the barriers, so nests can still fuse them."""
+    due: defaultdict[int | None, list[Op]] = defaultdict(list)
+    for stage in stages.ranges:
+        ops = stages.rerun(stage, keep)
+        due[stages.first_late_read([value for op in ops for value in op.results])] += ops
+    b, mapping = Builder(), dict[Value, Value]()
+    for n, op in enumerate(stages.block.ops):
+        if due.get(n):
+            b.origin = replace(due[n][0].origin, kind="optimization_barrier", label="")
+            held = _held_back(stages, due[n], n, above)
+            barrier = Opaque(BARRIER, tuple(mapping.get(value, value) for value in held))
+            mapping.update(
+                zip(held, b.add(barrier, *(v.type for v in held)).results if held else ())
+            )
+            b.ops += [clone(each, mapping) for each in due[n]]
+        b.ops += substitute(Block((), (op,), ()), mapping).ops if mapping else [op]
+    yields = [mapping.get(value, value) for value in stages.block.yields]
+    return with_block(stages.uses, stages.block, b.block(stages.block.args, yields))
+
+
+def _held_back(stages: Stages, ops: Sequence[Op], place: int, above: int) -> list[Value]:
+    """What passes a barrier: the inputs, or XLA would merge the two copies of `ops`, and the
+    latest value that is still wanted, or it would run them early."""
+    uses = stages.uses
+
+    def is_stored(value: Value) -> bool:
+        is_small = isinstance(value.type, TensorType) and byte_size(value.type) <= above
+        return is_small and uses.producer.get(value) not in uses.data_free
+
+    made, held = {value for op in ops for value in op.results}, list[Value]()
+    for op in ops:
+        inputs = [value for value in op.reads if value not in made and is_stored(value)]
+        computed = [value for value in inputs if value in uses.producer]
+        held += computed if computed or not made.isdisjoint(op.reads) else inputs
+    late = (v for op in reversed(stages.block.ops[stages.turn : place]) for v in op.results)
+    wanted = (v for v in late if is_stored(v) and max(stages.readers[v], default=0) >= place)
+    return list(dict.fromkeys([*held, *filter(None, [next(wanted, None)])]))

@@ -1,0 +1,1 @@
+"""Finds how to cut a stretch of a program, its loops included, into chunks along one axis."""

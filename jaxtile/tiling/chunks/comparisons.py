@@ -1,0 +1,45 @@
+"""The values that must not be rebuilt for one of their users alone."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from jaxtile.analysis.uses import Uses
+from jaxtile.ir.ops import Block, Op
+from jaxtile.ir.types import Value
+from jaxtile.tiling.shifts import find_shift
+
+
+class Comparison(NamedTuple):
+    """A self-comparison, as the ops of one block see it. None stands for any op outside."""
+
+    forks: set[Op | None]  # that make the values of which both sides must read one copy
+    between: dict[Value, Op | None]  # each value on the way, and the op that makes or carries it
+    test: Op | None
+
+
+def comparisons_in(uses: Uses, block: Block) -> list[Comparison]:
+    """A softmax counts too: under the maximum of another copy, an exponent may overflow."""
+    outermost = {inner: op for op in block.ops for inner in op.walk()}
+    homes = {
+        value: op
+        for inner, op in outermost.items()
+        for value in (*inner.results, *(arg for region in inner.regions for arg in region.args))
+    }
+
+    def seen(forks: Collection[Value], between: Collection[Value], test: Op) -> Comparison:
+        places = {value: homes.get(value) for value in between}
+        return Comparison(set(map(homes.get, forks)), places, outermost.get(test))
+
+    found = [seen(each.forks, each.between, each.test.owner) for each in uses.self_comparisons]
+    for op in outermost:
+        if shift := find_shift(uses, op):
+            scores = shift.extreme.inputs[0]
+            found.append(seen([scores], [scores, shift.extreme.result], op))
+    return found
+
+
+def selected_values(uses: Uses, block: Block) -> set[Value]:
+    """Those that may not be kept while their fork is rebuilt."""
+    return {value for each in comparisons_in(uses, block) for value in each.between}
