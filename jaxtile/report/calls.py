@@ -8,6 +8,8 @@ from typing import Any, NamedTuple
 from jax.extend import core
 
 from jaxtile.backends import Backend, backend_for
+from jaxtile.frontend.jaxprs.bodies import bodies_of
+from jaxtile.frontend.jaxprs.program import equations
 from jaxtile.planner import Plan
 from jaxtile.report.subject import Subject
 from jaxtile.schedule import ForGrad, Schedule
@@ -47,8 +49,11 @@ def schedule_of(calls: Sequence[Call], schedules: Sequence[Schedule]) -> Schedul
     steps = {call.options.role: schedule for call, schedule in zip(calls, schedules)}
     if "call" in steps:
         return steps["call"]
-    aim = calls[0].options.aim
-    return Schedule([ForGrad(steps.get("forward", ()), steps.get("backward", ()), aim)])
+    options, has_loops = calls[0].options, any(map(bodies_of, equations(calls[0].jaxpr)))
+    reruns = len(calls) > 1 and has_loops and options.may_rerun_loops
+    return Schedule(
+        [ForGrad(steps.get("forward", ()), steps.get("backward", ()), options.aim, reruns)]
+    )
 
 
 def largest_stored(calls: Sequence[Call]) -> int:

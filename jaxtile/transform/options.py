@@ -48,6 +48,10 @@ class Options:
         return next((step for step in self.schedule or () if isinstance(step, ForGrad)), None)
 
     @property
+    def may_rerun_loops(self) -> bool:
+        return self.for_grad is None or self.for_grad.reruns_loops
+
+    @property
     def steps(self) -> Schedule | None:
         """The steps that were given for this call. With none, it is for the planner."""
         if self.role in ("forward", "backward") and self.for_grad is not None:

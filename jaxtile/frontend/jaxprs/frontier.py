@@ -4,19 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
-from jax.extend.core import JaxprEqn, Var
+from jax.extend.core import JaxprEqn, Var, jaxprs_in_params
 
 from jaxtile.analysis.self_comparison import SelfComparison
 from jaxtile.frontend.jaxprs.dataflow import Shared
 from jaxtile.frontend.jaxprs.program import Atom, Program, equations, size_of, variables
 
+_NEVER_THE_SAME = {"pure_callback", "rng_uniform"}
+_CONTROL = {"scan", "while", "cond"}
 _NEVER_REPEATED = {
-    "scan",
-    "while",
-    "cond",
+    *_NEVER_THE_SAME,
+    *_CONTROL,
     "optimization_barrier",
-    "pure_callback",
-    "rng_uniform",
     "cholesky",
     "triangular_solve",
     "lu",
@@ -35,6 +34,16 @@ def can_repeat(eqn: JaxprEqn) -> bool:
     inside = equations(eqn.params["jaxpr"]) if name == "shard_map" else [eqn]
     communicates = any(inner.primitive.name.startswith(_COLLECTIVES) for inner in inside)
     return not (eqn.effects or communicates or name in _NEVER_REPEATED)
+
+
+def can_rerun(eqn: JaxprEqn) -> bool:
+    """As `can_repeat`, but a loop or a branch may run again too."""
+    if eqn.primitive.name not in _CONTROL:
+        return can_repeat(eqn)
+    names = (e.primitive.name for jaxpr in jaxprs_in_params(eqn.params) for e in equations(jaxpr))
+    return not (
+        eqn.effects or any(n in _NEVER_THE_SAME or n.startswith(_COLLECTIVES) for n in names)
+    )
 
 
 class RebuildSizes:
@@ -62,14 +71,15 @@ def frontier(
     wanted: Sequence[Atom],
     is_large: Callable[[Var], bool],
     comparisons: Sequence[SelfComparison],
+    may_repeat: Callable[[JaxprEqn], bool] = can_repeat,
 ) -> list[Var]:
     """The values to keep, so that `wanted` can be had again without keeping any large one."""
-    rebuilt, whole = _settled(program, comparisons, is_large)
+    rebuilt, whole = _settled(program, comparisons, is_large, may_repeat)
     needed, kept = set(variables(wanted)), []
     for eqn in reversed(program.eqns):
         results = [var for var in eqn.outvars if var in needed]
         repeats = any((is_large(var) or var in rebuilt) and var not in whole for var in results)
-        if repeats and can_repeat(eqn):
+        if repeats and may_repeat(eqn):
             needed.update(variables(eqn.invars))
         else:
             kept += results
@@ -77,7 +87,10 @@ def frontier(
 
 
 def _settled(
-    program: Program, comparisons: Sequence[SelfComparison], is_large: Callable[[Var], bool]
+    program: Program,
+    comparisons: Sequence[SelfComparison],
+    is_large: Callable[[Var], bool],
+    may_repeat: Callable[[JaxprEqn], bool],
 ) -> tuple[set[Var], set[Var]]:
     """Small values that must be rebuilt, and large ones that must be kept.
 
@@ -99,7 +112,7 @@ def _settled(
         for found in split:
             waiting.remove(found)
             made = [value for value, sources in found.between.items() if sources]
-            if all(value.maker is None or can_repeat(value.maker) for value in made):
+            if all(value.maker is None or may_repeat(value.maker) for value in made):
                 made += _repeated(found.forks)
                 rebuilt.update(var for value in made for var in value.variables)
                 masks.update(var for value in found.test.outputs for var in value.variables)

@@ -168,7 +168,8 @@ def _by_residuals(f: _Differentiated, primals: Sequence[Any], tangents: Sequence
     how = Inlining(keeps_rules=effectful, names=names, saved_names=f.saved_names)
     program = rematerialize(whole, how, sequel)
     outputs, residuals = program.outputs[:count], picked(kept, program.outputs[count:])
-    needed = choose_saved(program, sequel, how, f.budget, f.options.aim is not None, f.backend)
+    is_promised, reruns = f.options.aim is not None, f.options.may_rerun_loops
+    needed = choose_saved(program, sequel, how, f.budget, is_promised, f.backend, reruns)
     inputs = set(program.inputs)
     saved = [var for var in needed if var not in inputs]
     forward: Flat = program.returning([*outputs, *saved])

@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import jax
 import numpy as np
 from jax.custom_derivatives import SymbolicZero
-from jax.extend.core import Var
+from jax.extend.core import JaxprEqn, Var
 
 from jaxtile.backends import Backend
 from jaxtile.frontend.jaxprs.dataflow import Sequel, find_self_comparisons
-from jaxtile.frontend.jaxprs.frontier import RebuildSizes, frontier
+from jaxtile.frontend.jaxprs.frontier import RebuildSizes, can_repeat, can_rerun, frontier
 from jaxtile.frontend.jaxprs.partition import merged, picked
 from jaxtile.frontend.jaxprs.pinning import is_asked_for, is_offloaded
 from jaxtile.frontend.jaxprs.program import Inlining, Program, size_of
@@ -20,6 +21,7 @@ from jaxtile.frontend.jaxprs.program import Inlining, Program, size_of
 Flat = Callable[..., Sequence[Any]]
 
 _BUDGET_SHARE = 1 / 3  # that saved values may take
+_MOST_SAVED = 3 / 4  # of a budget, beyond which they leave no room to work in
 _VIEWS = {"transpose", "reshape", "squeeze", "broadcast_in_dim"}
 _EXPANSION = 16  # times its rebuild size, above which a value is never saved under a budget
 _SLOW_TO_STORE = 4  # times the size above which a back end tiles for speed
@@ -33,10 +35,12 @@ def choose_saved(
     budget: int,
     is_promised: bool,
     backend: Backend,
+    may_rerun_loops: bool,
 ) -> list[Var]:
     """Inputs and intermediates of `program` from which what `sequel` reads can be rebuilt.
 
-    What a checkpoint policy asked for is saved whatever its size.
+    What a checkpoint policy asked for is saved whatever its size. A loop is run again only if what
+    it gives would overrun the budget, since the backward call can then cut through both loops.
     """
     residuals = [program.outputs[n] for n in sequel.reads]
     comparisons = find_self_comparisons(program, sequel)
@@ -48,31 +52,37 @@ def choose_saved(
     costly = {var for eqn in program.eqns if _is_costly(eqn) for var in eqn.outvars}
     trivial = {eqn.outvars[0] for eqn in program.eqns if _is_never_saved(eqn)}
     sizes = {size_of(var) for eqn in program.eqns for var in eqn.outvars}
-    saved: list[Var] = []
-    previous = np.inf
-    for threshold in sorted(sizes | {0}, reverse=True):
-        if 2 * threshold > previous:
-            continue
-        previous = threshold
 
-        def is_large(var: Var, threshold: int = threshold) -> bool:
-            size = size_of(var)
-            if var in asked:
-                return False
-            if size > threshold or rebuild_sizes[var] == 0 or var in trivial:
-                return True
-            if is_promised and rebuild_sizes.is_expanded(var, _EXPANSION):
-                return True  # however small it is now, `vmap` may yet multiply it
-            slow_to_store = (
-                backend.tiles_for_speed_above is not None
-                and size > _SLOW_TO_STORE * backend.tiles_for_speed_above
-            )
-            return slow_to_store and var not in costly
+    def is_large(threshold: int, var: Var) -> bool:
+        size = size_of(var)
+        if var in asked:
+            return False
+        if size > threshold or rebuild_sizes[var] == 0 or var in trivial:
+            return True
+        if is_promised and rebuild_sizes.is_expanded(var, _EXPANSION):
+            return True  # however small it is now, `vmap` may yet multiply it
+        slow_to_store = (
+            backend.tiles_for_speed_above is not None
+            and size > _SLOW_TO_STORE * backend.tiles_for_speed_above
+        )
+        return slow_to_store and var not in costly
 
-        saved = frontier(program, residuals, is_large, comparisons)
-        held = (var for var in saved if not (var in inputs or is_offloaded(var)))
-        if sum(map(size_of, held)) <= budget * _BUDGET_SHARE:
-            break
+    def held(saved: list[Var]) -> int:
+        return sum(size_of(var) for var in saved if not (var in inputs or is_offloaded(var)))
+
+    def fewest(may_repeat: Callable[[JaxprEqn], bool]) -> list[Var]:
+        saved, previous = list[Var](), np.inf
+        for threshold in sorted(sizes | {0}, reverse=True):
+            if 2 * threshold <= previous:
+                previous, large = threshold, partial(is_large, threshold)
+                saved = frontier(program, residuals, large, comparisons, may_repeat)
+                if held(saved) <= budget * _BUDGET_SHARE:
+                    break
+        return saved
+
+    saved = fewest(can_repeat)
+    if may_rerun_loops and held(saved) > budget * _MOST_SAVED:
+        return min(saved, fewest(can_rerun), key=held)
     return saved
 
 
