@@ -2,6 +2,7 @@
 
     python -m tests.fuzz.long_run --count 10000
     python -m tests.fuzz.long_run --count 2000 --loops --values-only
+    python -m tests.fuzz.long_run --count 2000 --loops --steps
 
 Each program comes from its seed alone, so `--start SEED` resumes a run or repeats a failure. Those
 with odd seeds are nudged, or with `--loops` every fourth. The counts include how many programs
@@ -20,6 +21,7 @@ import jax
 from tests.fuzz.programs.check import check
 from tests.fuzz.programs.generate import random_case
 from tests.fuzz.programs.loops.generate import random_loop_case
+from tests.fuzz.programs.loops.steps_at_random import check_steps
 
 REPORT_EVERY = 50
 MOST_EXCUSED = 0.01  # of the programs; near ties are rarer, so more would be hiding a fault
@@ -32,7 +34,7 @@ def run(seed, counts, options):
         case = generate(random.Random(seed), nudged=seed % period == 1)
         counts.update(["programs", case.mode])
         counts.update(nudged=case.nudged, rough=case.is_rough)
-        outcome = check(case, options.values_only)
+        outcome = check_steps(case) if options.steps else check(case, options.values_only)
         counts.update(tiled=outcome.tiled, warned=outcome.warned, excused=outcome.excused)
         counts.update(outcome.steps)
         if outcome.excused:
@@ -49,6 +51,7 @@ def main():
     parser.add_argument("--count", type=int, default=10_000, help="how many programs to check")
     parser.add_argument("--loops", action="store_true", help="only large values in loops")
     parser.add_argument("--values-only", action="store_true", help="skip the checks of memory")
+    parser.add_argument("--steps", action="store_true", help="restructure at random, unplanned")
     options = parser.parse_args()
     gc.freeze()
     gc.set_threshold(100_000)  # tracing makes many short-lived objects

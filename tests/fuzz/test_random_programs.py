@@ -11,6 +11,7 @@ from tests.fuzz.programs.case import Argument, Case
 from tests.fuzz.programs.check import WrongResult, check, judge
 from tests.fuzz.programs.generate import MODE_SHARES, cases
 from tests.fuzz.programs.loops.generate import random_loop_case
+from tests.fuzz.programs.loops.steps_at_random import check_steps
 
 pytestmark = pytest.mark.slow
 
@@ -36,6 +37,12 @@ def test_random_loops(seed):
     case = random_loop_case(random.Random(seed))
     print(repr(case))
     assert not check(case, values_only=True).excused
+
+
+def test_random_restructuring():
+    outcomes = [check_steps(random_loop_case(random.Random(seed))) for seed in range(30)]
+    assert not any(outcome.excused for outcome in outcomes)
+    assert set().union(*(o.steps for o in outcomes)) == {"Chunk", "Checkpoint", "Rematerialize"}
 
 
 def judged(line, args, answer):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from jaxtile.analysis.uses import Uses
-from jaxtile.ir.control import For
+from jaxtile.ir.control import CHUNKS, For
 from jaxtile.ir.ops import Op, Opaque
 from jaxtile.ir.payloads import Kernel
 from jaxtile.ir.structured import Structured
@@ -32,7 +32,7 @@ def _is_kernel(op: Op) -> bool:
 def is_users_loop(op: Op) -> bool:
     """Or a branch of theirs."""
     is_whole = not (is_tileable(op) or isinstance(op, Opaque) or op.origin.is_rewritten)
-    return is_whole and bool(op.regions)
+    return is_whole and bool(op.regions) and CHUNKS not in dict(op.attributes)
 
 
 def comparison_of(uses: Uses, value: Value) -> Op | None:

@@ -13,7 +13,7 @@ from jaxtile.ir.affine import Index, expr
 from jaxtile.ir.builder import Builder
 from jaxtile.ir.control import CHUNKS, For
 from jaxtile.ir.function import Function
-from jaxtile.ir.ops import Op, Origin, substitute
+from jaxtile.ir.ops import Op, substitute
 from jaxtile.ir.structured import Structured
 from jaxtile.ir.tensor import Empty
 from jaxtile.ir.types import F32, Value
@@ -35,7 +35,7 @@ def cut_into_chunks(found: Chunking, size: int, seed: Op, keep: Collection[Value
         if isinstance(step, Op):
             b.ops.append(step)
         else:
-            b.origin = Origin(seed.origin.file, seed.origin.line, kind="chunks")
+            b.origin = replace(seed.origin, kind="chunks", label="", metadata=())
             replaced |= _PassBuilder(found, step, size, keep, checkpoints).emit(b, seed)
     block = substitute(b.block(found.block.args, found.block.yields), replaced)
     return with_block(found.uses, found.block, block)
