@@ -138,9 +138,9 @@ def _cut_in(reshape: Op, value: Value, group: tuple[int, ...]) -> int:
 def _stride(op: Op, axis: int, position: int) -> Ratio:
     """How far one index of the loop `position` goes along the operand's `axis` that it cuts."""
     if isinstance(op, ExpandShape):
-        return math.prod(_length(op.result.shape[n]) for n in op.groups[axis] if n > position)
+        return math.prod(op.result.shape[n] or 1 for n in op.groups[axis] if n > position)
     if isinstance(op, CollapseShape):
-        inner = (_length(op.source.shape[n]) for n in op.groups[position] if n > axis)
+        inner = (op.source.shape[n] or 1 for n in op.groups[position] if n > axis)
         return Fraction(1, math.prod(inner))
     return 1
 
