@@ -36,8 +36,9 @@ def is_users_loop(op: Op) -> bool:
 
 
 def comparison_of(uses: Uses, value: Value) -> Op | None:
-    """An op that compares `value` with elements selected from it."""
-    return next((found.test.owner for found in uses.self_comparisons if value in found.forks), None)
+    """An op that compares `value` with elements selected from it. An unknown op only might."""
+    tests = (found.test.owner for found in uses.self_comparisons if value in found.forks)
+    return next((op for op in tests if not isinstance(op, Opaque)), None)
 
 
 def stacked_row(uses: Uses, loop: Op, value: Value) -> Value | None:

@@ -18,6 +18,7 @@ from jaxtile.report.explaining.findings import ExplainedCall, Findings
 from jaxtile.report.explaining.intermediates import find_intermediates
 from jaxtile.report.explaining.nests import find_nests
 from jaxtile.report.explaining.page import page
+from jaxtile.report.explaining.restructurings import find_restructurings
 from jaxtile.report.subject import Subject
 
 
@@ -72,4 +73,5 @@ def _explained(call: Call, backend: Backend) -> ExplainedCall:
     nests = find_nests(plan)
     by_hand = options.schedule is not None and (options.role == "call") != bool(options.for_grad)
     intermediates = find_intermediates(plan, nests, by_hand)
-    return ExplainedCall(options.role, plan, nests, intermediates, count_flops(plan.after))
+    flops, restructurings = count_flops(plan.after), list(find_restructurings(plan))
+    return ExplainedCall(options.role, plan, nests, intermediates, flops, restructurings)

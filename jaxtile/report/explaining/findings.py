@@ -10,6 +10,7 @@ from jaxtile.memory.estimate import Memory
 from jaxtile.planner import Plan
 from jaxtile.report.explaining.intermediates import Intermediate
 from jaxtile.report.explaining.nests import LoopNest
+from jaxtile.report.explaining.restructurings import Restructured
 from jaxtile.rewrites.driver import Note
 from jaxtile.schedule import Schedule
 from jaxtile.transform.options import Role
@@ -22,6 +23,7 @@ class ExplainedCall:
     nests: list[LoopNest]
     intermediates: list[Intermediate]  # largest first
     flops: float
+    restructurings: Sequence[Restructured] = ()
 
     @property
     def before(self) -> Function:

@@ -32,7 +32,7 @@ class Intermediate:
 
 def find_intermediates(plan: Plan, nests: Sequence[LoopNest], by_hand: bool) -> list[Intermediate]:
     """Largest first. `by_hand` says that the schedule is the user's."""
-    uses = Uses.of(plan.before)
+    uses = Uses.of(plan.restructured)
     roots = {op.origin.label for nest in nests for op in nest.roots}
     tiles: defaultdict[str, list[Value]] = defaultdict(list)
     for op in plan.after.body.walk():

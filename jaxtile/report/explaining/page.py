@@ -37,6 +37,7 @@ from jaxtile.report.display.wording import change, counted, format_flops, how_to
 from jaxtile.report.explaining.findings import ExplainedCall, Findings
 from jaxtile.report.explaining.intermediates import Intermediate
 from jaxtile.report.explaining.nests import LoopNest
+from jaxtile.report.explaining.restructuring_cards import restructuring_card
 from jaxtile.schedule import FuseIntoLoop, InBlocks, KeepApart, Split, Unroll
 from jaxtile.units import format_size, format_type
 
@@ -176,7 +177,7 @@ def _loops(call: ExplainedCall, name: str) -> Iterator[Block]:
     for nest in call.nests:
         places = tuple((kind_of(op), op.origin.place) for op in nest.roots)
         alike[places, tuple(nest.loops), tally(map(kind_of, nest.fused))].append(nest)
-    others = list(_other_steps(call))
+    others = [*map(restructuring_card, call.restructurings), *_other_steps(call)]
     if not alike and not others and not call.plan.saved:
         return
     aside = counted(len(call.nests), "nest")

@@ -74,7 +74,7 @@ class Stages:
             fork
             for forks, between, test in self._comparisons
             if reads_the_copy(test) and not all(map(reads_the_copy, between.values()))
-            for fork in rerun & forks
+            for fork in rerun.intersection(forks.values())
         }
 
 

@@ -14,7 +14,7 @@ from jaxtile.tiling.shifts import find_shift
 class Comparison(NamedTuple):
     """A self-comparison, as the ops of one block see it. None stands for any op outside."""
 
-    forks: set[Op | None]  # that make the values of which both sides must read one copy
+    forks: dict[Value, Op | None]  # of which both sides must read one copy, and their makers
     between: dict[Value, Op | None]  # each value on the way, and the op that makes or carries it
     test: Op | None
 
@@ -30,7 +30,7 @@ def comparisons_in(uses: Uses, block: Block) -> list[Comparison]:
 
     def seen(forks: Collection[Value], between: Collection[Value], test: Op) -> Comparison:
         places = {value: homes.get(value) for value in between}
-        return Comparison(set(map(homes.get, forks)), places, outermost.get(test))
+        return Comparison({value: homes.get(value) for value in forks}, places, outermost.get(test))
 
     found = [seen(each.forks, each.between, each.test.owner) for each in uses.self_comparisons]
     for op in outermost:

@@ -221,7 +221,9 @@ class Chunking:
         for forks, between, test in self._comparisons:
             is_done = test in earlier and test not in ops
             if not is_done and not (test in ops and all(starmap(is_fresh, between.items()))):
-                found |= ops & forks
+                # What is pending is only ever read from the first run.
+                rebuilt = (v for v in forks if not isinstance(self.shares.get(v), Pending))
+                found |= ops.intersection(map(forks.get, rebuilt))
         return found
 
     @cached_property
