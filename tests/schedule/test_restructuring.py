@@ -1,0 +1,169 @@
+"""`Chunk`, `Checkpoint` and `Rematerialize`, by hand: inside their conditions and just outside."""
+
+import re
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+import pytest
+from jax import lax
+
+import jaxtile
+from jaxtile import ScheduleError, ir
+from jaxtile.schedule import Checkpoint, Chunk, Rematerialize, Schedule, Tile
+from tests.nudging import nudged
+from tests.support import assert_same, normal
+
+ROWS, WIDTH = 22, 5
+
+
+def rewritten(fun, args, *steps):
+    """The text of the IR after `steps`, which give the original's results."""
+    assert_same(jaxtile.tile(fun, schedule=steps)(*args), jax.jit(fun)(*args))
+    function = Schedule(steps).apply(jaxtile.make_ir(fun)(*args))
+    ir.verify(function)
+    return str(function)
+
+
+def stepping(step):
+    """`step` takes and gives the rows, and a second carry that has none."""
+
+    def fun(x, w, other):
+        advance = lambda carry, w: (step(jnp.tanh(carry[0] @ w), carry[1]), None)
+        x, other = lax.scan(advance, (jnp.sin(x), other), w)[0]
+        return (x * x).sum(0), other
+
+    return fun
+
+
+ARGS = normal((ROWS, WIDTH), (3, WIDTH, WIDTH), (WIDTH,))
+INDEPENDENT = {
+    "a carry without the axis": lambda x, c: (x + c, jnp.cos(c)),
+    "a sum from a start": lambda x, c: (x, c + x.sum(0)),
+    "a sum with a term of its own": lambda x, c: (x, c / 2 - x.mean(0) + 3),
+    "positions": lambda x, c: (x * jnp.arange(ROWS)[:, None], c),
+    "random bits": lambda x, c: (x + jax.random.uniform(jax.random.key(1), x.shape), c),
+    "a branch": lambda x, c: (lax.cond(c[0] > 0, jnp.sin, jnp.negative, x), -c),
+}
+COUPLED = {
+    "a sum that is read": lambda x, c: (x + c, c + x.sum(0)),
+    "a sum that is squared": lambda x, c: (x, c * c + x.sum(0)),
+    "a maximum": lambda x, c: (x, jnp.maximum(c, x.max(0))),
+    "a roll": lambda x, c: (jnp.roll(x, 1, 0), c),
+    "a branch on all rows": lambda x, c: (lax.cond(x.sum() > 0, jnp.sin, jnp.negative, x), c),
+    "a sum in float16": lambda x, c: (x, c + x.sum(0).astype("float16").astype("float32")),
+    "a print": lambda x, c: (jax.debug.print("{}", c), (x, c))[1],
+}
+
+
+@pytest.mark.parametrize("name", INDEPENDENT)
+def test_a_scan_is_cut_along_independent_rows(name):
+    text = rewritten(stepping(INDEPENDENT[name]), ARGS, Chunk("scan#0", 0, 8))
+    assert "tensor<8x5xf32>" in text and "tensor<6x5xf32>" in text
+    assert not re.search(r"-> \(?tensor<22x5xf32>", text)
+
+
+@pytest.mark.parametrize("name", COUPLED)
+def test_rows_that_are_tied_together_are_not_cut(name):
+    function = jaxtile.make_ir(stepping(COUPLED[name]))(*ARGS)
+    with pytest.raises(ScheduleError, match=r"that axis|float16|an effect"):
+        Chunk("scan#0", 0, 8).apply(function)
+
+
+def halved(x):
+    return lax.while_loop(lambda x: jnp.abs(x).max() > 1, lambda x: x / 2, x * 9)
+
+
+def test_each_chunk_of_a_batched_while_stops_by_itself():
+    text = rewritten(lambda x: jax.vmap(halved)(x).sum(1), ARGS[:1], Chunk("while#0", 0, 11))
+    assert "tensor<11x5xf32>" in text
+
+
+def test_a_while_that_tests_all_its_rows_is_not_cut():
+    with pytest.raises(ScheduleError, match="reduces over that axis"):
+        Chunk("while#0", 0, 11).apply(jaxtile.make_ir(halved)(ARGS[0]))
+
+
+@pytest.mark.parametrize("reverse", [False, True])
+def test_a_scan_is_fused_with_its_user_along_its_own_steps(reverse):
+    def fun(x):
+        ys = lax.scan(lambda c, x: (c / 2 + x, jnp.outer(c, x)), x[0], x, reverse=reverse)[1]
+        return jnp.round(ys).argmax(0), (ys**2).sum(0)
+
+    text = rewritten(fun, ARGS[:1], Chunk("scan#0", 0, 4, result=1))
+    assert "tensor<4x5x5xf32>" in text
+    assert ("tensor<22x5x5xf32>" in text) == reverse  # ties need the rows from first to last
+
+
+def layers(w, x):
+    return (lax.scan(lambda x, w: (x + jnp.tanh(x @ w) @ w, None), x, w)[0] ** 2).mean()
+
+
+def deep(count, dtype=np.float32):
+    w, x = normal((count, WIDTH, WIDTH), (ROWS, WIDTH), dtype=dtype)
+    return w / 8, x
+
+
+@pytest.mark.parametrize("dtype", [np.float32, jnp.bfloat16])
+def test_a_gradient_shares_one_loop_over_chunks(dtype):
+    text = rewritten(jax.value_and_grad(layers), deep(3, dtype), Chunk("scan#0", 0, 11))
+    assert text.count("scf.for") == 3 and "tensor<3x22x5x" not in text
+
+
+@pytest.mark.parametrize("every", [1, 4, 6])
+def test_checkpoints_replace_the_stacks(every):
+    text = rewritten(jax.value_and_grad(layers), deep(13), Checkpoint("scan#0", every))
+    assert text.count(f"tensor.empty() : tensor<{-(-13 // every)}x22x5xf32>") >= 1
+    assert text.count("tensor.empty() : tensor<13x22x5xf32>") == (every == 1)
+
+
+def test_a_kept_product_is_not_run_again():
+    fun, args = jax.value_and_grad(layers), deep(4)
+    steps = (Checkpoint("scan#0", keep=keep) for keep in ([], ["dot_general#0"]))
+    products = [rewritten(fun, args, step).count("linalg.matmul ") for step in steps]
+    assert products[0] == products[1] + 1
+
+
+def test_a_stack_that_meets_its_own_maximum_later_is_not_rebuilt():
+    def fun(x):
+        ys = lax.scan(lambda c, x: (jnp.sin(c) * x,) * 2, x[0], x)[1]
+        return (ys == ys.max(0)).sum(0)
+
+    with pytest.raises(ScheduleError, match="no later loop"):
+        Checkpoint("scan#0", 4).apply(jaxtile.make_ir(fun)(ARGS[0]))
+    with nudged():
+        rewritten(fun, ARGS[:1], Chunk("scan#0", 0, 4, result=1))
+
+
+def test_stages_are_rebuilt_with_their_maxima():
+    def loss(w, x):
+        for layer in w:
+            s = jnp.tanh(x @ layer) * 1.3
+            x = x + s * s.max(0)
+        return jnp.cos(x).sum()
+
+    step = Rematerialize(["dot_general#0", "dot_general#1", "dot_general#2"], "cos#0")
+    with nudged():
+        text = rewritten(jax.value_and_grad(loss), deep(3), step)
+    assert text.count('optimization_barrier"(') == 2 and text.count("linalg.tanh") == 5
+
+
+@pytest.mark.parametrize(
+    ("steps", "message"),
+    [
+        ([Chunk("scan#7", 0, 4)], r"no op has the label 'scan#7'(?s:.*)scan#0"),
+        ([Chunk("scan#0", 2, 4)], "no result 0 with an axis 2"),
+        ([Checkpoint("scan#0", keep=["scan#1"])], "not an op of the body"),
+        ([Rematerialize(["scan#1", "scan#0"], "scan#1")], "not in the order"),
+        ([Tile("dot_general#0", [2]), Chunk("scan#0", 0, 4)], "must come before"),
+    ],
+)
+def test_a_step_that_cannot_apply_says_why(steps, message):
+    with pytest.raises(ScheduleError, match=message):
+        Schedule(steps).apply(jaxtile.make_ir(jax.value_and_grad(layers))(*deep(3)))
+
+
+def test_the_text_of_a_chunked_function_reads_back():
+    fun, args = stepping(INDEPENDENT["a sum from a start"]), ARGS
+    parsed = ir.parse(rewritten(fun, args, Chunk("scan#0", 0, 8)))
+    assert_same(tuple(jaxtile.lower(parsed)(*args)), fun(*args))
