@@ -33,6 +33,7 @@ _WORTH_A_LEVEL = 1.15  # times faster
 _GENTLE_TRIES = ((1 / 16, 0.9), (1 / 16, 0.6), (1 / 64, 0.8))
 _FURTHER_TRIES = ((1 / 16, 0.8), (1 / 4, 0.7), (1 / 4, 0.5), (1 / 4, 0.3))
 _HASTY_THRESHOLDS = 2
+_WASTEFUL = 4  # times the untiled time
 
 
 def search(start: Attempt, aim: int) -> Attempt:
@@ -57,11 +58,12 @@ def _candidates(
     start: Attempt, probes: Callable[[int], Probe], aim: int
 ) -> Iterator[Attempt | None]:
     """Those that fit, or None, in the order of what they are likely to cost."""
-    thorough, hasty, tried = _Search(aim), _Search(aim, most_thresholds=_HASTY_THRESHOLDS), {start}
+    thorough, tried = _Search(aim), {start}
 
     def restructured(
         tries: Sequence[tuple[float, float]], gently: bool
     ) -> Iterator[Attempt | None]:
+        hasty = _Search(aim, most_thresholds=_HASTY_THRESHOLDS, is_thrifty=gently)
         for virtual, stored in tries:
             probe = lightened(probes(round_size(aim * virtual)), int(aim * stored), gently)
             if probe.memory.peak <= aim and probe.attempt not in tried:
@@ -70,8 +72,9 @@ def _candidates(
             elif probe.memory.peak > aim and not gently:
                 return
 
-    yield from map(thorough.fitting_in_one_level, _bases(start, aim))
+    yield from map(_Search(aim, is_thrifty=True).fitting_in_one_level, _bases(start, aim))
     yield from restructured(_GENTLE_TRIES, gently=True)
+    yield from map(thorough.fitting_in_one_level, _bases(start, aim))
     yield from map(thorough.fitting_at_last, _bases(start, aim))
     yield from restructured(_FURTHER_TRIES, gently=False)
 
@@ -102,6 +105,7 @@ class _Search:
     aim: int
     is_asked_for: bool = True  # or else it is not worth a slow search
     most_thresholds: float = math.inf  # whose nests it applies
+    is_thrifty: bool = False  # whether it refuses long families, and nests that repeat much work
 
     def fitting_in_one_level(self, start: Attempt) -> Attempt | None:
         fits_whole = self._fits(start)
@@ -126,6 +130,8 @@ class _Search:
                 break
             if (room := self._room(chooser, threshold, share)) <= 0:
                 continue
+            if self.is_thrifty and chooser.long_families(threshold):
+                break
             needed = chooser.step_bytes(threshold, _STEP_ERROR * self.aim)
             if needed > _STEP_ERROR * self.aim:
                 break  # with more made virtual, a step would have to hold still more
@@ -138,8 +144,13 @@ class _Search:
         """Shrinks the tiles by what the estimate is over, for as long as that can help."""
         before = math.inf
         for _ in range(_TRIES_FOR_EACH_THRESHOLD):
-            attempt = start.with_nests(chosen := start.chooser.choose(threshold, room))
-            if self._fits(attempt):
+            chosen = start.chooser.choose(threshold, room)
+            if (
+                self.is_thrifty
+                and sum(c.seconds - _WASTEFUL * c.untiled_seconds for c in chosen) > 0
+            ):
+                break
+            if self._fits(attempt := start.with_nests(chosen)):
                 return attempt
             peak, tiles = attempt.memory.peak, attempt.tile_bytes
             left = self.aim - (peak - tiles)

@@ -27,7 +27,7 @@ def scanned(layer):
 
 def unrolled(w, x):
     for own in zip(*w):
-        x = normalised(x @ (x.T @ x) / len(x) / 8, own)
+        x = normalised(x, own)
     return (x**2).mean()
 
 
@@ -51,7 +51,7 @@ def restructurings(fun, args, memory):
 
 
 def test_independent_rows_are_cut_and_nothing_is_rebuilt():
-    (step,) = planned(scanned(block), model(6, 2048), 2 * MiB)
+    (step,) = planned(scanned(block), model(6, 4096, 64), 16 * MiB)
     assert isinstance(step, Chunk)
 
 
@@ -62,7 +62,7 @@ def test_layers_that_tie_their_rows_are_rebuilt():
 
 @pytest.mark.skipif(jax.__version_info__ < (0, 11), reason="XLA drops barriers on a CPU")
 def test_unrolled_layers_are_rebuilt_in_stages():
-    (step,) = planned(unrolled, model(10, 512), 2 * MiB)
+    (step,) = planned(unrolled, model(10, 512), MiB)
     assert isinstance(step, Rematerialize)
 
 
@@ -78,17 +78,20 @@ def simulation(speed, start):
     return (lax.scan(step, start, length=1009)[1] ** 2).mean()
 
 
-@pytest.mark.parametrize(("memory", "levels"), [(256 * KiB, 1), (80 * KiB, 2)])
+@pytest.mark.parametrize(("memory", "levels"), [(128 * KiB, 1), (96 * KiB, 2)])
 def test_a_long_scan_has_as_few_levels_of_checkpoints_as_fit(memory, levels):
-    steps = planned(simulation, normal((256,), (256,)), memory)
-    assert [type(step) for step in steps] == [Checkpoint] * levels
+    args = normal((256,), (256,))
+    assert {type(step) for step in planned(simulation, args, memory)} == {Checkpoint}
+    report = jaxtile.explain(jaxtile.tile(jax.value_and_grad(simulation), memory=memory), *args)
+    forward = jaxtile.explain(simulation, *args).untiled_flops
+    assert round((report.flops - report.untiled_flops) / forward) == levels
 
 
 def test_a_backward_call_runs_the_scan_again_and_its_schedule_replays():
     def outputs(w, x):
         return lax.scan(lambda x, w: (block(x, w), None), x, w)[0].sum(1)
 
-    args, memory = model(6, 2048), 2 * MiB
+    args, memory = model(6, 4096, 64), 16 * MiB
     report = jaxtile.explain(jaxtile.tile(outputs, memory=memory), *args, grad=True)
     pasted = eval(repr(report.schedule), vars(schedule))
     assert any(isinstance(step, Chunk) for step in pasted[0].backward)
@@ -104,7 +107,7 @@ def test_explain_says_what_is_kept_and_what_it_costs():
     text = " ".join(str(report).split())
     assert "kept the carry of 24 of its 24 steps" in text
     assert "rebuilt" in text and "tanh" in text
-    assert "costs 13.0 Gflop more flops" in text  # 24 products of 1024 x 256 x 1024, and a little
+    assert "costs 12.9 Gflop more flops" in text  # 24 products of 1024 x 256 x 1024
 
 
 def test_a_histogram_is_cut_through_its_search():

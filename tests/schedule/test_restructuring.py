@@ -165,5 +165,5 @@ def test_a_step_that_cannot_apply_says_why(steps, message):
 
 def test_the_text_of_a_chunked_function_reads_back():
     fun, args = stepping(INDEPENDENT["a sum from a start"]), ARGS
-    parsed = ir.parse(rewritten(fun, args, Chunk("scan#0", 0, 8)))
+    parsed = ir.parse(rewritten(fun, args, Chunk("scan#0", 0, 8)))["fun"]
     assert_same(tuple(jaxtile.lower(parsed)(*args)), fun(*args))

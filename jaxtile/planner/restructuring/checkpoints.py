@@ -45,18 +45,22 @@ def _sized(probe: Probe, loop: For, found: Chunking, aim: int) -> Probe:
     if peak <= aim and step.every == 1:
         candidates = worth_keeping(probe, found.block, _ops_for_stacks(loop, found))
         return probe.then(replace(step, keep=packed(candidates, (aim - peak) / rows.steps)))
-    room = aim - (peak - found.count * carry)
-    levels, chunks = _levels(rows.steps, max(carry, 1), max(row, 1), room)
-    if levels > 2 and (peak < _NEAR * aim or found.count * carry < peak * _LEAST_CARRIED):
+    sizes = rows.steps, max(carry, 1), max(row, 1)
+
+    def saving(carries: float) -> Probe:
+        most = -(-found.count // 2)
+        every = near_divisor(found.count, min(math.ceil(_UPWARDS * found.count / carries), most))
+        return probe.then(replace(step, every=step.every * every))
+
+    if (once := saving(_saved_carries(*sizes, math.inf))).peak_in_chunks_of(label) <= aim:
+        return once
+    if peak < _NEAR * aim or found.count * carry < peak * _LEAST_CARRIED:
         return probe.then(step)  # nests inside the step are likelier to help than another level
-    every = near_divisor(
-        found.count, min(math.ceil(_UPWARDS * found.count / chunks), -(-found.count // 2))
-    )
-    return probe.then(replace(step, every=step.every * every))
+    return saving(_saved_carries(*sizes, aim - (peak - found.count * carry)))
 
 
-def _levels(steps: int, carry: float, row: float, room: float) -> tuple[int, float]:
-    """The fewest levels that fit, and the carries that the outermost saves. Each reruns the scan.
+def _saved_carries(steps: int, carry: float, row: float, room: float) -> float:
+    """For the outermost of the fewest levels that fit. Each level runs the scan once more.
 
     Memory is least when each level holds as many bytes as the rows of the innermost do.
     """
@@ -64,8 +68,8 @@ def _levels(steps: int, carry: float, row: float, room: float) -> tuple[int, flo
         (levels, (steps * row * carry ** (levels - 1)) ** (1 / levels))
         for levels in range(2, _MOST_LEVELS + 1)
     ]
-    levels, share = min(shares, key=lambda pair: max(pair[0] * pair[1], room))
-    return levels, max(share / carry, 2)
+    _, share = min(shares, key=lambda pair: max(pair[0] * pair[1], room))
+    return max(share / carry, 2)
 
 
 def _ops_for_stacks(loop: For, found: Chunking) -> list[Op]:

@@ -15,6 +15,7 @@ from tests.fuzz.programs.check import QUICK_COMPILE, Outcome, _inputs, _transfor
 from tests.nudging import nudged
 
 TRIES = 10
+MOST_OPS = 1200  # many passes repeat a lot of code, which XLA takes minutes to compile
 
 
 def check_steps(case):
@@ -40,8 +41,10 @@ def _random_steps(rng, function, count):
     for _ in range(TRIES):
         if len(steps) < count and (step := _random_step(rng, Uses.of(function))):
             with contextlib.suppress(jaxtile.ScheduleError):
-                function = step.apply(function)
-                steps.append(step)
+                after = step.apply(function)
+                if len(Uses.of(after).ops) < MOST_OPS:
+                    function = after
+                    steps.append(step)
     return steps
 
 
