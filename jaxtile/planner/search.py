@@ -30,7 +30,7 @@ _OUTER_SHARE = 0.5  # of the room, for the outer one of two levels
 _WORTH_A_LEVEL = 1.15  # times faster
 # For each try at restructuring, the share of the aim above which a value is left to nests, and the
 # share that stored values may take.
-_GENTLE_TRIES = ((1 / 16, 0.9), (1 / 16, 0.6), (1 / 64, 0.8))
+_GENTLE_TRIES = ((1 / 16, 0.9), (1 / 16, 0.6), (1 / 64, 0.8), (1 / 4, 0.9))
 _FURTHER_TRIES = ((1 / 16, 0.8), (1 / 4, 0.7), (1 / 4, 0.5), (1 / 4, 0.3))
 _HASTY_THRESHOLDS = 2
 _WASTEFUL = 4  # times the untiled time

@@ -29,12 +29,16 @@ MOST_LISTED = 40
 
 _LOOPS = (For, Forall)
 _SELECTABLE = (Structured, Pad, ExtractSlice, InsertSlice, ExpandShape, CollapseShape, *_LOOPS)
-_LABELLED = (*_SELECTABLE, While, Switch)
+
+
+def has_label(op: Op) -> bool:
+    """Whether `labelled` gives it one of its own."""
+    return isinstance(op, (*_SELECTABLE, While, Switch))
 
 
 def labelled(function: Function) -> Function:
     """`function` with a label of its own, such as "matmul#0", on each op that can be selected."""
-    ops = [op for op in function.body.walk() if isinstance(op, _LABELLED)]
+    ops = list(filter(has_label, function.body.walk()))
     owners = {op.origin.label: op for op in ops}  # an op comes after the helpers made in its name
     labels: dict[Op, str] = {}
     counts: Counter[str] = Counter()
@@ -80,7 +84,7 @@ def _with_labels(block: Block, labels: dict[Op, str]) -> Block:
 
 def with_label(uses: Uses, label: str) -> Op:
     """The one op of that label, which may be a loop or a branch."""
-    ops = [op for op in uses.ops if isinstance(op, _LABELLED)]
+    ops = list(filter(has_label, uses.ops))
     if found := next((op for op in ops if op.origin.label == label), None):
         return found
     choices = sorted((op for op in ops if op.origin.label), key=lambda op: not op.regions)

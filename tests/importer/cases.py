@@ -328,6 +328,9 @@ CASES = {
     ),
     "scan of one step": row(lambda x: lax.scan(lambda c, r: (c + r, c), x[0], x[:1]), X),
     "while": row(lambda x: lax.while_loop(lambda c: c.sum() < 99, lambda c: c + x, x), UNIT),
+    "while with lanes": row(
+        jax.vmap(lambda x: lax.while_loop(lambda c: c.sum() < 99, lambda c: c + x, x)), UNIT
+    ),
     "cond": row(lambda n, x: lax.switch(n, [jnp.sin, jnp.cos, jnp.exp], x), np.int32(7), X),
     "shard_map": row(
         jax.shard_map(lambda x: x - x.sum(0), mesh=mesh(), in_specs=P("i"), out_specs=P("i")), X

@@ -40,7 +40,6 @@ PASSING = {
         lambda x: scatter("scatter_add", (1,), (0,), (0,))(x, ROWS[:, None], x[:3, :2]),
         X,
     ),
-    "while": (jax.vmap(lambda x: lax.while_loop(lambda c: c < 9, lambda c: c + 2, x)), X[0]),
 }
 
 

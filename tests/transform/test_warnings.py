@@ -42,6 +42,7 @@ def halve(x):
 def trajectory(x):
     def step(state, _):
         state = jnp.tanh(state - state.mean())
+        jax.debug.print("{}", state[0, 0])  # which keeps the scan from being cut
         return state, state
 
     return jnp.median(lax.scan(step, x, length=64)[1][:, 0, 0]) + solve(x[:8]).sum()
@@ -69,7 +70,7 @@ def test_a_loop_that_cannot_be_cut_is_the_one_cause():
 
 def test_a_stack_is_blamed_and_a_small_obstacle_is_not():
     (message,) = warnings_of(trajectory, POINTS)
-    assert f"lax.scan at {line_of(trajectory, 5)} could not be cut, and stacks" in message
+    assert f"lax.scan at {line_of(trajectory, 6)} could not be cut, and stacks" in message
     assert f"f32[64,256,4] (256.0 KiB), made at {line_of(trajectory, 2)}" in message
     assert "solve" not in message
 

@@ -17,6 +17,7 @@ from jaxtile.memory.estimate import Memory, estimate_memory
 from jaxtile.planner.attempts import Attempt
 from jaxtile.planner.flops import repeats, tile_flops
 from jaxtile.schedule.restructuring import Restructuring
+from jaxtile.schedule.selectors import has_label
 from jaxtile.tiling.chunks.axis import handed_on
 from jaxtile.tiling.virtual import virtual_ops
 
@@ -69,7 +70,7 @@ class Probe:
             if any(handed_on(moment.op)):
                 held[moment.op] = held.get(moment.op, 0) + moment.inside
         ops = sorted(
-            filter(lambda op: op.origin.label and op.results, held), key=lambda op: -held[op]
+            filter(lambda op: has_label(op) and op.results, held), key=lambda op: -held[op]
         )
         return [(op, max(op.results, key=lambda value: byte_size(value.type))) for op in ops]
 

@@ -81,7 +81,8 @@ def choose_saved(
         return saved
 
     saved = fewest(can_repeat)
-    if may_rerun_loops and held(saved) > budget * _MOST_SAVED:
+    has_policy = bool(asked or how.saved_names)  # what it saves may be made inside a loop
+    if may_rerun_loops and not has_policy and held(saved) > budget * _MOST_SAVED:
         return min(saved, fewest(can_rerun), key=held)
     return saved
 
