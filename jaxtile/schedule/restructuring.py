@@ -9,6 +9,7 @@ from jaxtile.analysis.uses import Uses
 from jaxtile.errors import Declined
 from jaxtile.ir.function import Function
 from jaxtile.ir.ops import Op
+from jaxtile.ir.structured import Structured
 from jaxtile.rewrites.canonical.canonicalize import canonicalize
 from jaxtile.rewrites.restructuring.chunk import cut_into_chunks
 from jaxtile.rewrites.restructuring.stages import Stages, rematerialize
@@ -136,6 +137,8 @@ class Rematerialize(Restructuring):
 def _check_kept(op: Op, among: Sequence[Op], place: str) -> None:
     if op not in among:
         raise Declined(f"{op.origin.label} is not an op of {place}")
+    if not isinstance(op, Structured):
+        raise Declined(f"{op.origin.label} is not a structured op, so it cannot be kept")
 
 
 def _parts(found: Chunking, length: int | None, size: int) -> int:

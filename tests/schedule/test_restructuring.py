@@ -70,6 +70,32 @@ def test_rows_that_are_tied_together_are_not_cut(name):
         Chunk("scan#0", 0, 8).apply(function)
 
 
+def test_a_sum_that_is_handed_to_another_carry_stays_a_sum():
+    def fun(x):
+        step = lambda c, _: ((jnp.sin(c[0]), c[1] + c[0].sum(), c[1]), None)
+        return lax.scan(step, (x, 1.0, 2.0), length=4)[0]
+
+    assert "tensor<8x5xf32>" in rewritten(fun, ARGS[:1], Chunk("scan#0", 0, 8))
+
+
+def test_a_whole_result_of_a_chunked_loop_may_start_a_later_sum():
+    def fun(x, _, w):
+        x, w = lax.scan(lambda c, _: ((jnp.sin(c[0]) * c[1], c[1] / 2), None), (x, w), length=3)[0]
+        last = lax.scan(lambda c, row: (jnp.tanh(c + row), None), w, x)[0]
+        return last, w.at[jnp.arange(ROWS) % WIDTH].add(x[:, 0])
+
+    assert "tensor<8x5xf32>" in rewritten(fun, ARGS, Chunk("scan#0", 0, 8))
+
+
+@pytest.mark.parametrize("step", [Chunk("scan#0", 0, 11, result=1), Checkpoint("scan#0", 11)])
+def test_a_reshape_may_split_the_steps_of_a_scan(step):
+    def loss(x):
+        ys = lax.scan(lambda c, row: (jnp.tanh(c * row),) * 2, x[0], x)[1]
+        return jnp.sin(ys.reshape(2, 11, WIDTH).sum(1)).sum()
+
+    assert "tensor<11x5xf32>" in rewritten(jax.value_and_grad(loss), ARGS[:1], step)
+
+
 def halved(x):
     return lax.while_loop(lambda x: jnp.abs(x).max() > 1, lambda x: x / 2, x * 9)
 
@@ -77,6 +103,12 @@ def halved(x):
 def test_each_chunk_of_a_batched_while_stops_by_itself():
     text = rewritten(lambda x: jax.vmap(halved)(x).sum(1), ARGS[:1], Chunk("while#0", 0, 11))
     assert "tensor<11x5xf32>" in text
+
+
+def test_a_batched_while_runs_inside_a_shard_map():
+    mesh, rows = jax.sharding.Mesh(jax.devices()[:2], ("d",)), jax.P("d")
+    fun = jax.shard_map(jax.vmap(halved), mesh=mesh, in_specs=rows, out_specs=rows)
+    assert_same(jaxtile.tile(fun, schedule=[])(ARGS[0]), fun(ARGS[0]))
 
 
 def test_a_while_that_tests_all_its_rows_is_not_cut():

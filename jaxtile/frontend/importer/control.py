@@ -15,6 +15,7 @@ from jaxtile.frontend.importer.registry import Site, Unsupported, rule, type_of
 from jaxtile.frontend.importer.shapes import scalar, sliced
 from jaxtile.frontend.importer.translate import pass_through
 from jaxtile.frontend.importer.views import View
+from jaxtile.frontend.jaxprs.attachments import has_typed_axes
 from jaxtile.frontend.jaxprs.pinning import is_offloaded
 from jaxtile.frontend.jaxprs.program import array_type, flatten, trace
 from jaxtile.ir.affine import expr
@@ -89,7 +90,7 @@ def _while(
     has_lanes = bool(array_type(open_jaxpr(cond_jaxpr)[0].outvars[0]).shape)
     tested, read = args[:cond_nconsts], args[cond_nconsts : cond_nconsts + body_nconsts]
     if has_lanes:
-        if b.eqn.effects:
+        if b.eqn.effects or has_typed_axes(b.eqn):  # it is traced again, outside its mesh
             raise Unsupported
         cond_jaxpr, body_jaxpr = _lane_by_lane(cond_jaxpr, cond_nconsts, body_jaxpr, body_nconsts)
         read = (*tested, *read)

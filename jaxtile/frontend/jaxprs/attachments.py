@@ -31,6 +31,11 @@ def has_explicit_axes(eqn: JaxprEqn) -> bool:
     return any(aval.sharding.mesh.explicit_axes for aval in _array_types(eqn))
 
 
+def has_typed_axes(eqn: JaxprEqn) -> bool:
+    """Whether its types tell of mesh axes: explicit ones, or those of a `shard_map` around it."""
+    return has_explicit_axes(eqn) or any(t.sharding.mesh.manual_axes for t in _array_types(eqn))
+
+
 def has_special_types(eqn: JaxprEqn) -> bool:
     """Whether an operand or a result has a type that its tiles would not keep."""
     return any(

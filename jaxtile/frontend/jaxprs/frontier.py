@@ -42,7 +42,8 @@ def can_rerun(eqn: JaxprEqn) -> bool:
         return can_repeat(eqn)
     names = (e.primitive.name for jaxpr in jaxprs_in_params(eqn.params) for e in equations(jaxpr))
     return not (
-        eqn.effects or any(n in _NEVER_THE_SAME or n.startswith(_COLLECTIVES) for n in names)
+        eqn.effects
+        or any(n in (*_NEVER_THE_SAME, "ffi_call") or n.startswith(_COLLECTIVES) for n in names)
     )
 
 

@@ -23,11 +23,12 @@ def emit_steps(
     A single step has no loop around it. It takes the values of the body that are `known` as they
     are, and adds the others to them.
     """
-    part, read = chunk.part, {value: chunk.read(value, axis) for value, axis in rows.read.items()}
-    first = part.start if rows.direction > 0 else rows.steps - part.size - part.start
+    read = {value: chunk.read(value, axis) for value, axis in rows.read.items()}
+    start, size = chunk.part.along(rows.steps)
+    first = start if rows.direction > 0 else rows.steps - size - start
 
     def step(b: Builder, trip: Index, carried: Sequence[Value]) -> list[Value]:
-        row = b.sizes([trip if rows.direction > 0 else part.size - 1 - trip])[0]
+        row = b.sizes([trip if rows.direction > 0 else size - 1 - trip])[0]
         mapping = chunk.wholes | read | dict(zip(loop.body.args, [b.index(first + trip), *carried]))
         mapping |= known
         for op in loop.body.ops:
@@ -36,13 +37,13 @@ def emit_steps(
             if isinstance(op, InsertSlice) and op in rows.axes:  # it has only the chunk's rows
                 mapping[op.result] = Value(mapping[op.dest].type)
                 b.ops[-1] = replace(b.ops[-1], results=(mapping[op.result],))
-        if part.size == 1:
+        if size == 1:
             known.update(mapping)
         return [mapping.get(value, value) for value in loop.body.yields]
 
-    if part.size == 1:
+    if size == 1:
         return step(chunk.b, 0, starts)
-    results = chunk.b.loop((0, part.size, 1), starts, lambda b, n, xs: step(b, expr(n), xs))
+    results = chunk.b.loop((0, size, 1), starts, lambda b, n, xs: step(b, expr(n), xs))
     chunk.b.ops[-1] = replace(chunk.b.ops[-1], origin=loop.origin, attributes=loop.attributes)
     return results
 

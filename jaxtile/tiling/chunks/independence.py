@@ -29,7 +29,11 @@ _WIDE_RANGE = {"bfloat16", "float32", "float64", "complex64", "complex128"}
 
 
 def can_repeat(op: Op) -> bool:
-    return not op.has_effects and all(each.name not in _NEVER_THE_SAME for each in op.walk())
+    """An op that hides a jaxpr may hide a callback."""
+    return not op.has_effects and not any(
+        each.name in _NEVER_THE_SAME or "jaxtile.scratch" in dict(each.attributes)
+        for each in op.walk()
+    )
 
 
 class Independence:
@@ -90,11 +94,13 @@ class Independence:
             self._lane_tests.add(
                 self.uses.producer.get(test.source) if isinstance(test, Extract) else None
             )
-        own = {*op.results, *(arg for region in op.regions for arg in region.args)}
         shares: list[Share] = [self._axis.of.get(group[0]) for group in groups]
         while True:
             for group, share in zip(groups, shares):
-                self.shares.update({value: share for value in group if value in own})
+                args = (
+                    group[2:-1] if isinstance(op, For | While) else ()
+                )  # a yield has its own share
+                self.shares.update(dict.fromkeys((group[0], *args), share))
             for inner in (inner for region in op.regions for inner in region.ops):
                 self._visit(inner)
             sums = [any(self.shares.get(value) is SUM for value in group) for group in groups]

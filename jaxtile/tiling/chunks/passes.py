@@ -19,7 +19,7 @@ from jaxtile.ir.control import For
 from jaxtile.ir.ops import Op
 from jaxtile.ir.payloads import combiner_of
 from jaxtile.ir.structured import Structured
-from jaxtile.ir.types import Value, byte_size
+from jaxtile.ir.types import TensorType, Value, byte_size
 from jaxtile.tiling.bounds_inference import describe
 from jaxtile.tiling.chunks.axis import Axis, handed_on
 from jaxtile.tiling.chunks.comparisons import Comparison, comparisons_in
@@ -68,6 +68,10 @@ class Chunking:
         self.members = self._members(op)
 
     def _way(self, op: Op) -> Way:
+        if not all(isinstance(v.type, TensorType) and all(v.shape) for v in op.results):
+            raise Declined(
+                f"{describe(op)} has a result that is not a tensor of known, nonzero size"
+            )
         if isinstance(op, For) and (rows := self.stepwise.get(op)) and not op.has_effects:
             results = (rows.stack_axis(n) for n in range(len(op.results)))
             reads = [(value, rows.read.get(value)) for value in op.body.captures]
@@ -79,16 +83,15 @@ class Chunking:
             raise Declined(f"{describe(op)} cannot be cut along that axis")
         return self.axis.ways[op]
 
-    def _wanted(self, user: Op, value: Value) -> set[Share]:
-        shares = {share for read, share in self.ways[user].reads if read is value}
-        is_start = user in self.stepwise and value in user.operands
-        return shares | {None} if is_start or not shares else shares
-
     def flows(self, value: Value, user: Op) -> bool:
         """Whether a chunk of `user` needs no more of `value` than the same chunk makes."""
         if value not in self.shares or user not in self.ways:
             return False
-        return self.shares[value] is None or self._wanted(user, value) == {self.shares[value]}
+        way, share = self.ways[user], self.shares[value]
+        starts = user.outputs if isinstance(user, Structured) else user.operands
+        if value in starts and (Pending.CARRIED in way.results or user in self.stepwise):
+            return False  # it must exist before the first chunk
+        return share is None or {own for read, own in way.reads if read is value} == {share}
 
     @cached_property
     def _sources(self) -> dict[Op, list[tuple[Value, Op]]]:

@@ -123,9 +123,7 @@ def _outermost(op: ExpandShape | CollapseShape, expanded: Value) -> Iterator[tup
 
 
 def _on_keys(op: Opaque) -> Iterator[Way]:
-    shaped = [value for value in (*op.args, op.result) if value.shape]
-    rank = min((len(value.shape) for value in shaped), default=0)
-    if op.args[0].shape or len(op.args) > 1:
-        for axis in range(rank):
-            if len({value.shape[axis] for value in shaped}) == 1:
-                yield Way(tuple((arg, axis if arg.shape else None) for arg in op.args), (axis,))
+    shaped = [arg for arg in op.args if arg.shape]
+    for axis, lengths in enumerate(zip(*(value.shape for value in (*shaped, op.result)))):
+        if shaped and len(set(lengths)) == 1:
+            yield Way(tuple((arg, axis if arg.shape else None) for arg in op.args), (axis,))
