@@ -33,6 +33,7 @@ _WORTH_A_LEVEL = 1.15  # times faster
 _GENTLE_TRIES = ((1 / 16, 0.9), (1 / 16, 0.6), (1 / 64, 0.8), (1 / 4, 0.9))
 _FURTHER_TRIES = ((1 / 16, 0.8), (1 / 4, 0.7), (1 / 4, 0.5), (1 / 4, 0.3))
 _HASTY_THRESHOLDS = 2
+_MANY_FAMILIES = 16  # above which a hasty search does not try a second level for speed alone
 _WASTEFUL = 4  # times the untiled time
 
 
@@ -163,6 +164,8 @@ class _Search:
     def _faster_in_two_levels(self, start: Attempt, single: Attempt) -> Attempt | None:
         """Where a nest has to keep an axis whole, one inside it may be free to cut that axis."""
         if single is start or not single.chosen:
+            return None
+        if self.most_thresholds < math.inf and len(single.chosen) > _MANY_FAMILIES:
             return None
         room = self.aim * _ROOM - (single.memory.peak - single.tile_bytes)
         found = (
