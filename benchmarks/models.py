@@ -4,6 +4,7 @@ import argparse
 import statistics
 from concurrent.futures.process import BrokenProcessPool
 
+import jax
 from rich.console import Console
 from rich.progress import track
 
@@ -29,7 +30,10 @@ def _count(name: str, tiny: bool) -> Row:
 
 def _time(name: str, tiny: bool, repeats: int) -> Row:
     model = whole_models()[name]("tiny" if tiny else "timed")
-    budget = model.temporary_bytes(HAND)
+    # As at full size: about twice what an expert needs, and twice the arguments at least.
+    budget = 2 * max(
+        model.temporary_bytes(HAND), sum(x.nbytes for x in jax.tree.leaves(model.args))
+    )
     return budget, measure({who: model.contender(who, budget) for who in (HAND, BUDGET)}, repeats)
 
 
@@ -68,12 +72,20 @@ def print_time(results: dict[str, Row], markdown: bool) -> None:
     rows, ratios = [], []
     for name, (budget, row) in results.items():
         hand, tiled = row[HAND], row[BUDGET]
-        sizes = map(mebibytes, (budget, tiled.temporary_bytes))
+        sizes = map(mebibytes, (budget, hand.temporary_bytes, tiled.temporary_bytes))
         times = (cell(figures.seconds, ".3f") for figures in (hand, tiled))
         rows.append([name, *sizes, cell(tiled.error, ".0e"), *times])
         ratios.append(ratio(tiled.seconds, hand.seconds))
-    header = ["model", "by hand, MiB", "jaxtile, MiB", "error", "by hand, s", "jaxtile, s"]
-    title = "Time at sizes that run, with the temporaries of the version by hand as the budget"
+    header = [
+        "model",
+        "budget, MiB",
+        "by hand, MiB",
+        "jaxtile, MiB",
+        "error",
+        "by hand, s",
+        "jaxtile, s",
+    ]
+    title = "Time at sizes that run"
     print_table(title, [*header, "jaxtile / by hand"], _with_mean(rows, ratios), markdown)
     for name, (_, row) in results.items():
         for who in (HAND, BUDGET):
