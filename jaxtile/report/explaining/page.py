@@ -177,7 +177,7 @@ def _loops(call: ExplainedCall, name: str) -> Iterator[Block]:
     for nest in call.nests:
         places = tuple((kind_of(op), op.origin.place) for op in nest.roots)
         alike[places, tuple(nest.loops), tally(map(kind_of, nest.fused))].append(nest)
-    others = [*map(restructuring_card, call.restructurings), *_other_steps(call)]
+    others: list[Block] = [*map(restructuring_card, call.restructurings), *_other_steps(call)]
     if not alike and not others and not call.plan.saved:
         return
     aside = counted(len(call.nests), "nest")

@@ -1,0 +1,148 @@
+"""Looks for the fastest nests whose estimated memory fits an aim.
+
+Values larger than a *threshold* are made virtual. What the stored ones leave of the *aim* is the
+*room* for the tiles of one step. Arithmetic picks out what may fit; only that is rewritten, and
+has its memory estimated.
+"""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+
+from jaxtile.planner.attempts import Attempt
+from jaxtile.planner.choice import Chooser
+
+_ROOM = 0.93  # the share of what is free that tiles are first given
+_STEP_ERROR = 1.25  # how far the arithmetic may overstate a step's bytes
+_STORED_ERROR = 2  # and how many times the room a step may then still fit in
+_TRIES_FOR_EACH_THRESHOLD = 4
+_LEAST_PROGRESS = 0.99  # of the peak before, for smaller tiles to count as helping
+WORTHWHILE = 1.5  # times less memory, for smaller tiles when the aim is missed anyway
+SLACK = 1.3  # times the least memory, that such a plan may take to be faster
+_OUTER_SHARE = 0.5  # of the room, for the outer one of two levels
+_WORTH_A_LEVEL = 1.15  # times faster
+_MANY_FAMILIES = 16  # above which a hasty search does not try a second level for speed alone
+_WASTEFUL = 4  # times the untiled time
+
+
+@dataclass(frozen=True)
+class NestSearch:
+    aim: int
+    is_asked_for: bool = True  # or else it is not worth a slow search
+    most_thresholds: float = math.inf  # whose nests it applies
+    is_thrifty: bool = False  # whether it refuses long families, and nests that repeat much work
+
+    def fitting_in_one_level(self, start: Attempt) -> Attempt | None:
+        fits_whole = self._fits(start)
+        for base in dict.fromkeys((start.unrolled, start)):
+            if fits_whole and (found := self._shrunk(base, None, self.aim)):
+                return found
+            if found := self._in_one_level(base):
+                return self._faster_in_two_levels(base, found) or found
+        return None
+
+    def fitting_at_last(self, start: Attempt) -> Attempt | None:
+        return self.fitting_in_two_levels(start) or self._in_one_level(start, share=1)
+
+    def _fits(self, attempt: Attempt) -> bool:
+        return attempt.memory.peak <= self.aim
+
+    def _in_one_level(self, start: Attempt, share: float = _ROOM) -> Attempt | None:
+        """Makes ever more values virtual, until the rest fit `share` of the aim."""
+        chooser, tried = start.chooser, 0
+        for threshold in self._thresholds(chooser):
+            if tried >= self.most_thresholds:
+                break
+            if (room := self._room(chooser, threshold, share)) <= 0:
+                continue
+            if self.is_thrifty and chooser.long_families(threshold):
+                break
+            needed = chooser.step_bytes(threshold, _STEP_ERROR * self.aim)
+            if needed > _STEP_ERROR * self.aim:
+                break  # with more made virtual, a step would have to hold still more
+            if needed <= _STORED_ERROR * room and (found := self._shrunk(start, threshold, room)):
+                return found
+            tried += 1
+        return None
+
+    def _shrunk(self, start: Attempt, threshold: int | None, room: float) -> Attempt | None:
+        """Shrinks the tiles by what the estimate is over, for as long as that can help."""
+        before = math.inf
+        for _ in range(_TRIES_FOR_EACH_THRESHOLD):
+            chosen = start.chooser.choose(threshold, room)
+            if (
+                self.is_thrifty
+                and sum(c.seconds - _WASTEFUL * c.untiled_seconds for c in chosen) > 0
+            ):
+                break
+            if self._fits(attempt := start.with_nests(chosen)):
+                return attempt
+            peak, tiles = attempt.memory.peak, attempt.tile_bytes
+            left = self.aim - (peak - tiles)
+            if not chosen or left <= 0 or peak > _LEAST_PROGRESS * before:
+                break
+            before = peak
+            room = min(room, max(choice.bytes for choice in chosen)) * left / tiles * _ROOM
+        return None
+
+    def _faster_in_two_levels(self, start: Attempt, single: Attempt) -> Attempt | None:
+        """Where a nest has to keep an axis whole, one inside it may be free to cut that axis."""
+        if single is start or not single.chosen:
+            return None
+        if self.most_thresholds < math.inf and len(single.chosen) > _MANY_FAMILIES:
+            return None
+        room = self.aim * _ROOM - (single.memory.peak - single.tile_bytes)
+        found = (
+            (c, start.chooser.around_inner_nests(c, room, _OUTER_SHARE)) for c in single.chosen
+        )
+        outers = {choice: outer for choice, outer in found if outer is not None}
+        if not outers:
+            return None
+        outer = start.with_nests([outers.get(choice, choice) for choice in single.chosen])
+        both = self._in_one_level(outer)
+        if both is None or both is outer:
+            return None
+        covered = sum(choice.untiled_seconds for choice in both.chosen)
+        inner_work = sum(choice.inner_seconds for choice in outers.values())
+        seconds = sum(choice.seconds for choice in (*outers.values(), *both.chosen))
+        seconds -= min(inner_work, covered)
+        return both if seconds * _WORTH_A_LEVEL < sum(choice.seconds for choice in outers) else None
+
+    def fitting_in_two_levels(self, start: Attempt) -> Attempt | None:
+        """No one nest is enough, so this tiles inside one that stores little enough."""
+        chooser = start.chooser
+        threshold = next((t for t in self._thresholds(chooser) if self._room(chooser, t) > 0), None)
+        if threshold is None or not chooser.may_fit_in_two_levels(
+            threshold, _STEP_ERROR * self.aim
+        ):
+            return None
+        if not self.is_asked_for and chooser.long_families(threshold):
+            return None
+        outer = self.leanest(start)
+        if self._fits(outer):
+            return outer
+        if outer.memory.peak - outer.tile_bytes >= self.aim:
+            outer = start.with_nests(chooser.choose(threshold, 0))
+        return None if outer is start else self._in_one_level(outer)
+
+    def leanest(self, start: Attempt) -> Attempt:
+        """The aim is out of reach, so only a large saving is worth smaller tiles."""
+        chooser, least, best = start.chooser, math.inf, None
+        for threshold in chooser.thresholds:
+            stored, enough = chooser.stored_bytes(threshold), least / WORTHWHILE
+            if stored < enough:
+                if (needed := chooser.step_bytes(threshold, enough - stored)) > least:
+                    break
+                if stored + needed < enough:
+                    least, best = stored + needed, threshold
+        if best is None:
+            return start
+        room = max(self.aim * _ROOM, least * SLACK) - chooser.stored_bytes(best)
+        return start.with_nests(chooser.choose(best, room))
+
+    def _thresholds(self, chooser: Chooser) -> list[int]:
+        return [size for size in chooser.thresholds if size <= self.aim]
+
+    def _room(self, chooser: Chooser, threshold: int, share: float = _ROOM) -> float:
+        return self.aim * share - chooser.stored_bytes(threshold)
