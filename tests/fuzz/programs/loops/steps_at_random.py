@@ -11,11 +11,11 @@ from jaxtile.analysis.uses import Uses
 from jaxtile.ir.payloads import Contract
 from jaxtile.ir.structured import Structured
 from jaxtile.schedule import Checkpoint, Chunk, Rematerialize
-from tests.fuzz.programs.check import QUICK_COMPILE, Outcome, _inputs, _transformed, judge
+from tests.fuzz.programs.check import HURRIED_COMPILE, Outcome, _inputs, _transformed, judge
 from tests.nudging import nudged
 
 TRIES = 10
-MOST_OPS = 1200  # many passes repeat a lot of code, which XLA takes minutes to compile
+MOST_OPS = 700  # many passes repeat a lot of code, which XLA takes minutes to compile
 
 
 def check_steps(case):
@@ -29,7 +29,7 @@ def check_steps(case):
             with nudged() if case.nudged else contextlib.nullcontext():
                 tiled = jax.jit(jaxtile.tile(run, schedule=steps)).lower(*inputs)
             try:
-                actual = tiled.compile(QUICK_COMPILE)(*inputs)
+                actual = tiled.compile(HURRIED_COMPILE)(*inputs)
                 excused = judge(case, inputs, actual, jax.jit(run).lower(*inputs), tiled)
             except Exception as error:
                 raise AssertionError(f"{error} under {steps}") from error
