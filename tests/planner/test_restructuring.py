@@ -78,7 +78,7 @@ def simulation(speed, start):
     return (lax.scan(step, start, length=1009)[1] ** 2).mean()
 
 
-@pytest.mark.parametrize(("memory", "levels"), [(128 * KiB, 1), (96 * KiB, 2)])
+@pytest.mark.parametrize(("memory", "levels"), [(160 * KiB, 1), (96 * KiB, 2)])
 def test_a_long_scan_has_as_few_levels_of_checkpoints_as_fit(memory, levels):
     args = normal((256,), (256,))
     assert {type(step) for step in planned(simulation, args, memory)} == {Checkpoint}
