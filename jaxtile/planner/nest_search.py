@@ -39,6 +39,9 @@ class NestSearch:
             if fits_whole and (found := self._shrunk(base, None, self.aim)):
                 return found
             if found := self._in_one_level(base):
+                waste = sum(c.seconds - _WASTEFUL * c.untiled_seconds for c in found.chosen)
+                if self.is_thrifty and waste > 0:
+                    return None
                 return self._faster_in_two_levels(base, found) or found
         return None
 
@@ -70,13 +73,8 @@ class NestSearch:
         """Shrinks the tiles by what the estimate is over, for as long as that can help."""
         before = math.inf
         for _ in range(_TRIES_FOR_EACH_THRESHOLD):
-            chosen = start.chooser.choose(threshold, room)
-            if (
-                self.is_thrifty
-                and sum(c.seconds - _WASTEFUL * c.untiled_seconds for c in chosen) > 0
-            ):
-                break
-            if self._fits(attempt := start.with_nests(chosen)):
+            attempt = start.with_nests(chosen := start.chooser.choose(threshold, room))
+            if self._fits(attempt):
                 return attempt
             peak, tiles = attempt.memory.peak, attempt.tile_bytes
             left = self.aim - (peak - tiles)
