@@ -15,6 +15,7 @@ Size = int | Value  # an offset, size or stride: static, or an `index` value
 # The scope and the kind of ops that only guard against rounding. They take no number from the
 # labels of the user's ops.
 GUARD = "jaxtile_guard"
+OPTIMIZATION_BARRIER = "jax.optimization_barrier"  # the name of that opaque op
 
 
 @dataclass(frozen=True, slots=True)

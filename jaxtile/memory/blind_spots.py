@@ -5,13 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from jaxtile.ir.function import Function
-from jaxtile.ir.ops import Op, Opaque
+from jaxtile.ir.ops import OPTIMIZATION_BARRIER, Op, Opaque
 from jaxtile.ir.payloads import RaggedContract
 from jaxtile.ir.structured import Structured
 from jaxtile.ir.types import Value, element_bytes, element_count
 from jaxtile.memory.xla_buffers import rearranged_inputs
 
-_BARRIER = "jax.optimization_barrier"
 _WIDENED = 4  # bytes
 _COPIES = 2  # of a value: as it is, and widened or in another layout
 
@@ -22,7 +21,9 @@ def unmodelled_bytes(function: Function) -> int:
     values = [*function.body.args, *(result for op in ops for result in op.results)]
     # XLA may widen every narrow float at the start. It may also drop the barrier of a checkpoint,
     # and so keep what was to be recomputed. At worst, all the values are live at once.
-    outlives = any(map(_is_narrow_float, values)) or any(op.name == _BARRIER for op in ops)
+    outlives = any(map(_is_narrow_float, values)) or any(
+        op.name == OPTIMIZATION_BARRIER for op in ops
+    )
     return outlives * _COPIES * _total(values) + sum(map(expansion_bytes, ops))
 
 
@@ -34,7 +35,7 @@ def expansion_bytes(op: Op) -> int:
     """An op that passes through may pair each element with every other."""
     if isinstance(op, Structured) and isinstance(op.payload, RaggedContract):
         return _total(op.inputs[n] for n in rearranged_inputs(op))  # where it is left to XLA
-    if not isinstance(op, Opaque) or op.regions or op.name == _BARRIER:
+    if not isinstance(op, Opaque) or op.regions or op.name == OPTIMIZATION_BARRIER:
         return 0
     values = [*op.args, *op.results]
     elements = sum(element_count(value.type) for value in values)

@@ -12,7 +12,7 @@ from jaxtile.analysis.uses import Uses
 from jaxtile.ir.control import For, Forall, While
 from jaxtile.ir.function import Function
 from jaxtile.ir.nest import Nest
-from jaxtile.ir.ops import Block, Op, Opaque
+from jaxtile.ir.ops import OPTIMIZATION_BARRIER, Block, Op, Opaque
 from jaxtile.ir.payloads import Scatter
 from jaxtile.ir.scalar import Constant
 from jaxtile.ir.structured import Structured
@@ -235,7 +235,7 @@ class _BlockMemory:
             buffer.last = max(time, self.last_read[result])
             buffer.is_carried |= _is_loop(op)
             self.buffers[result] = buffer
-        if isinstance(op, Opaque) and not op.regions and op.name != "jax.optimization_barrier":
+        if isinstance(op, Opaque) and not op.regions and op.name != OPTIMIZATION_BARRIER:
             scratch += sum(map(self.bytes, op.results))
             scratch += dict(op.attributes).get("jaxtile.scratch", 0)
         return scratch, self.estimator.inside(op)
@@ -257,7 +257,7 @@ class _BlockMemory:
                 return op.inits
             case Structured() | Forall():
                 return op.outputs
-            case Opaque() if op.name == "jax.optimization_barrier":
+            case Opaque() if op.name == OPTIMIZATION_BARRIER:
                 return op.args
         return ()
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from jaxtile.analysis.uses import Uses
 from jaxtile.ir.function import Function
-from jaxtile.ir.ops import Op
+from jaxtile.ir.ops import OPTIMIZATION_BARRIER, Op
 from jaxtile.ir.types import Value, byte_size
 from jaxtile.memory.blind_spots import expansion_bytes
 from jaxtile.memory.estimate import Memory
@@ -108,7 +108,7 @@ class Causes:
     def _blamed(self, value: Value) -> Op | None:
         op = comparison_of(self.uses, value) or obstacle(self.uses, value)
         # A checkpoint's barrier holds what would be kept without it too.
-        is_guard = op and op.name == "jax.optimization_barrier" and not op.origin.call
+        is_guard = op and op.name == OPTIMIZATION_BARRIER and not op.origin.call
         return None if is_guard else op
 
     def _follows(self, value: Value, blamed: Op) -> bool:

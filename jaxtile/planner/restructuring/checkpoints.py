@@ -16,7 +16,6 @@ from jaxtile.planner.restructuring.probe import Probe
 from jaxtile.schedule import Checkpoint
 from jaxtile.tiling.chunks.passes import Chunking, along_steps
 
-_MOST_CULPRITS = 3
 _LEAST_GAIN = 0.9  # of the peak
 _MOST_LEVELS = 5
 _NEAR = 1.3  # times the aim
@@ -25,7 +24,7 @@ _UPWARDS = 1.25  # so that a divisor on either side of the best interval is foun
 
 
 def with_checkpoints(probe: Probe, aim: int) -> Probe | None:
-    for op, _ in probe.culprits[:_MOST_CULPRITS]:
+    for op, _ in probe.culprits:
         with suppress(Declined):
             found = along_steps(probe.uses, op, 0)
             if isinstance(op, For) and any(op in each.rerun for each in found.passes):

@@ -17,7 +17,6 @@ from jaxtile.schedule import Chunk
 from jaxtile.tiling import geometry
 from jaxtile.tiling.chunks.passes import Chunking
 
-_MOST_CULPRITS = 3
 _EFFICIENT = 1.25  # times the time: any more, and rebuilding values is the cheaper way
 _LEAST_GAIN = 0.7  # of the peak
 _SLACK = 1.25  # times the least peak, for larger chunks where the aim is missed anyway
@@ -80,7 +79,7 @@ def near_divisor(count: int, size: int) -> int:
 
 def _cuts(probe: Probe) -> Iterator[_Cut]:
     seen: set[tuple[Value, object]] = set()
-    for op, seed in probe.culprits[:_MOST_CULPRITS]:
+    for op, seed in probe.culprits:
         above = min(probe.above, round_size(byte_size(seed.type) * _FUSED_SHARE))
         for axis, length in enumerate(seed.shape):
             if (seed, axis) in seen or (length or 0) < 2:

@@ -21,7 +21,7 @@ def worth_keeping(probe: Probe, block: Block, rerun: Collection[Op]) -> list[Op]
             is_narrowed = user in rerun and elementwise_name(user) == "convert"
             kept = user if user and is_narrowed and _bytes(user) < _bytes(op) else op
             if 0 < _bytes(kept) <= probe.above and kept.result not in selected:
-                worth[kept] = probe.seconds_of([op]) / _bytes(kept)
+                worth[kept] = probe.seconds_of(op) / _bytes(kept)
     stored_and_read = 2 * probe.attempt.backend.memory_byte
     return sorted((op for op in worth if worth[op] > stored_and_read), key=lambda op: -worth[op])
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -20,6 +19,8 @@ from jaxtile.schedule.restructuring import Restructuring
 from jaxtile.schedule.selectors import has_label
 from jaxtile.tiling.chunks.axis import handed_on
 from jaxtile.tiling.virtual import virtual_ops
+
+_MOST_CULPRITS = 3
 
 
 def round_size(size: float) -> int:
@@ -71,21 +72,19 @@ class Probe:
                 held[moment.op] = held.get(moment.op, 0) + moment.inside
         ops = sorted(
             filter(lambda op: has_label(op) and op.results, held), key=lambda op: -held[op]
-        )
+        )[:_MOST_CULPRITS]
         return [(op, max(op.results, key=lambda value: byte_size(value.type))) for op in ops]
 
     @cached_property
     def seconds(self) -> float:
         """Roughly. It shows what small chunks cost: more steps, each of which reads the weights."""
-        return sum(repeats(self.uses, op) * self.seconds_of([op]) for op in self.uses.ops)
+        return sum(repeats(self.uses, op) * self.seconds_of(op) for op in self.uses.ops)
 
-    def seconds_of(self, ops: Iterable[Op]) -> float:
-        backend, total = self.attempt.backend, 0.0
-        for op in ops:
-            if isinstance(op, Structured) and op not in self.uses.data_free:
-                is_product = isinstance(op.payload, Contract)
-                flops = tile_flops(op, [n or 1 for n in static_shape(op.extents)])
-                moved = sum(byte_size(value.type) for value in op.inputs + op.results)
-                total += flops * (backend.flop if is_product else backend.element) + backend.step
-                total += moved * backend.cached_byte * (1 + is_product)
-        return total
+    def seconds_of(self, op: Op) -> float:
+        if not isinstance(op, Structured) or op in self.uses.data_free:
+            return 0.0
+        backend, is_product = self.attempt.backend, isinstance(op.payload, Contract)
+        flops = tile_flops(op, [n or 1 for n in static_shape(op.extents)])
+        moved = sum(byte_size(value.type) for value in op.inputs + op.results)
+        work = flops * (backend.flop if is_product else backend.element) + backend.step
+        return work + moved * backend.cached_byte * (1 + is_product)

@@ -34,9 +34,10 @@ def in_stages(probe: Probe, aim: int) -> Probe | None:
     turn = next(op for op in reversed(early) if _can_be_named(op))
     labels = [ops[n].origin.label for n in places]
     step = Rematerialize(labels, turn.origin.label, fuse_above=probe.above)
-    least = probe.then(step).memory.peak
+    bare = probe.then(step)
+    least = bare.memory.peak
     if least > aim:
-        return probe.then(step) if least < _LEAST_GAIN * probe.memory.peak else None
+        return bare if least < _LEAST_GAIN * probe.memory.peak else None
     # The room that is left goes to the costliest products, and then to whole stages.
     stages = Stages(probe.uses, [ops[n] for n in places], turn)
     rerun = dict.fromkeys(op for stage in stages.ranges for op in stages.rerun(stage, ()))
@@ -44,7 +45,7 @@ def in_stages(probe: Probe, aim: int) -> Probe | None:
     needed = int(np.searchsorted(held[places], probe.memory.peak - aim))
     fewer = (replace(step, stages=labels[: n + 1]) for n in (needed + 1, 2 * needed + 1))
     options = (probe.then(each) for each in (*fewer, step))
-    return next((p for p in options if p.memory.peak <= aim), probe.then(replace(step, keep=())))
+    return next((p for p in options if p.memory.peak <= aim), bare)
 
 
 def _can_be_named(op: Op) -> bool:

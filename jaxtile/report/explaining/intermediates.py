@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from jaxtile.analysis.uses import Uses
-from jaxtile.ir.ops import Op, Origin
+from jaxtile.ir.ops import OPTIMIZATION_BARRIER, Op, Origin
 from jaxtile.ir.types import TensorType, Type, Value, byte_size
 from jaxtile.memory import xla_buffers
 from jaxtile.planner import Plan
@@ -66,7 +66,7 @@ def _temporaries(uses: Uses) -> Iterator[tuple[Op, Value]]:
         if isinstance(op, xla_buffers.Reshape) and op.result in results:
             results.add(op.source)
     for op in uses.ops:
-        passes_on = isinstance(op, xla_buffers.Reshape) or op.name == "jax.optimization_barrier"
+        passes_on = isinstance(op, xla_buffers.Reshape) or op.name == OPTIMIZATION_BARRIER
         if op not in data_free and not passes_on and op.reads:
             for value in op.results:
                 if isinstance(value.type, TensorType) and value not in results:

@@ -16,12 +16,11 @@ from jaxtile.analysis.uses import Uses
 from jaxtile.errors import Declined
 from jaxtile.ir.builder import Builder
 from jaxtile.ir.function import Function
-from jaxtile.ir.ops import Block, Op, Opaque, clone, substitute
+from jaxtile.ir.ops import OPTIMIZATION_BARRIER, Block, Op, Opaque, clone, substitute
 from jaxtile.ir.types import TensorType, Value, byte_size
 from jaxtile.rewrites.restructuring.blocks import with_block
 from jaxtile.tiling.chunks.comparisons import Comparison, comparisons_in
 from jaxtile.tiling.chunks.independence import can_repeat
-from jaxtile.tiling.chunks.ways import BARRIER
 
 
 class Stages:
@@ -89,7 +88,9 @@ def rematerialize(stages: Stages, keep: Collection[Value], above: int) -> Functi
         if due.get(n):
             b.origin = replace(due[n][0].origin, kind="optimization_barrier", label="")
             held = _held_back(stages, due[n], n, above)
-            barrier = Opaque(BARRIER, tuple(mapping.get(value, value) for value in held))
+            barrier = Opaque(
+                OPTIMIZATION_BARRIER, tuple(mapping.get(value, value) for value in held)
+            )
             mapping.update(
                 zip(held, b.add(barrier, *(v.type for v in held)).results if held else ())
             )

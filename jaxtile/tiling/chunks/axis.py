@@ -8,10 +8,10 @@ from functools import cache, partial
 
 from jaxtile.analysis.uses import Uses
 from jaxtile.ir.control import For, Switch, While
-from jaxtile.ir.ops import Op, Opaque
+from jaxtile.ir.ops import OPTIMIZATION_BARRIER, Op, Opaque
 from jaxtile.ir.types import Value
 from jaxtile.tiling.chunks.rows import Rows, find_rows
-from jaxtile.tiling.chunks.ways import BARRIER, Way, ways_to_cut
+from jaxtile.tiling.chunks.ways import Way, ways_to_cut
 
 
 def handed_on(op: Op) -> Iterator[tuple[Value, ...]]:
@@ -23,7 +23,7 @@ def handed_on(op: Op) -> Iterator[tuple[Value, ...]]:
             yield from zip(op.results, op.inits, op.condition.args, op.body.args, op.body.yields)
         case Switch():
             yield from zip(op.results, *(branch.yields for branch in op.branches))
-        case Opaque() if op.name == BARRIER:
+        case Opaque() if op.name == OPTIMIZATION_BARRIER:
             yield from zip(op.results, op.args)
 
 
@@ -42,9 +42,9 @@ class Axis:
         self.outermost = {inner: op for op in self.block.ops for inner in op.walk()}
         self.rows = cache(partial(find_rows, uses))
         self._groups: defaultdict[Value, list[tuple[Op, tuple[Value, ...]]]] = defaultdict(list)
-        self.owners: dict[Value, Op] = {}  # of the arguments of regions
+        self._region_args: set[Value] = set()
         for inner in self.outermost:
-            self.owners.update({arg: inner for region in inner.regions for arg in region.args})
+            self._region_args.update(arg for region in inner.regions for arg in region.args)
             for group in handed_on(inner):
                 for value in group:
                     self._groups[value].append((inner, group))
@@ -56,7 +56,11 @@ class Axis:
     def _reach(self, value: Value, axis: object) -> None:
         maker = self.uses.producer.get(value)
         is_own = maker in self.outermost and maker not in self.uses.data_free
-        if isinstance(axis, int) and value not in self.of and (is_own or value in self.owners):
+        if (
+            isinstance(axis, int)
+            and value not in self.of
+            and (is_own or value in self._region_args)
+        ):
             self.of[value] = axis
             self._waiting.append(value)
 

@@ -33,7 +33,6 @@ class Pending(Enum):
 # What a chunk has of a value: its part along this axis, all of it (None), or something pending.
 Share = int | Pending | None
 
-BARRIER = "jax.optimization_barrier"
 # These treat each index of their operand's axes alone, and keep those axes first. Threefry gives
 # the same bits however the keys are batched, which other generators do not.
 _ON_KEYS = {f"jax.random_{name}" for name in ("wrap", "unwrap", "split", "fold_in", "seed")}
