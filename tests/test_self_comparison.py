@@ -158,6 +158,21 @@ def carried_out_of_a_scan(x, y):
     return lax.scan(step, x, length=2)[0]
 
 
+@pytest.mark.slow
+def test_a_custom_rule_in_a_scan_is_cut_with_the_scan():
+    tiled = with_gradient(jaxtile.tile(carried_out_of_a_scan, memory=BUDGET))
+    assert_tiled(tiled, with_gradient(carried_out_of_a_scan), POINTS, BUDGET)
+
+
+def mixed_in_a_scan(x, y):
+    """Each step reads every row of the last, so the scan cannot be cut by rows."""
+
+    def step(c, _):
+        return c - c.mean(0) + row_max(scores(c, y))[:, None], None
+
+    return lax.scan(step, x, length=2)[0]
+
+
 def compared_in_a_scan(x, y):
     s = scores(x, y)
     top = s.max()
@@ -169,7 +184,7 @@ def compared_in_a_scan(x, y):
     [
         (lambda x, y: ((s := scores(x[:253], y)) >= s.T).sum(1), lambda fun: fun),
         (compared_in_a_scan, lambda fun: fun),
-        (carried_out_of_a_scan, with_gradient),
+        (mixed_in_a_scan, with_gradient),
     ],
     ids=["transpose", "scan", "custom_rule_in_a_scan"],
 )

@@ -32,7 +32,8 @@ def placed(mesh, *specs_and_shapes):
 
 
 def loss(x, y):
-    return jnp.sin(jax.nn.logsumexp(x @ y.T, axis=-1)).sum()
+    # A mean, since the cosine in `with_gradient` would magnify the last bit of a large sum.
+    return jnp.sin(jax.nn.logsumexp(x @ y.T, axis=-1)).mean()
 
 
 def attend(x, y):
