@@ -2,30 +2,40 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import jax
 
+from jaxtile.backends.absent_gpus import CARDS, card_named
 from jaxtile.backends.accelerators import gpu, tpu
 from jaxtile.backends.backend import Backend
 from jaxtile.backends.cpu import cpu
+from jaxtile.backends.device_memory import memory_of
 
 __all__ = ["PLATFORMS", "Backend", "backend_for", "backend_for_lowering"]
 
-_BACKENDS = {"cpu": cpu, "cuda": gpu, "rocm": gpu, "tpu": tpu}
+_ACCELERATORS = {"cuda": gpu, "rocm": gpu, "tpu": tpu}
 _ALIASES = {"gpu": "cuda"}
-PLATFORMS = tuple(_BACKENDS)
+PLATFORMS = ("cpu", *_ACCELERATORS)
 
 
 def backend_for(platform: str | None = None) -> Backend:
-    """For a platform that a user names, present or not. By default, the one being traced for."""
+    """For a platform or a card that a user names, present or not; else the one being traced for."""
+    if isinstance(platform, str) and (card := card_named(platform)):
+        return backend_for_lowering("cuda", jax.sharding.AbstractDevice(card.kind, None, "cuda"))
     if platform is not None and platform not in (*PLATFORMS, *_ALIASES):
-        names = ", ".join((*PLATFORMS, *_ALIASES))
-        raise ValueError(f"platform must be one of {names}; got {platform!r}")
+        names, cards = ", ".join((*PLATFORMS, *_ALIASES)), ", ".join(CARDS)
+        raise ValueError(f"platform must be one of {names}, or a GPU: {cards}; got {platform!r}")
+    if platform is not None:
+        return backend_for_lowering(_ALIASES.get(platform, platform))
     described = jax.sharding.get_abstract_mesh().abstract_device
     device = described or jax.config.jax_default_device  # type: ignore[attr-defined]
-    platform = platform or getattr(device, "platform", device) or jax.default_backend()
-    return backend_for_lowering(_ALIASES.get(platform, platform))
+    name = getattr(device, "platform", device) or jax.default_backend()
+    return backend_for_lowering(_ALIASES.get(name, name), None if device == name else device)
 
 
-def backend_for_lowering(platform: str) -> Backend:
+def backend_for_lowering(platform: str, device: Any = None) -> Backend:
     """A platform that a plugin adds is planned for as a GPU is."""
-    return _BACKENDS.get(platform, gpu)(platform)
+    if platform == "cpu":
+        return cpu(platform)
+    return _ACCELERATORS.get(platform, gpu)(platform, memory_of(device))

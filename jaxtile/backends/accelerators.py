@@ -4,19 +4,16 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-import jax
-
 from jaxtile.backends.backend import Backend
-from jaxtile.units import GiB, MiB
+from jaxtile.backends.device_memory import DeviceMemory
+from jaxtile.units import MiB
 
-_ASSUMED_MEMORY = 16 * GiB  # of a device that is not present
 
-
-def gpu(platform: str) -> Backend:
-    stats = jax.local_devices()[0].memory_stats() or {}
+def gpu(platform: str, memory: DeviceMemory) -> Backend:
     return Backend(
         platform,
-        memory=stats.get("bytes_limit", _ASSUMED_MEMORY),
+        memory=memory.limit,
+        in_use=memory.in_use,
         default_share=0.8,
         cache=32 * MiB,
         flop=1 / 100e12,
@@ -36,5 +33,5 @@ def gpu(platform: str) -> Backend:
     )
 
 
-def tpu(platform: str) -> Backend:
-    return replace(gpu(platform), alignment=256, divisor_alignment=256)
+def tpu(platform: str, memory: DeviceMemory) -> Backend:
+    return replace(gpu(platform, memory), alignment=256, divisor_alignment=256)

@@ -16,6 +16,7 @@ class Backend:
 
     # Limits, in bytes.
     memory: int  # for arguments, results and temporaries together
+    in_use: int  # of that, by arrays that exist as the plan is made
     default_share: float  # of what arguments and results leave free, as the default budget
     cache: int
 

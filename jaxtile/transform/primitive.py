@@ -92,13 +92,12 @@ def _abstract(*_: Any, jaxpr: core.Jaxpr, options: Options) -> Any:
 
 
 def _lower(platform: str | None, ctx: Any, *args: Any, jaxpr: core.Jaxpr, options: Options) -> Any:
-    backend = backend_for_lowering(platform or ctx.module_context.platforms[0])
+    placement = Placement(ctx, args, platform or ctx.module_context.platforms[0])
+    backend = backend_for_lowering(placement.platform, next(iter(placement.targets), None))
 
     def tiled(*arrays: Any) -> list[Any]:
         with jax.disable_jit(False), plain_scans():
-            return run_tiled(
-                jaxpr, options, backend, Placement(ctx, args, backend.platform), arrays
-            )
+            return run_tiled(jaxpr, options, backend, placement, arrays)
 
     with collector_paused():
         return mlir.lower_fun(tiled, multiple_results=True)(ctx, *args)

@@ -39,6 +39,7 @@ def cpu(platform: str) -> Backend:
     return _Cpu(
         platform,
         memory=host_memory.total_bytes() or _ASSUMED_MEMORY,
+        in_use=0,  # the share allows for it
         default_share=0.5,  # other programs need some too
         cache=12 * MiB,
         flop=1 / 200e9,

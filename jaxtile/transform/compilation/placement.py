@@ -12,6 +12,7 @@ import jax
 import numpy as np
 from jax.sharding import AbstractMesh, AxisType, Mesh, NamedSharding, PartitionSpec
 
+from jaxtile.backends.absent_gpus import is_absent
 from jaxtile.lowering.arrays import varied, varying_axes
 from jaxtile.transform.compilation.meshes import device_count
 
@@ -36,22 +37,31 @@ class Placement:
         return self.devices == 1 and jax.sharding.get_abstract_mesh().empty
 
     @property
+    def targets(self) -> list[Any]:
+        """The devices that the program could be compiled for, whether or not they are present."""
+        client = self.ctx.module_context.backend
+        described = [device for device in client.devices() if is_absent(device)] if client else []
+        is_theirs = described and self.platform in client.platform_version.lower()
+        return described if is_theirs else _devices_of(self.platform)
+
+    @property
     def has_compiler(self) -> bool:
         """An export may be for a platform, or for more devices, than this process has."""
         mesh = self._mesh()
-        return len(_devices_of(self.platform)) >= (1 if mesh is None else mesh.size)
+        return len(self.targets) >= (1 if mesh is None else mesh.size)
 
     def lowered_alone(self, run: Run, name: str) -> Any:
         """`run` as a program of its own, on the same mesh."""
         mesh, avals = self._mesh(), self.ctx.avals_in
         if mesh is None:
-            with jax.default_device(jax.local_devices(backend=self.platform)[0]):
+            with jax.default_device(self.targets[0]):
                 return _jitted(run, name).trace(*avals).lower()
         if self._manual_axes:
             return self._lowered_on_each_device(run, name, mesh)
-        # `jax.set_mesh` has chosen the devices, or else any will do.
-        if jax.sharding.get_abstract_mesh().empty:
-            devices = np.array(_devices_of(self.platform)[: mesh.size]).reshape(mesh.axis_sizes)
+        with jax.core.eval_context():
+            is_chosen = not jax.sharding.get_mesh().empty  # by `jax.set_mesh`
+        if not is_chosen:  # so any devices will do
+            devices = np.array(self.targets[: mesh.size]).reshape(mesh.axis_sizes)
             mesh = Mesh(devices, mesh.axis_names, mesh.axis_types)
         args = [
             _struct(aval, aval.shape, mesh, aval.sharding.spec if spec is None else spec)

@@ -40,11 +40,13 @@ def saved_values(jaxpr: core.Jaxpr) -> list[core.Var]:
 
 
 def budget_of(jaxpr: core.Jaxpr, options: Options, backend: Backend) -> int:
-    """Without a budget from the user, it is most of what arguments and results leave free."""
+    """Unless the user gave one, it is most of what arguments, results and other arrays leave."""
     if options.memory is not None:
         return options.memory
-    free = backend.memory - sum(map(size_of, [*jaxpr.invars, *jaxpr.outvars]))
-    return int(max(free * backend.default_share, backend.memory * _LEAST_DEFAULT))
+    arguments, results = (sum(map(size_of, atoms)) for atoms in (jaxpr.invars, jaxpr.outvars))
+    others = max(backend.in_use - arguments, 0)  # the arguments are usually among what is in use
+    memory = max(backend.memory - others, _SMALLEST_AIM)
+    return int(max((memory - arguments - results) * backend.default_share, memory * _LEAST_DEFAULT))
 
 
 def _inherited_aim(jaxpr: core.Jaxpr, options: Options) -> int | None:
