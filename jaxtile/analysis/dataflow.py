@@ -21,6 +21,7 @@ from jaxtile.ir.payloads import (
     RaggedContract,
     Reduce,
     Scatter,
+    Softmax,
     TopK,
 )
 from jaxtile.ir.scalars.recognition import accumulation
@@ -125,7 +126,7 @@ class _Reader:
                 self._apply(name, op.inputs, op)
             case Reduce(combiner) if combiner in _REDUCTIONS:
                 self._apply(_REDUCTIONS[combiner], [op.inputs[0], *op.outputs], op)
-            case Reduce():
+            case Reduce() | Softmax():
                 self._apply("reduce_sum", op.inputs[:1], op)
             case Contract() if distinct and len({frozenset(m.results) for m in op.input_maps}) == 1:
                 self._apply(INNER_PRODUCT, op.inputs, op)

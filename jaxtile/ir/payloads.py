@@ -131,6 +131,13 @@ class RandomBits:
 
 
 @dataclass(frozen=True, slots=True)
+class Softmax:
+    """out = exp(in) / the sum of exp(in) along `loop`, which it needs whole."""
+
+    loop: int
+
+
+@dataclass(frozen=True, slots=True)
 class Kernel:
     """A JAX primitive, such as sort, mapped over the first `batch` loops. It needs the rest whole.
 
@@ -162,6 +169,7 @@ Payload = (
     | Gather
     | Scatter
     | RandomBits
+    | Softmax
     | Kernel
     | Body
 )

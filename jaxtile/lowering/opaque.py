@@ -10,7 +10,7 @@ import jax
 from jaxtile.frontend.jaxprs.bodies import bodies_of, with_bodies
 from jaxtile.frontend.jaxprs.program import trace
 from jaxtile.frontend.jaxprs.retyping import retyped
-from jaxtile.ir.ops import Block, Opaque
+from jaxtile.ir.ops import DECLARED_CALL, Block, Opaque
 from jaxtile.lowering.arrays import primitive_named, varied, varying_axes
 from jaxtile.lowering.faults import fault
 from jaxtile.lowering.index_width import as_traced
@@ -77,6 +77,8 @@ def _shard_map(op: Opaque, args: Sequence[Any], run: Run) -> Sequence[Any]:
 
 def _bind_parsed(op: Opaque, args: Sequence[Any]) -> Sequence[Any]:
     dialect, _, name = op.name.partition(".")
+    if op.name == DECLARED_CALL:
+        raise fault(op, f"cannot run @{dict(op.params)['callee']}, which has no body")
     if dialect != "jax" or op.bodies:
         raise fault(op, "has no counterpart in JAX")
     primitive, params = primitive_named(name), concrete_params(op.name, op.params, op.origin)

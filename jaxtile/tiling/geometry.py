@@ -13,7 +13,7 @@ from typing import Any
 from jaxtile.ir.affine import Index, IndexingMap, Loop, as_index, extent, largest_value, leaves
 from jaxtile.ir.destinations import result_sizes
 from jaxtile.ir.ops import Op
-from jaxtile.ir.payloads import Gather, Kernel, RaggedContract, Scatter, TopK
+from jaxtile.ir.payloads import Gather, Kernel, RaggedContract, Scatter, Softmax, TopK
 from jaxtile.ir.structured import Structured
 from jaxtile.ir.tensor import (
     CollapseShape,
@@ -68,6 +68,8 @@ def uncuttable_loops(op: Op) -> dict[int, str]:
     if isinstance(op.payload, Kernel):
         core = range(op.payload.batch, len(op.iterators))
         found |= dict.fromkeys(core, f"{op.payload.name} needs that axis whole")
+    if isinstance(op.payload, Softmax):
+        found[op.payload.loop] = "softmax needs that axis whole"
     if isinstance(op.payload, TopK):
         found[len(op.iterators) - 2] = "top_k makes all its ranks together"
     if isinstance(op.payload, RaggedContract):

@@ -7,7 +7,7 @@ import time
 import numpy as np
 import pytest
 
-from jaxtile import ParseError, VerifyError
+from jaxtile import LoweringError, ParseError, VerifyError
 from jaxtile.ir import parse
 from jaxtile.ir.text.reading import source
 from jaxtile.lowering import lower
@@ -106,6 +106,15 @@ def test_texts_that_were_printed_apart_can_be_joined():
         ("%y = affine.apply affine_map<(i) -> (j)>(%n)", 38, "j is not a dimension"),
         ("call @main(%x, %f, %n) : (tensor<4xf32>, f32, index) -> ()", 6, "calls itself"),
         ('%y = "arith.negf"(%f) : (f32) -> f32', 6, "not read in generic form"),
+        ('%y = "a.b"(%f) <{c = 1}> : (f32) -> f32', 16, "the generic op form is not supported"),
+        ("%y = linalg.pack %x inner_dims_pos = [0]", 6, "unknown op linalg.pack"),
+        ("%y = linalg.matmull ins(%x)", 6, "did you mean linalg.matmul?"),
+        ("%y = tensor.empty() : tensor<4xf32, #a.b<{m = (i) -> (i)}>>", 37, "encoding is not"),
+        ("%y = tensor.empty() : tensor<*xf32>", 30, "unranked types are not supported"),
+        ("%y = arith.constant dense<1> : vector<4xi32>", 32, "vector types are not supported"),
+        ("%y = arith.negf %f : memref<4xf32, 3>", 36, "a memory space"),
+        ("%y = arith.negf %f : !llvm.ptr<1>", 32, "the type !llvm.ptr is not supported"),
+        ("%y = arith.negf %f : f32 ^next:", 26, "more than one block"),
         ("%y = __import__('os').getcwd()", 6, "unexpected '__import__'"),
     ],
 )
@@ -113,6 +122,21 @@ def test_a_parse_error_gives_its_place(line, column, message):
     with pytest.raises(ParseError, match=re.escape(message)) as caught:
         parse(in_function(line))
     assert (caught.value.line, caught.value.column, caught.value.text) == (2, column, line)
+
+
+def test_a_module_in_generic_form_is_refused_by_name():
+    with pytest.raises(ParseError, match=r"builtin\.module is not read in generic form"):
+        parse('"builtin.module"() ({}) : () -> ()')
+
+
+def test_a_call_to_a_declared_function_stays_a_call():
+    text = str(parse(SAMPLES["foreign"]))
+    assert text.startswith("func.func private @log(tensor<4xf32>) -> ()\n")
+    assert "func.call @log(" in text
+    assert str(parse(text + text.replace("@main", "@other"))).count("private @log") == 1
+    declared = "func.func private @far(f32)\n" + in_function("call @far(%f) : (f32) -> ()")
+    with pytest.raises(LoweringError, match="cannot run @far, which has no body"):
+        lower(parse(declared)["main"])(np.zeros(4, "f"), 1.0, 1)
 
 
 def test_a_value_is_not_visible_outside_its_region():

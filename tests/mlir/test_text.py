@@ -1,8 +1,12 @@
 """MLIR accepts the text, prints what the parser can read, and computes what JAX computes."""
 
+import re
+from contextlib import suppress
+
 import numpy as np
 import pytest
 
+from jaxtile.errors import Declined
 from jaxtile.ir import DTYPES, Builder, Function, TensorType, Value, named, parse
 from jaxtile.ir.structured import Structured
 from jaxtile.ir.types import F32
@@ -37,26 +41,27 @@ def test_a_printed_payload_computes_in_mlir_what_it_does_in_jax(name):
     assert_results(mlir_run(function, args), expected)
 
 
+def _named_op(b, name):
+    """`name` on new operands with `?` extents, with distinct steps if it takes any."""
+    windows = re.search(r"(\d)d_n|pooling_nc?(d?h?w)", name)
+    count = 0 if not windows else int(windows[1] or len(windows[2]))
+    options = {"strides": [2, 3, 5][:count], "dilations": [4, 6, 7][:count]} if count else {}
+    options |= {"permutation": [2, 0, 1], "dimensions": [1]}
+    source = F32 if name == "linalg.fill" else TensorType((None,) * 3, F32)
+    for inputs in (1, 2):
+        with suppress(Declined):
+            maps = named.define(
+                name, [*[source] * inputs, TensorType((None,) * 3, F32)], options
+            ).maps
+    *inputs, output = (Value(TensorType((None,) * len(m.results), F32)) for m in maps)
+    return named.build(b, name, [Value(F32)] if source == F32 else inputs, output, **options)
+
+
 def test_named_ops_have_the_maps_that_mlir_gives_them():
-    options = {
-        "linalg.transpose": {"permutation": [2, 0, 1]},
-        "linalg.broadcast": {"dimensions": [1]},
-        "linalg.conv_1d_nwc_wcf": {"strides": [2], "dilations": [3]},
-        "linalg.conv_2d_nhwc_hwcf": {"strides": [2, 3], "dilations": [4, 5]},
-        "linalg.conv_2d_nchw_fchw": {"strides": [2, 3], "dilations": [4, 5]},
-    }
-    b, args, ops = Builder(), [], []
-    for name in named.NAMES:
-        given = options.get(name, {})
-        types = [F32 if name == "linalg.fill" else TensorType((), F32)]
-        types += [TensorType((), F32)] * (named.input_count(name) - 1)
-        maps = named.define(name, [*types, TensorType((None,) * 3, F32)], given).maps
-        types = [TensorType((None,) * len(indexing.results), F32) for indexing in maps]
-        *inputs, output = operands = [
-            Value(F32 if name == "linalg.fill" and not t.shape else t) for t in types
-        ]
-        args += operands
-        ops.append(named.build(b, name, inputs, output, **given))
+    others = ["map", "reduce", "softmax", "contract", "elementwise", "select", "div_unsigned"]
+    b = Builder()
+    ops = [_named_op(b, name) for name in named.NAMES if name.removeprefix("linalg.") not in others]
+    args = [value for op in ops for value in op.operands]
     text = str(Function("main", b.block(args, [op.result for op in ops])))
     generalised = parse(mlir_opt(text, "--linalg-generalize-named-ops"))["main"]
     found = [op for op in generalised.walk() if isinstance(op, Structured)]

@@ -21,6 +21,7 @@ from jaxtile.ir.payloads import (
     RandomBits,
     Reduce,
     Scatter,
+    Softmax,
     TopK,
 )
 from jaxtile.ir.structured import Structured
@@ -139,6 +140,8 @@ def _check_payload(op: Structured) -> None:
             fits = counts == (2, 1) and len(strides) == loops
         case Gather(indexed) | Scatter(_, indexed):
             fits = counts == (1 + len(indexed), 1) and all(0 <= n < loops for n in indexed)
+        case Softmax():
+            fits = op.name != named.GENERIC  # no region says the same
         case Kernel(_, batch):
             fits = 0 <= batch <= loops
         case _:

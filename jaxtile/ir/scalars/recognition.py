@@ -32,10 +32,10 @@ def raise_body(op: Structured) -> Structured:
     dtypes = [value.dtype for value in op.inputs + op.outputs]
     if len(block.ops) > _LONGEST_RAISED or not all(_widens(d, dtypes[-1]) for d in dtypes):
         return op
-    formula = _formula(block)
+    formula = formula_of(block)
     for payload in _candidates(op):
         expected = expand(payload, dtypes, len(op.inputs))
-        if formula is not None and expected is not None and _formula(expected) == formula:
+        if formula is not None and expected is not None and formula_of(expected) == formula:
             others = tuple(item for item in op.attributes if item[0] != PRECISION)
             return replace(op, payload=payload, attributes=others)
     return op
@@ -58,7 +58,7 @@ def _widens(source: DType, target: DType) -> bool:
     return source == target or part_of(source).bits < part_of(target).bits
 
 
-def _formula(block: Block) -> Hashable | None:
+def formula_of(block: Block) -> Hashable | None:
     """What the block yields, as a tree over its arguments that ignores the order of ops."""
     trees: dict[Value, Hashable] = {arg: position for position, arg in enumerate(block.args)}
     for op in block.ops:

@@ -6,8 +6,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
-from jaxtile.ir.ops import Size
-from jaxtile.ir.text.literals import type_text
+from jaxtile.ir.ops import Op, Size
+from jaxtile.ir.payloads import Params
+from jaxtile.ir.text.literals import dictionary_text, type_text
 from jaxtile.ir.types import Value
 
 LOOP_LETTERS = "ijklmnopqr"
@@ -15,6 +16,20 @@ LOOP_LETTERS = "ijklmnopqr"
 
 def types_of(values: Iterable[Value]) -> str:
     return ", ".join(type_text(value.type) for value in values)
+
+
+def arrow_text(results: Sequence[Value]) -> str:
+    if len(results) == 1:
+        return f" -> {types_of(results)}"
+    return f" -> ({types_of(results)})" if results else ""
+
+
+def signature_text(op: Op) -> str:
+    return f"({types_of(op.operands)}){arrow_text(op.results) or ' -> ()'}"
+
+
+def attributes_text(params: Params) -> str:
+    return f" {dictionary_text(params)}" if params else ""
 
 
 class Names:

@@ -6,16 +6,19 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
-from lark import Lark, UnexpectedInput
+from lark import Lark, Token, UnexpectedInput
 
 from jaxtile.errors import ParseError
 from jaxtile.ir.checks.verifier import verify
 from jaxtile.ir.function import Module
-from jaxtile.ir.text.reading import control_ops, plain_ops, structured_ops  # noqa: F401 (they register)
+from jaxtile.ir.named import NAMES
+from jaxtile.ir.text.reading import built_tensors, control_ops, plain_ops, structured_ops  # noqa: F401
 from jaxtile.ir.text.reading.reader import Reader, symbol_name
 from jaxtile.ir.text.reading.source import Node, Source
+from jaxtile.ir.text.reading.unsupported import unknown_op, unsupported_at
 
 _WORD = re.compile(r"[%@#!^]?[\w$.]{1,60}|->|\S")
+_ITEMS = {"SCALAR_OP", "MODULE"}  # one of these is expected wherever an op may start
 _MOST_CHOICES = 6  # that a message lists
 _TERMINALS = {
     "VALUE": "a value",
@@ -31,6 +34,10 @@ _TERMINALS = {
 }
 
 
+class _UnknownOpError(Exception):
+    """Raised as the op's name is read, since what follows may have any syntax."""
+
+
 def parse_module(text: str, file: str) -> Module:
     source = Source(text, file)
     source.check_brackets()
@@ -38,14 +45,18 @@ def parse_module(text: str, file: str) -> Module:
         tree = _parser().parse(source.text)
     except UnexpectedInput as error:
         raise _syntax_error(source, error) from None
+    except _UnknownOpError as error:
+        raise source.error(error.args[0], unknown_op(error.args[0])) from None
     functions: dict[str, Node] = {}
+    # Texts that were printed apart and joined repeat their aliases and declarations.
     for item in _items(tree):
         name = item.children[0]
         if item.data == "alias":
-            # Texts that were printed apart and joined repeat their aliases.
             if source.aliases.setdefault(str(name), item.children[1]) != item.children[1]:
                 raise source.error(name, f"{name} is already defined")
-        elif functions.setdefault(symbol_name(name), item) is not item:
+            continue
+        first, has_body = functions.setdefault(symbol_name(name), item), item.children[-2]
+        if first is not item and (has_body or first != item):
             raise source.error(name, f"{name} is already defined")
     reader = Reader(source, functions)
     defined = (name for name, node in functions.items() if node.children[-2] is not None)
@@ -56,7 +67,19 @@ def parse_module(text: str, file: str) -> Module:
 
 @cache
 def _parser() -> Lark:
-    return Lark.open("reading/mlir.lark", rel_to=__file__, parser="lalr", propagate_positions=True)
+    return Lark.open(
+        "reading/mlir.lark",
+        rel_to=__file__,
+        parser="lalr",
+        propagate_positions=True,
+        lexer_callbacks={"LINALG_OP": _known_op},
+    )
+
+
+def _known_op(name: Token) -> Token:
+    if name not in NAMES:
+        raise _UnknownOpError(name)
+    return name
 
 
 def _items(node: Node) -> Iterator[Node]:
@@ -74,8 +97,8 @@ def _syntax_error(source: Source, error: UnexpectedInput) -> ParseError:
     offset = error.pos_in_stream or 0
     word = match[0] if (match := _WORD.match(source.text, offset)) else ""
     expected = getattr(error, "accepts", None) or getattr(error, "allowed", None) or ()
-    if "SCALAR_OP" in expected and re.fullmatch(r"[a-z]\w*\.[\w.]+", word):
-        return source.error_at(offset, f"unknown op {word}")
+    if message := unsupported_at(source.text, offset, not _ITEMS.isdisjoint(expected)):
+        return source.error_at(offset, message)
     choices = sorted({_describe(name) for name in expected} - {""})
     hint = f"; expected {' or '.join(choices)}" if 0 < len(choices) <= _MOST_CHOICES else ""
     return source.error_at(offset, f"unexpected {word!r}{hint}")

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from jaxtile.ir import named
 from jaxtile.ir.affine import IndexingMap
 from jaxtile.ir.control import For, Forall, Switch, While, is_parallel_write
 from jaxtile.ir.expansion import in_mlir_ops
-from jaxtile.ir.ops import Block, Op, Opaque
+from jaxtile.ir.ops import DECLARED_CALL, Block, Op, Opaque
 from jaxtile.ir.payloads import Params
 from jaxtile.ir.scalar import Affine, Constant, LoopIndex, Scalar
 from jaxtile.ir.scalars.signatures import SIGNATURES
@@ -38,7 +38,15 @@ from jaxtile.ir.text.literals import (
     quoted,
     type_text,
 )
-from jaxtile.ir.text.names import LOOP_LETTERS, Names, types_of
+from jaxtile.ir.text.named_syntax import WITH_BODY, named_text
+from jaxtile.ir.text.names import (
+    LOOP_LETTERS,
+    Names,
+    arrow_text,
+    attributes_text,
+    signature_text,
+    types_of,
+)
 from jaxtile.ir.text.spelling import spell
 from jaxtile.ir.types import BOOL, INDEX, DType, Value
 
@@ -51,31 +59,25 @@ _LABELLED = (Structured, Pad, Opaque, For, Forall, While, Switch)  # what a sche
 def print_functions(functions: Iterable[tuple[str, Block]]) -> str:
     """Given the name and the body of each. Nests print as the loops that they expand to."""
     aliases: dict[str, str] = {}
-    texts = [_Printer(aliases).function(name, in_mlir_ops(body)) for name, body in functions]
+    declarations: dict[str, None] = {}
+    texts = [
+        _Printer(aliases, declarations).function(name, in_mlir_ops(body))
+        for name, body in functions
+    ]
     header = "".join(f"{alias} = {text}\n" for alias, text in aliases.items())
-    return header + "\n".join(texts)
-
-
-def _arrow(results: Sequence[Value]) -> str:
-    if len(results) == 1:
-        return f" -> {types_of(results)}"
-    return f" -> ({types_of(results)})" if results else ""
-
-
-def _attributes(params: Params) -> str:
-    return f" {dictionary_text(params)}" if params else ""
+    return header + "".join(declarations) + "\n".join(texts)
 
 
 class _Printer(Names):
-    def __init__(self, aliases: dict[str, str]) -> None:
+    def __init__(self, aliases: dict[str, str], declarations: dict[str, None]) -> None:
         super().__init__()
-        self.aliases = aliases
+        self.aliases, self.declarations = aliases, declarations
         self.indent = ""
 
     def function(self, name: str, body: Block) -> str:
         args = self.declared(body.args, "arg")
         text = self.region(body, "return")
-        return f"func.func @{name_text(name)}({args}){_arrow(body.yields)} {text}\n"
+        return f"func.func @{name_text(name)}({args}){arrow_text(body.yields)} {text}\n"
 
     def map(self, indexing: IndexingMap) -> Verbatim:
         """A map that only picks loops gets an alias that says which: `#ijk_ik`."""
@@ -130,6 +132,10 @@ class _Printer(Names):
                 return self.generic(op) if op.name == named.GENERIC else self.named(op)
             case For() | Forall() | While() | Switch():
                 return f"{op.name} {self.control(op)}"
+            case Opaque(params=(("callee", callee),)) if op.name == DECLARED_CALL:
+                symbol, signature = f"@{name_text(callee)}", signature_text(op)
+                self.declarations[f"func.func private {symbol}{signature}\n"] = None
+                return f"{op.name} {symbol}({self.uses(*op.args)}) : {signature}"
             case Opaque():
                 effects = ((EFFECTFUL, None),) if op.effectful else ()
                 return self.generic_form(op, (*op.params, *op.attributes, *effects))
@@ -190,7 +196,7 @@ class _Printer(Names):
                 args = self.declared([Value(INDEX) for _ in op.low], "at")
                 body = self.region(Block((), (), (op.value,)), "tensor.yield", args)
                 borders = f"low[{uses(*op.low)}] high[{uses(*op.high)}]"
-                return f"{uses(source)} {borders} {body}{_attributes(op.attributes)} : {types}"
+                return f"{uses(source)} {borders} {body}{attributes_text(op.attributes)} : {types}"
             case ExpandShape() | CollapseShape():
                 sizes = f" output_shape [{uses(*op.sizes)}]" if isinstance(op, ExpandShape) else ""
                 types = f"{types_of([source])} into {types_of(op.results)}"
@@ -205,30 +211,28 @@ class _Printer(Names):
         return f"{inputs}outs({self.typed(op.outputs)})"
 
     def named(self, op: Structured) -> str:
-        options = named.options_of(op.name, op.maps[0])
-        if len(options) == 1:  # a transpose or a broadcast, whose syntax is its own
-            ((key, axes),) = options.items()
-            option = f"{key} = {attribute_text(axes)}"
-            return f"{op.name} {self.operands(op)} {option}{_attributes(op.attributes)}"
-        steps = [(key, as_array(list(options[key]), INDEX)) for key in options]
-        attributes = _attributes((*steps, *op.attributes))
-        return f"{op.name}{attributes} {self.operands(op)}{_arrow(op.results)}"
+        text = named_text(op, self.operands(op), self.map)
+        if op.name not in WITH_BODY:
+            return text
+        with self.scope("t"):
+            args = self.body_args(op)
+            return f"{text}\n{self.indent}    ({args}) {self.region(op.regions[0], 'linalg.yield')}"
+
+    def body_args(self, op: Structured) -> str:
+        args, inputs = op.regions[0].args, len(op.inputs)
+        groups = self.declared(args[:inputs], "in"), self.declared(args[inputs:], "out")
+        return ", ".join(filter(None, groups))
 
     def generic(self, op: Structured) -> str:
         iterators = tuple("parallel" if it == PARALLEL else "reduction" for it in op.iterators)
         traits = ("indexing_maps", tuple(map(self.map, op.maps))), ("iterator_types", iterators)
         windows = ((WINDOW_LOOPS, op.loops_of(WINDOW)),) if WINDOW in op.iterators else ()
-        extra = _attributes((*windows, *op.attributes))
+        extra = attributes_text((*windows, *op.attributes))
         operands = self.operands(op) + (f" attrs ={extra}" if extra else "")
-        (block,), inputs = op.regions, len(op.inputs)
         with self.scope("t"):
-            args = (
-                self.declared(block.args[:inputs], "in"),
-                self.declared(block.args[inputs:], "out"),
-            )
-            body = self.region(block, "linalg.yield", ", ".join(filter(None, args)))
+            body = self.region(op.regions[0], "linalg.yield", self.body_args(op))
         head = f"{op.name} {dictionary_text(traits)}"
-        return f"{head}\n{self.indent}    {operands} {body}{_arrow(op.results)}"
+        return f"{head}\n{self.indent}    {operands} {body}{arrow_text(op.results)}"
 
     def generic_form(self, op: Op, params: Params) -> str:
         regions = []
@@ -237,11 +241,11 @@ class _Printer(Names):
                 regions.append(self.region(block, "jax.yield", self.declared(block.args, "arg")))
         name = quoted(op.name if "." in op.name else f"jax.{op.name}")
         bodies = f" ({', '.join(regions)})" if regions else ""
-        types = f"({types_of(op.operands)}){_arrow(op.results) or ' -> ()'}"
-        return f"{name}({self.uses(*op.operands)}){bodies}{_attributes(params)} : {types}"
+        head = f"{name}({self.uses(*op.operands)}){bodies}"
+        return f"{head}{attributes_text(params)} : {signature_text(op)}"
 
     def control(self, op: For | Forall | While | Switch) -> str:
-        attributes, results = _attributes(op.attributes), f" -> ({types_of(op.results)})"
+        attributes, results = attributes_text(op.attributes), f" -> ({types_of(op.results)})"
         match op:
             case For():
                 bounds = f"{self.uses(op.lower)} to {self.uses(op.upper)} step {self.uses(op.step)}"

@@ -13,9 +13,9 @@ from typing import Any
 import numpy as np
 
 from jaxtile.errors import Declined
-from jaxtile.ir import named
 from jaxtile.ir.affine import IndexingMap, as_index, expr
 from jaxtile.ir.builder import Builder
+from jaxtile.ir.named import GENERIC
 from jaxtile.ir.ops import Block, Op, Opaque, Size
 from jaxtile.ir.payloads import (
     Body,
@@ -37,6 +37,7 @@ from jaxtile.ir.scalars.recognition import PRECISION
 from jaxtile.ir.scalars.signatures import SIGN_CAST, signless, with_dtype
 from jaxtile.ir.structured import IteratorType, Structured
 from jaxtile.ir.text.literals import Unwritten, as_array
+from jaxtile.ir.text.named_syntax import WITH_BODY, is_written_by_name
 from jaxtile.ir.types import INDEX, Value
 
 STRUCTURE = "jaxtile.structure"  # marks an op in generic form that is a structured op
@@ -75,14 +76,15 @@ def _spell_structured(op: Structured) -> Op:
     if isinstance(op.payload, Contract) and (precision := op.payload.precision) is not None:
         precision = precision.name if isinstance(precision, enum.Enum) else precision
         op = replace(op, attributes=(*op.attributes, (PRECISION, precision)))
-    if named.fits_name(op):
+    by_name = is_written_by_name(op)
+    if by_name and op.name not in WITH_BODY:
         return op
     block = expand(op.payload, [value.dtype for value in op.inputs + op.outputs], len(op.inputs))
     if block is None:
         return _as_opaque(op)
     if any(start != 0 for start in op.starts):
         block = _offset_indices(block, op.starts)
-    return replace(op, payload=Body(block), starts=(), op_name=named.GENERIC)
+    return replace(op, payload=Body(block), starts=(), op_name=op.name if by_name else GENERIC)
 
 
 def _offset_indices(block: Block, starts: tuple[Size, ...]) -> Block:

@@ -55,6 +55,8 @@ def apply_payload(call: Call) -> Sequence[Array]:
             return [scatter(call, combiner, loops)]
         case payloads.RandomBits(strides):
             return [random_bits(call, strides)]
+        case payloads.Softmax(position):
+            return [jax.nn.softmax(call.input(0, call.kept), call.kept.index(position))]
         case payloads.Kernel():
             return _kernel(call, payload)
     raise TypeError(f"{payload} is not applied to whole tiles")

@@ -55,16 +55,30 @@ class Attributes:
                 if name not in _DTYPES:
                     raise error(node, "the parts of a complex number must be f32 or f64")
                 return _DTYPES[name]
-        shape, dtype = self._shape(parts[0]), self.type(parts[1])
+            case "vector_type":
+                raise error(node, "vector types are not supported; use a tensor")
+            case "tensor_type":
+                if parts[2] is not None:
+                    raise error(parts[2], "a tensor's encoding is not supported; leave it out")
+                return self._tensor(node)
+        return self._buffer(self._tensor(node), parts[2:])
+
+    def _tensor(self, node: Node) -> TensorType:
+        shape, dtype = self._shape(node.children[0]), self.type(node.children[1])
         if not isinstance(dtype, DType):
-            raise error(parts[1], "an element must be a scalar")
-        if node.data == "tensor_type":
-            return TensorType(shape, dtype)
-        if parts[2] is None:
+            raise self.source.error(node.children[1], "an element must be a scalar")
+        return TensorType(shape, dtype)
+
+    def _buffer(self, elements: TensorType, extras: list[Node]) -> BufferType:
+        shape, dtype = elements.shape, elements.dtype
+        if not extras:
             return BufferType(shape, dtype)
-        *strides, offset = parts[2].children
+        if len(extras) > 1 or extras[0].data != "layout":
+            message = "a memory space, or a layout that is not `strided<...>`, is not supported"
+            raise self.source.error(extras[-1], message)
+        *strides, offset = extras[0].children
         if len(strides) != len(shape):
-            raise error(parts[2], f"the layout needs {len(shape)} strides")
+            raise self.source.error(extras[0], f"the layout needs {len(shape)} strides")
         extent = lambda token: None if token == "?" else read_integer(self.source, token)
         return BufferType(
             shape, dtype, tuple(map(extent, strides)), extent(offset) if offset else 0
@@ -73,7 +87,8 @@ class Attributes:
     def _shape(self, token: Node) -> tuple[int | None, ...]:
         sizes = [size.strip() for size in token.split("x")[:-1]] if token else []
         if "*" in sizes:
-            raise self.source.error(token, "a tensor or a buffer must have a rank")
+            message = "unranked types are not supported: a tensor or a buffer must have a rank"
+            raise self.source.error(token, f"{message}, as tensor<?x?xf32> has")
         if len(sizes) > MAX_RANK:
             raise self.source.error(token, f"the rank is above the limit of {MAX_RANK}")
         integer = lambda size: read_integer(self.source, token.update(value=size))
@@ -100,13 +115,14 @@ class Attributes:
             node = self.source.alias(node.children[0])
         raise self.source.error(node, f"aliases nest deeper than the limit of {MAX_NESTING}")
 
-    def literal(self, node: Node) -> tuple[Any, Type]:
+    def literal(self, node: Node, is_attribute: bool = False) -> tuple[Any, Type]:
         """The value and type of a number or a dense array. A splat's value is one number."""
         if node.data not in ("number", "boolean", "dense"):
             raise self.source.error(node, "expected a number or a dense array")
         content, written = node.children
         if node.data == "dense":
-            type = self.type(written)
+            is_list = written.data == "vector_type" and is_attribute  # as strides often are
+            type = self._tensor(written) if is_list else self.type(written)
             shape = tuple(size for size in type.shape if size is not None)
             if not isinstance(type, TensorType) or shape != type.shape:
                 raise self.source.error(written, "a dense array needs a static tensor type")
@@ -152,7 +168,7 @@ class Attributes:
         return numpy_dtype(type.dtype) if is_numpy else Verbatim(type_text(type))
 
     def _array(self, node: Node) -> Any:
-        value, type = self.literal(node)
+        value, type = self.literal(node, is_attribute=True)
         shape = [size or 0 for size in type.shape]
         if np.ndim(value) == 0 and math.prod(max(size, 1) for size in shape) > _LARGEST_SPLAT:
             raise self.source.error(node, f"a splat attribute's limit is {_LARGEST_SPLAT} elements")

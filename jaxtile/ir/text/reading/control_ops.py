@@ -9,7 +9,7 @@ from jaxtile.ir.affine import Index, as_index, bound, expr
 from jaxtile.ir.builder import Builder
 from jaxtile.ir.checks.op_rules import types_text
 from jaxtile.ir.control import For, Forall, Switch, While
-from jaxtile.ir.ops import Block, Opaque, clone, substitute
+from jaxtile.ir.ops import DECLARED_CALL, Block, Opaque, clone, substitute
 from jaxtile.ir.text.reading.attributes import frozen
 from jaxtile.ir.text.reading.maps import combine
 from jaxtile.ir.text.reading.numbers import read_integer
@@ -150,7 +150,7 @@ def call(r: Reader, symbol: Node, values: Node, signature: Node) -> Results:
     if (takes, gives) != declared:
         raise r.invalid(f"{symbol} has type {' -> '.join(map(types_text, declared))}")
     if region is None:
-        return r.add(Opaque("external.call", args, (("callee", name),), effectful=True), *gives)
+        return r.add(Opaque(DECLARED_CALL, args, (("callee", name),), effectful=True), *gives)
     r.parameters(parameters)  # which must have names
     with r.source.expanding(symbol, region):
         return r.function_body(name, args)

@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from jaxtile.errors import Declined
-from jaxtile.ir.affine import bound, expr
+from jaxtile.ir.affine import Index, as_index, bound, expr
 from jaxtile.ir.ops import Opaque, Size
 from jaxtile.ir.scalar import Affine, Constant, LoopIndex, Scalar
 from jaxtile.ir.scalars.signatures import SIGN_CAST, SIGNATURES, part_of, result_type
@@ -20,14 +19,14 @@ from jaxtile.ir.tensor import (
     ExtractSlice,
     Groups,
     InsertSlice,
-    Pad,
 )
 from jaxtile.ir.text.printer import EFFECTFUL
 from jaxtile.ir.text.reading.attributes import frozen
-from jaxtile.ir.text.reading.maps import NotAffineError, map_names, read_map, read_results
+from jaxtile.ir.text.reading.maps import NotAffineError, combine, map_names, read_map, read_results
 from jaxtile.ir.text.reading.numbers import read_element, read_integer, read_string
 from jaxtile.ir.text.reading.reader import Reader, reads
 from jaxtile.ir.text.reading.source import Node
+from jaxtile.ir.text.reading.unsupported import in_generic_form, unknown_op
 from jaxtile.ir.text.spelling import STRUCTURE, restore
 from jaxtile.ir.types import INDEX, DType, Value
 
@@ -54,7 +53,7 @@ def complex_constant(r: Reader, real: Node, imaginary: Node, written: Node) -> R
 def scalar(r: Reader, op: Node, predicate: Node, values: Node, first: Node, last: Node) -> Results:
     name = SIGN_CAST if SIGN_CAST.endswith(op) else str(op)
     if name not in SIGNATURES:
-        raise r.source.error(op, f"unknown op {name}")
+        raise r.source.error(op, unknown_op(name))
     form, args = SIGNATURES[name].form, r.values(values)
     if form != "select" and (last is not None) != (form in ("cast", "power")):
         raise r.source.error(first, f"{name} is written with {'one type' if last else 'two types'}")
@@ -88,12 +87,44 @@ def affine(r: Reader, op: Node, written: Node, dimensions: Node, symbols: Node) 
     return [r.b.index(bound("max" if kind == "max" else "min", *choices))]
 
 
+def _basis(r: Reader, node: Node, count: int) -> list[Index]:
+    """The lengths of all but the first of `count` axes. That of the first may be written too."""
+    sizes = r.sizes(node)
+    if len(sizes) not in (count - 1, count) or any(isinstance(n, int) and n < 1 for n in sizes):
+        raise r.invalid(f"the basis needs {count - 1} or {count} positive sizes")
+    return list(map(as_index, sizes[len(sizes) - count + 1 :]))
+
+
+@reads
+def delinearize(r: Reader, linear: Node, basis: Node, types: Node) -> Results:
+    rest: Index = expr(r.value(linear, INDEX))
+    inner: list[Index] = []
+    for length in reversed(_basis(r, basis, len(types.children))):
+        inner.insert(0, combine("mod", rest, length, r.b))
+        rest = combine("floordiv", rest, length, r.b)
+    return list(map(r.b.index, [rest, *inner]))
+
+
+@reads
+def linearize(r: Reader, values: Node, basis: Node, written: Node) -> Results:
+    first, *others = r.values(values, [INDEX] * len(values.children))
+    total: Index = expr(first)
+    for length, position in zip(_basis(r, basis, len(others) + 1), others):
+        total = combine("*", total, length, r.b) + expr(position)
+    return [r.b.index(total)]
+
+
 @reads
 def empty(r: Reader, values: Node, written: Node) -> Results:
+    return [empty_of(r, "tensor.empty", values, written)]
+
+
+def empty_of(r: Reader, name: str, values: Node, written: Node) -> Value:
+    """An empty tensor of the written type, whose `?` extents are `values`."""
     type, dynamic = r.type(written), list(r.values(values))
     if len(dynamic) != type.shape.count(None):
-        raise r.invalid("tensor.empty needs one size for each `?` extent")
-    return r.add(Empty(tuple(dynamic.pop(0) if n is None else n for n in type.shape)), type)
+        raise r.invalid(f"{name} needs one size for each `?` extent")
+    return r.add(Empty(tuple(dynamic.pop(0) if n is None else n for n in type.shape)), type)[0]
 
 
 @reads
@@ -139,21 +170,6 @@ def parallel_insert_slice(r: Reader, *parts: Node) -> Results:
     return r.add(_insertion(r, *parts))
 
 
-@reads
-def pad(
-    r: Reader, source: Node, low: Node, high: Node, region: Node, notes: Node, *types: Node
-) -> Results:
-    tensor, body = r.value(source, r.type(types[0])), r.region(region, "tensor.yield")
-    if [arg.type for arg in body.args] != [INDEX] * len(tensor.shape) or len(body.yields) != 1:
-        raise r.invalid("tensor.pad needs a region from one index for each axis to one value")
-    if not set(body.args).isdisjoint(replace(body, args=()).captures):
-        raise r.invalid("tensor.pad must pad with one value, which may not depend on the position")
-    r.b.ops += body.ops
-    attributes = frozen(r.dictionary(notes))
-    op = Pad(tensor, r.sizes(low), r.sizes(high), body.yields[0], attributes=attributes)
-    return r.add(op, r.type(types[1]))
-
-
 def _groups(r: Reader, node: Node) -> Groups:
     return tuple(r.integers(node, group, "each group") for group in r.attribute(node))
 
@@ -179,7 +195,7 @@ def generic_form(
     if not dot:
         raise r.source.error(quoted, f'an op\'s name needs a dialect, such as "jax.{name}"')
     if dialect in _OWN_DIALECTS or name == "jax.yield":
-        raise r.source.error(quoted, f"{name} is not read in generic form here")
+        raise r.source.error(quoted, in_generic_form(name))
     if dialect == "jax" and r.in_body and not regions and len(gives) == 1:
         return r.add(Scalar(name, args, frozen(entries)), *gives)
     effectful = entries.pop(EFFECTFUL, False) is not False

@@ -110,6 +110,15 @@ class Reader(Attributes):
         block, self.b = self.b.block([value for _, value in args], yields), outer
         return block
 
+    def scalar_region(
+        self, node: Node, terminator: str, args: Sequence[tuple[Node, Value]] = ()
+    ) -> Block:
+        """A region that computes the elements at one point."""
+        outer, self.in_body = self.in_body, True
+        block = self.region(node, terminator, args)
+        self.in_body = outer
+        return block
+
     def inline(
         self, node: Node, terminator: str, args: Sequence[tuple[Node, Value]]
     ) -> tuple[Value, ...]:

@@ -1,0 +1,5 @@
+"""Named ops, such as `linalg.matmul`: their maps, iterators and payload follow from their types."""
+
+from jaxtile.ir.named.naming import GENERIC, NAMES, build, define, fits_name, recognise, written_as
+
+__all__ = ["GENERIC", "NAMES", "build", "define", "fits_name", "recognise", "written_as"]
