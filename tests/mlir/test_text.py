@@ -9,7 +9,7 @@ import pytest
 from jaxtile.errors import Declined
 from jaxtile.ir import DTYPES, Builder, Function, TensorType, Value, named, parse
 from jaxtile.ir.structured import Structured
-from jaxtile.ir.types import F32
+from jaxtile.ir.types import F32, I32
 from jaxtile.lowering import lower
 from tests.ir.programs import PROGRAMS, SAMPLES, assert_results
 from tests.mlir.judge import mlir_opt, mlir_run
@@ -47,18 +47,19 @@ def _named_op(b, name):
     count = 0 if not windows else int(windows[1] or len(windows[2]))
     options = {"strides": [2, 3, 5][:count], "dilations": [4, 6, 7][:count]} if count else {}
     options |= {"permutation": [2, 0, 1], "dimensions": [1]}
-    source = F32 if name == "linalg.fill" else TensorType((None,) * 3, F32)
-    for inputs in (1, 2):
+    dtype = I32 if "unsigned" in name else F32
+    cube = TensorType((None,) * 3, dtype)
+    if name == "linalg.fill":
+        return named.build(b, name, [Value(dtype)], Value(cube))
+    for operands in (2, 3):
         with suppress(Declined):
-            maps = named.define(
-                name, [*[source] * inputs, TensorType((None,) * 3, F32)], options
-            ).maps
-    *inputs, output = (Value(TensorType((None,) * len(m.results), F32)) for m in maps)
-    return named.build(b, name, [Value(F32)] if source == F32 else inputs, output, **options)
+            maps = named.define(name, [cube] * operands, options).maps
+    *inputs, output = (Value(TensorType((None,) * len(m.results), dtype)) for m in maps)
+    return named.build(b, name, inputs, output, **options)
 
 
 def test_named_ops_have_the_maps_that_mlir_gives_them():
-    others = ["map", "reduce", "softmax", "contract", "elementwise", "select", "div_unsigned"]
+    others = ["map", "reduce", "softmax", "contract", "elementwise", "select"]
     b = Builder()
     ops = [_named_op(b, name) for name in named.NAMES if name.removeprefix("linalg.") not in others]
     args = [value for op in ops for value in op.operands]

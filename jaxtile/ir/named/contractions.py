@@ -92,7 +92,7 @@ def define(name: str, types: Sequence[Type], options: Options) -> Definition:
         raise Declined(f"{name} takes no indexing_maps and no cast")
     payload: Payload = Contract()
     if name.startswith("linalg.pooling"):
-        check_casts(name, types[::2], ("int", "float"))
+        check_casts(name, types[::2], ("int",) if name.endswith("_unsigned") else ("int", "float"))
         payload = Reduce(_COMBINERS[name.split("_")[2]])
     else:
         check_casts(name, types, NUMBERS)
