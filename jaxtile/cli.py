@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -14,13 +14,23 @@ from jaxtile import ir, schedule
 from jaxtile.analysis.uses import Uses
 from jaxtile.errors import Declined, IRError, ScheduleError
 from jaxtile.ir.ops import Origin
+from jaxtile.ir.text.reading.source import Source
 from jaxtile.rewrites.algebraic.fold_adds import fold_adds
 from jaxtile.rewrites.canonical.canonicalize import canonicalize
-from jaxtile.rewrites.driver import Note
+from jaxtile.rewrites.driver import Note, rewrite
+from jaxtile.schedule.script.locating import locate, with_script, without
+from jaxtile.schedule.script.ops import ScriptError
+from jaxtile.schedule.script.step import MAIN
 from jaxtile.schedule.selectors import Selector
 from jaxtile.units import parse_size
 
-_PATTERNS = {"--canonicalize": canonicalize, "--fold-add-into-dest": fold_adds}
+_PATTERNS = {
+    "--canonicalize": canonicalize,
+    "--cse": lambda function, notes: rewrite(function, {}, notes, merge=True),
+    "--fold-add-into-dest": fold_adds,
+}
+_INTERPRETER = "--transform-interpreter"
+_SEPARATOR = "// -----"
 
 
 class Pass(NamedTuple):
@@ -39,23 +49,57 @@ def main(argv: Sequence[str] | None = None) -> int:
     options = _parser().parse_args(argv)
     name = "<stdin>" if options.file == "-" else options.file
     try:
-        module = ir.parse(_read(options.file), name)
+        text = _read(options.file)
+    except FailureError as failure:
+        print(f"{name}:{failure}", file=sys.stderr)
+        return 1
+    status = 0
+    for n, part in enumerate(_parts(text) if options.split_input_file else [text]):
+        if n:
+            print(_SEPARATOR)
+        try:
+            print(_process(part, name, options))
+        except FailureError as failure:
+            print(f"{name}:{failure}", file=sys.stderr)
+            status = 1
+    return status
+
+
+def _parts(text: str) -> Iterator[str]:
+    """What lies between separators, each after enough empty lines to keep its line numbers."""
+    lines = 0
+    for part in re.split(rf"(?m)^[ \t]*{_SEPARATOR}.*", text):
+        yield "\n" * lines + part
+        lines += part.count("\n")
+
+
+def _process(text: str, name: str, options: argparse.Namespace) -> str:
+    try:
+        source = Source(text, name)
+        script = locate(source)
+        module = ir.parse(without(source.text, script.sequences.values()), name)
         for each in options.passes:
             notes: list[Note] = []
+            if each.flag == _INTERPRETER:
+                each = Pass(each.flag, schedule.Script(text, options.entry_point))
             module = ir.Module(tuple(_run(each, module.functions, notes, name)))
             for note in notes if options.explain else ():
                 print(f"{name}:{_place(note.op.origin)}: note: {note}", file=sys.stderr)
         ir.verify(module)
     except IRError as error:
-        text = f"\n  {error.text}" if error.text else ""
-        failure = FailureError(error.message + text, error.line, error.column)
-    except FailureError as error:
-        failure = error
-    else:
-        print(str(module).rstrip("\n"))
-        return 0
-    print(f"{name}:{failure}", file=sys.stderr)
-    return 1
+        quoted = f"\n  {error.text}" if error.text else ""
+        line = error.line or _first_line(text)
+        raise FailureError(error.message + quoted, line, error.column) from None
+    except ScriptError as error:
+        raise FailureError(error.message, error.line, error.column) from None
+    printed = str(module).rstrip("\n")
+    if script.sequences and all(each.flag != _INTERPRETER for each in options.passes):
+        return with_script(printed, source.text, script)
+    return printed
+
+
+def _first_line(text: str) -> int:
+    return 1 + len(text) - len(text.lstrip("\n"))
 
 
 def _read(file: str) -> str:
@@ -78,6 +122,8 @@ def _run(
 ) -> list[ir.Function]:
     if each.flag in _PATTERNS:
         return [_PATTERNS[each.flag](function, notes) for function in functions]
+    if each.flag == _INTERPRETER:
+        return each.value.apply_to_all(functions)
     if each.flag == "--memory":
         return [_plan(function, each.value, name) for function in functions]
     return _apply_step(each.value, functions)
@@ -136,7 +182,7 @@ def _budget(text: str) -> int:
 
 class _AddPass(argparse.Action):
     def __call__(self, parser: Any, options: Any, value: Any, flag: Any = None) -> None:
-        options.passes = [*options.passes, Pass(flag, value)]
+        options.passes = [*options.passes, Pass(self.option_strings[0], value)]
 
 
 class _ModifyTile(argparse.Action):
@@ -160,8 +206,16 @@ def _parser() -> argparse.ArgumentParser:
     )
     parser.set_defaults(passes=[])
     add = parser.add_argument
-    add("file", metavar="FILE", help="the module, or - for standard input")
-    add("--canonicalize", action=_AddPass, nargs=0, help="fold casts, constants and slices")
+
+    def add_mlir_flag(flag: str, **settings: Any) -> None:
+        add(flag, flag[1:], **settings)  # MLIR's tests write one dash as often as two
+
+    add("file", metavar="FILE", nargs="?", default="-", help="the module; - is standard input")
+    add_mlir_flag(_INTERPRETER, action=_AddPass, nargs=0, help="run the file's transform script")
+    add("--entry-point", default=MAIN, metavar="NAME", help="the named sequence to run")
+    add_mlir_flag("--split-input-file", action="store_true", help=f"cut the file at {_SEPARATOR}")
+    add_mlir_flag("--canonicalize", action=_AddPass, nargs=0, help="fold casts and slices")
+    add_mlir_flag("--cse", action=_AddPass, nargs=0, help="merge common subexpressions")
     add("--fold-add-into-dest", action=_AddPass, nargs=0, help="start a contraction from an addend")
     add("--tile", action=_AddPass, type=_tile, metavar="OP=2,3,0", help="tile; 0 leaves a loop")
     add("--forall", action=_ModifyTile, nargs=0, help="after --tile: make an scf.forall")

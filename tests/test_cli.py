@@ -109,3 +109,38 @@ def test_as_a_program_it_fails_without_a_traceback():
     done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
     assert done.returncode == 1
     assert done.stderr == "missing.mlir:1:1: cannot read the file: No such file or directory\n"
+
+
+SCRIPTS = ROOT / "tests" / "mlir" / "scripts"
+
+
+def test_the_example_of_a_script(opt):
+    example = ROOT / "examples" / "tile_and_fuse.mlir"
+    before, after = (
+        ir.parse(opt(example, flags)[1].partition("module")[0])["layer"]
+        for flags in ("", "--transform-interpreter")
+    )
+    assert [name for name in names(after) if name.startswith(("linalg", "scf"))] == ["scf.for"]
+    assert_same(before, after, *arguments(before, unknown=70))
+
+
+def test_a_script_is_kept_until_it_is_run(opt, tmp_path):
+    split = "-split-input-file"
+    (file := tmp_path / "kept.mlir").write_text(opt(SCRIPTS / "match.mlir", f"{split} -cse")[1])
+    assert "transform.named_sequence" in file.read_text() and "scf.for " not in file.read_text()
+    status, out, err = opt(file, f"{split} -transform-interpreter")
+    assert (status, err) == (0, "") and "scf.for " in out and "transform." not in out
+
+
+def test_a_part_that_fails_is_reported_at_its_line_and_the_others_go_on(opt, tmp_path):
+    first, second, third = (SCRIPTS / "split.mlir").read_text().split("// -----")
+    parts = [first.replace("dimension = 2", "dimension = 7"), second, third, DENSE.read_text()]
+    parts[2] = third.replace("structured.split", "structured.pad")
+    (file := tmp_path / "parts.mlir").write_text(text := "// -----".join(parts), newline="\r\n")
+    status, out, err = opt(file, "--split-input-file --transform-interpreter")
+    marks = "dimension = 7", "structured.pad"
+    lines = [text.count("\n", 0, text.index(mark)) + 1 for mark in marks]
+    assert status == 1 and ["func.func" in part for part in out.split("// -----")] == [0, 1, 0, 0]
+    assert f"{file}:{lines[0]}:5: transform.structured.split cannot apply" in err
+    assert f"{file}:{lines[1]}:14: transform.structured.pad is not supported" in err
+    assert "no transform.named_sequence @__transform_main" in err

@@ -65,13 +65,16 @@ class Structured(Op):
 
     @property
     def extents(self) -> tuple[Index, ...]:
-        """Each loop's extent, from an operand axis that it alone indexes; static where any is."""
+        """Each loop's extent, from an operand axis that it alone indexes; static where any is.
+
+        Of several `?` axes the output's is taken, so that tiles are seen to cover it.
+        """
         if self._extents is not None:
             return self._extents
         found: dict[int | None, Index] = {}
         for operand, indexing in zip(self.inputs + self.outputs, self.maps):
             for axis, position in enumerate(indexing.plain):
-                if position not in found or operand.shape[axis] is not None:
+                if operand.shape[axis] is not None or not isinstance(found.get(position), int):
                     found[position] = extent(operand, axis)
         extents = tuple(found[position] for position in range(len(self.iterators)))
         object.__setattr__(self, "_extents", extents)

@@ -4,6 +4,7 @@ from jaxtile.schedule.base import Step
 from jaxtile.schedule.gradient import ForGrad
 from jaxtile.schedule.planned import InBlocks, KeepApart, Nest, Unroll
 from jaxtile.schedule.restructuring import Checkpoint, Chunk, Rematerialize
+from jaxtile.schedule.script.step import Script, from_script
 from jaxtile.schedule.selectors import labelled
 from jaxtile.schedule.sequence import Schedule, apply
 from jaxtile.schedule.steps import FoldAdds, Forall, Fuse, FuseIntoLoop, Split, Tile, TileReduction
@@ -21,11 +22,13 @@ __all__ = [
     "Nest",
     "Rematerialize",
     "Schedule",
+    "Script",
     "Split",
     "Step",
     "Tile",
     "TileReduction",
     "Unroll",
     "apply",
+    "from_script",
     "labelled",
 ]

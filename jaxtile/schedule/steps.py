@@ -7,24 +7,20 @@ from dataclasses import dataclass
 
 from jaxtile.analysis.uses import Uses
 from jaxtile.errors import Declined, ScheduleError
-from jaxtile.ir.expansion import expanded
 from jaxtile.ir.function import Function
 from jaxtile.ir.ops import Op
 from jaxtile.rewrites.algebraic.fold_adds import fold_adds
 from jaxtile.rewrites.canonical.opening import open_nests
 from jaxtile.rewrites.edit import Edit
-from jaxtile.rewrites.manual.forall import tile_to_forall
-from jaxtile.rewrites.manual.fuse import fuse_destinations, fuse_into_loop
-from jaxtile.rewrites.manual.parts import check_cuts
+from jaxtile.rewrites.manual.forall import MESH_AXIS, tile_to_forall
+from jaxtile.rewrites.manual.fuse import fuse_into_loop
 from jaxtile.rewrites.manual.split import split
+from jaxtile.rewrites.manual.tile import tile
+from jaxtile.rewrites.manual.tile_and_fuse import tile_and_fuse
 from jaxtile.rewrites.manual.tile_reduction import tile_reduction
-from jaxtile.rewrites.nests.building import fuse_nothing, tile_to_nest
-from jaxtile.rewrites.nests.one_copy import tile_soundly
 from jaxtile.schedule.base import Step
 from jaxtile.schedule.selectors import Selector, check_loop, labelled, loop_count
 from jaxtile.tiling.bounds_inference import Fuses
-from jaxtile.tiling.cuts import Cuts
-from jaxtile.tiling.windows import Window, whole
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -40,24 +36,13 @@ class _OpStep(Step):
 
     def rewrite(self, function: Function) -> Function:
         select = Selector(Uses.of(function))
-        producers = self._producers(select)
 
-        def record(edit: Edit) -> None:
-            def fuses(op: Op, window: Window) -> bool:
-                is_part = all(window != whole(result) for result in op.results)
-                return is_part and op in producers and op not in edit.unfused
-
-            edit.step = self
+        def tiling(edit: Edit, fuses: Fuses) -> None:
             for op in select.ops(self.op):
                 with self.explaining(op):
-                    self._record(edit, op, fuses if producers else fuse_nothing)
+                    self._record(edit, op, fuses)
 
-        tiled = tile_soundly(function, record)
-        if not producers:
-            return tiled
-        tiled = tiled.with_body(expanded(tiled.body, lambda nest: nest.grid.step is self))
-        new = {op.origin.label for op in tiled.body.walk()} - select.labels.keys()
-        return fuse_destinations(tiled, new, {op.origin.label for op in producers})
+        return tile_and_fuse(function, tiling, self._producers(select), self)
 
     def _producers(self, select: Selector) -> Collection[Op]:
         """The ops to fuse into the new loops."""
@@ -82,13 +67,6 @@ def _cut_loops(
     return {n: cut[n] for n in order if n in cut}
 
 
-def _tile(edit: Edit, op: Op, sizes: dict[int, int], fuses: Fuses) -> None:
-    if sizes:
-        cuts = Cuts(tuple(sizes.values()), {op: tuple(sizes)})
-        check_cuts(edit.uses, cuts)
-        tile_to_nest(edit, cuts, fuses)
-
-
 @dataclass(frozen=True, eq=False, repr=False)
 class Tile(_OpStep):
     """Tiles to `for`, with a size for each loop (0 leaves it whole), nested in `order`.
@@ -106,7 +84,8 @@ class Tile(_OpStep):
         self._set(order=None if self.order is None else self._counts("order", self.order))
 
     def _record(self, edit: Edit, op: Op, fuses: Fuses) -> None:
-        _tile(edit, op, _cut_loops(op, self.sizes, self.order), fuses)
+        if sizes := _cut_loops(op, self.sizes, self.order):
+            tile(edit, op, sizes, fuses)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -132,7 +111,8 @@ class Fuse(_OpStep):
         return chosen | select.destinations_of(chosen)
 
     def _record(self, edit: Edit, op: Op, fuses: Fuses) -> None:
-        _tile(edit, op, _cut_loops(op, self.sizes, self.order), fuses)
+        if sizes := _cut_loops(op, self.sizes, self.order):
+            tile(edit, op, sizes, fuses)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -176,7 +156,8 @@ class Forall(_OpStep):
         if self.mesh_axis is not None and not op.results:
             raise Declined("a buffer cannot be spread over a mesh")
         if amounts := _cut_loops(op, self.sizes or self.threads or ()):
-            tile_to_forall(edit, op, amounts, self.sizes is None, fuses, self.mesh_axis)
+            attributes = () if self.mesh_axis is None else ((MESH_AXIS, self.mesh_axis),)
+            tile_to_forall(edit, op, amounts, self.sizes is None, fuses, attributes)
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -6,7 +6,16 @@ from jaxtile.ir.affine import expr, identity
 from jaxtile.ir.payloads import Body
 from jaxtile.ir.types import F32
 from jaxtile.schedule import Forall, Fuse, FuseIntoLoop, Tile, apply
-from tests.rewrites.support import assert_same, build, matmul, matmul_function, names, ops, tensor
+from tests.rewrites.support import (
+    assert_same,
+    build,
+    matmul,
+    matmul_function,
+    names,
+    ops,
+    parse,
+    tensor,
+)
 
 MATMUL, FILL = "linalg.matmul", "linalg.fill"
 
@@ -85,6 +94,34 @@ def test_of_several_results_the_one_in_use_gives_the_destination():
     assert outside(result) == []
 
 
+@pytest.mark.parametrize("extent", [7, None])
+@pytest.mark.parametrize(
+    "step",
+    [
+        Tile("matmul#1", [2, 3], fuse=True),
+        Forall("matmul#1", [0, 3], fuse=True),
+        Forall("matmul#1", threads=[5, 3], fuse=True),
+    ],
+    ids=str,
+)
+def test_the_producers_of_a_destination_go_into_the_innermost_loop(step, extent):
+    def body(b, x, w, c):
+        start = matmul(b, b.elementwise("neg", c), w, b.fill(b.constant(2.0, F32), c))
+        return matmul(b, x, w, start)
+
+    function = build(body, *[tensor(extent, extent)] * 3)
+    result = checked(function, step)
+    innermost = [*ops(result, "scf.for"), *ops(result, "scf.forall")][-1]
+    assert len(ops(innermost.body, FILL)) == 1 and len(ops(innermost.body, MATMUL)) == 2
+    is_negation_cut = step.sizes != (0, 3)  # or every step would compute all of it
+    assert outside(result) == ([] if is_negation_cut else ["linalg.generic"])
+
+
+def test_a_destination_keeps_the_label_that_the_outer_loop_gave_it():
+    (fill,) = ops(checked(matmul_function(), Tile(MATMUL, [2, 3], fuse=True)), FILL)
+    assert (fill.origin.label, fill.result.shape) == ("matmul#0/extract_slice/fill#0", (2, 3))
+
+
 def test_a_fill_is_fused_outside_the_reduction_and_never_inside():
     function = matmul_function()
     result = checked(function, Tile(MATMUL, [2, 0, 2], fuse=True))
@@ -131,6 +168,38 @@ def test_tiles_that_cover_the_tensor_once_fuse():
 def test_tiles_that_do_not_cover_the_tensor_once_are_refused(function):
     with pytest.raises(ScheduleError, match="exactly once"):
         FuseIntoLoop(FILL, "scf.for").apply(function)
+
+
+def by_threads(size="affine.max #positive(%rest)", count=4):
+    """MLIR's `num_threads [4]`, whose last threads may have nothing to do."""
+    return parse(f"""
+    #positive = affine_map<(n) -> (0, n)>
+    !t = tensor<?xf32>
+    func.func @main(%x: !t) -> !t {{
+      %c0 = arith.constant 0 : index
+      %two = arith.constant 2.0 : f32
+      %n = tensor.dim %x, %c0 : !t
+      %filled = linalg.fill ins(%two : f32) outs(%x : !t) -> !t
+      %r = scf.forall (%i) in ({count}) shared_outs(%o = %filled) -> !t {{
+        %at = affine.apply affine_map<(i)[n] -> (i * (n ceildiv 4))>(%i)[%n]
+        %rest = affine.min affine_map<(i)[n] -> (n - i * (n ceildiv 4), n ceildiv 4)>(%i)[%n]
+        %size = {size}
+        %old = tensor.extract_slice %o[%at] [%size] [1] : !t to !t
+        %new = linalg.negf ins(%old : !t) outs(%old : !t) -> !t
+        scf.forall.in_parallel {{
+          tensor.parallel_insert_slice %new into %o[%at] [%size] [1] : !t into !t
+        }}
+      }}
+      return %r : !t
+    }}""")
+
+
+def test_threads_cover_a_tensor_only_if_all_of_them_run_in_full():
+    step = FuseIntoLoop(FILL, "scf.forall")
+    assert outside(checked(by_threads(), step)) == []
+    for function in by_threads(count=3), by_threads("affine.min affine_map<(n) -> (1, n)>(%rest)"):
+        with pytest.raises(ScheduleError, match="exactly once"):
+            step.apply(function)
 
 
 def test_a_producer_that_the_loop_does_not_slice_is_refused():

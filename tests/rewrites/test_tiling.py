@@ -109,6 +109,21 @@ def test_a_pad_tiles_into_a_new_destination(step, rows):
     assert first.operands[-1] in [op.result for op in ops(result, "tensor.empty")]
 
 
+@pytest.mark.parametrize(
+    "rows, sizes, low, high",
+    [(6, [1, 1], 2, 3), (6, [2, 3], 0, 9), (6, [8, 4], 9, 1), (None, [3, 9], 9, 4)],
+)
+def test_a_tile_of_a_pad_is_one_padded_slice(rows, sizes, low, high):
+    def body(b, x):
+        return b.elementwise("neg", b.pad(x, [low, high], [high, low], b.constant(9.0, F32)))
+
+    function = build(body, tensor(rows, 6))
+    for step in Tile("tensor.pad", sizes), Tile("linalg.generic", sizes, fuse=True):
+        result = checked(function, step)
+        assert len(ops(result, "tensor.pad")) == len(ops(result, "linalg.generic")) == 1
+        assert ops(ops(result, "scf.for")[1].body, "tensor.pad")
+
+
 def test_forall_by_sizes_and_by_threads():
     (by_size,) = ops(checked(matmul_function(), Forall(MATMUL, [3, 2])), "scf.forall")
     (by_threads,) = ops(checked(matmul_function(), Forall(MATMUL, threads=[0, 2])), "scf.forall")

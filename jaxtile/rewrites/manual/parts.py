@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from jaxtile.analysis.uses import Uses
 from jaxtile.errors import Declined
 from jaxtile.ir.builder import Builder
-from jaxtile.ir.ops import Op
+from jaxtile.ir.ops import Op, Size
 from jaxtile.ir.structured import Structured
 from jaxtile.ir.tensor import Cast, ExtractSlice
 from jaxtile.ir.types import Value
 from jaxtile.rewrites.edit import Edit
-from jaxtile.rewrites.nests.step import emit_step
-from jaxtile.rewrites.nests.subtiles import narrow
+from jaxtile.rewrites.nests.step import TileCache, emit_step
+from jaxtile.rewrites.nests.subtiles import narrow, put_back
 from jaxtile.tiling import geometry
 from jaxtile.tiling.bounds_inference import Fuses, describe
 from jaxtile.tiling.cuts import Cuts
@@ -26,7 +26,23 @@ def emit_part(
     """For each result, its tile over `domain`, and where that belongs in its destination."""
     windows = [geometry.result_window(op, result, domain) for result in op.results]
     parts = [narrow(b, d, whole(r), window) for d, r, window in zip(dests, op.results, windows)]
-    return list(zip(emit_step(b, edit.infer_bounds({op: domain}, fuses), {op: parts})[op], windows))
+    demand, cache = edit.infer_bounds({op: domain}, fuses), TileCache(b, pads_slices=True)
+    return list(zip(emit_step(b, demand, {op: parts}, cache)[op], windows))
+
+
+def update_part(
+    b: Builder, edit: Edit, op: Op, domain: Window, dests: Sequence[Value], fuses: Fuses
+) -> list[Value]:
+    """`dests`, with the tiles over `domain` written into them."""
+    tiles = emit_part(b, edit, op, domain, dests, fuses)
+    return [put_back(b, tile, dest, window) for (tile, window), dest in zip(tiles, dests)]
+
+
+def cuts_of(edit: Edit, op: Op, amounts: Mapping[int, Size]) -> Cuts:
+    """The checked cuts of some loops of `op`. An amount that is not static counts as 1."""
+    sizes = tuple(amount if isinstance(amount, int) else 1 for amount in amounts.values())
+    check_cuts(edit.uses, cuts := Cuts(sizes, {op: tuple(amounts)}))
+    return cuts
 
 
 def check_cuts(uses: Uses, cuts: Cuts) -> None:

@@ -2,21 +2,51 @@
 
 from __future__ import annotations
 
-from typing import Any
+from collections.abc import Callable
+from typing import Any, TypeGuard
 
-from jaxtile.ir.affine import (
-    Index,
-)
+from jaxtile.ir.affine import Index, bound, largest_value
 from jaxtile.ir.builder import Builder
+from jaxtile.ir.ops import Op
 from jaxtile.ir.payloads import identity_of
-from jaxtile.ir.tensor import (
-    InsertSlice,
-    Pad,
-)
+from jaxtile.ir.tensor import InsertSlice, Pad
 from jaxtile.ir.types import BOOL, I32, Value, position_dtype
-from jaxtile.rewrites.nests.subtiles import counting, narrow
+from jaxtile.rewrites.nests.subtiles import clamp, counting, narrow
 from jaxtile.tiling.geometry import Placement, placements
-from jaxtile.tiling.windows import Span, Window, sizes
+from jaxtile.tiling.windows import Span, Window, sizes, whole
+
+
+def is_stored_pad(op: Op, domain: Window, is_computed: Callable[[Value], bool]) -> TypeGuard[Pad]:
+    """Whether `padded_slice` can make this tile."""
+    is_inside = not any(span.overhangs for span in domain)
+    return isinstance(op, Pad) and is_inside and not is_computed(op.source)
+
+
+def padded_slice(b: Builder, op: Pad, domain: Window) -> Value:
+    """A tile of a pad, cut out of a slice of the source that is padded on both sides.
+
+    No size depends on where the tile is. Sound because a tile that crosses an edge of the source
+    gets a slice that ends at that edge, so the padding that it sees is in the right place.
+    """
+    taken, low, high, kept = zip(*map(_padded_span, placements(op), domain))
+    tile = narrow(b, op.source, whole(op.source), taken)
+    tile = b.pad(tile, low, high, op.value)
+    held = (Span(0, before + span.size + after) for before, span, after in zip(low, taken, high))
+    return narrow(b, tile, tuple(held), kept)
+
+
+def _padded_span(place: Placement, span: Span) -> tuple[Span, Index, Index, Span]:
+    """Along one axis: the slice, the padding before and after it, and the tile within those."""
+    if place.covers(span):
+        return place.source_span(span), 0, 0, Span(0, span.size)
+    if span.is_whole(place.length):
+        return Span(0, place.count), place.start, place.length - place.stop, span
+    most = largest_value(span.size) or span.size
+    low, high = (bound("min", most, margin) for margin in (place.start, place.length - place.stop))
+    offset, length = span.offset - place.start, bound("min", most, place.count)
+    start = clamp(offset, place.count - length)
+    within = clamp(offset - start + low, low + length + high - span.size)
+    return Span(start, length), low, high, Span(within, span.size)
 
 
 def emit_placed(

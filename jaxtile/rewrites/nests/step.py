@@ -15,6 +15,7 @@ from jaxtile.ir.types import Value
 from jaxtile.rewrites.nests import clamp, online
 from jaxtile.rewrites.nests.carries import InPlace, has_destinations
 from jaxtile.rewrites.nests.op_tiles import emit_tile
+from jaxtile.rewrites.nests.padded_tiles import is_stored_pad, padded_slice
 from jaxtile.rewrites.nests.subtiles import narrow
 from jaxtile.tiling.bounds_inference import Demand, Piece
 from jaxtile.tiling.geometry import result_window
@@ -25,10 +26,13 @@ _FARTHEST_USE = 3  # ops from a softmax's sum to a tile that uses it, as through
 
 
 class TileCache:
-    """Serves windows of values: from a tile computed in this step, or as a slice of the whole."""
+    """Serves windows of values: from a tile computed in this step, or as a slice of the whole.
 
-    def __init__(self, b: Builder) -> None:
-        self._b = b
+    With `pads_slices`, a tile of a pad of a stored value is a padded slice, and needs no masks.
+    """
+
+    def __init__(self, b: Builder, pads_slices: bool = False) -> None:
+        self._b, self.pads_slices = b, pads_slices
         self._computed: defaultdict[Value, list[tuple[Window, Value]]] = defaultdict(list)
         self._served: dict[tuple[Value, Window], Value] = {}
 
@@ -72,6 +76,10 @@ def emit_step(
     maxima = {rescaling.maximum for rescaling in demand.rescalings.values()}
     for piece in demand.pieces:
         op, b.origin = piece.op, piece.op.origin
+        if cache.pads_slices and is_stored_pad(op, piece.domain, cache.has_tiles):
+            cache.add(op.result, piece.domain, tile := padded_slice(b, op, piece.domain))
+            results |= {op: [tile]} if op in demand.roots else {}
+            continue
         from_loop = op in demand.roots and has_destinations(op)
         operands = [
             None if window is None else cache.get(value, window)

@@ -26,7 +26,7 @@ def narrow(b: Builder, tile: Value, held: Window, wanted: Window) -> Value:
     for axis, (have, want) in enumerate(zip(held, wanted)):
         if want.overhangs and not _inside(starts[axis], want.size, have.size):
             lengths[axis] = bound("min", want.size, have.size)
-            start = _clamp(starts[axis], have.size - lengths[axis])
+            start = clamp(starts[axis], have.size - lengths[axis])
             shifts[axis], starts[axis] = starts[axis] - start, start
     tile = b.extract_slice(tile, starts, lengths)
     for axis, shift in shifts.items():  # the slice was moved to stay in bounds, so move it back
@@ -52,7 +52,7 @@ def _inside(start: Index, length: Index, limit: Index) -> bool:
     return is_nonnegative(start) and is_nonnegative(limit - start - length)
 
 
-def _clamp(index: Index, highest: Index) -> Index:
+def clamp(index: Index, highest: Index) -> Index:
     return 0 if highest == 0 else bound("min", bound("max", index, 0), highest)
 
 

@@ -1,0 +1,71 @@
+"""Tiling to `for`, as a schedule or a transform script asks for it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from jaxtile.ir.affine import as_index, bound, expr
+from jaxtile.ir.builder import Builder
+from jaxtile.ir.destinations import get_or_create_destinations
+from jaxtile.ir.grid import Grid, Level, Tiles
+from jaxtile.ir.ops import Op, Size
+from jaxtile.ir.types import Value
+from jaxtile.rewrites.edit import Edit, Fusion
+from jaxtile.rewrites.manual.parts import cuts_of, update_part
+from jaxtile.rewrites.nests.building import NestBuilder
+from jaxtile.rewrites.nests.step import TileCache
+from jaxtile.tiling.bounds_inference import Fuses
+from jaxtile.tiling.cuts import Cuts
+from jaxtile.tiling.masking import Masking
+from jaxtile.tiling.windows import Span
+
+
+def tile(edit: Edit, op: Op, sizes: Mapping[int, int], fuses: Fuses) -> None:
+    """A nest. It has no loop for a single tile, and takes a long sum in batches."""
+    cuts = cuts_of(edit, op, sizes).without_single_tiles()
+    nest = _ManualNest(edit.uses, cuts, fuses, edit.step)
+    edit.fusions.append(Fusion(nest.typical, cuts, edit.step))
+    nest.replace_roots(edit)
+
+
+def tile_literally(edit: Edit, op: Op, sizes: Mapping[int, Size], fuses: Fuses) -> None:
+    """Exactly one loop for each size, as MLIR makes. A size may be known only at run time."""
+    cuts = cuts_of(edit, op, sizes)
+    if cuts.sizes != tuple(sizes.values()):
+        return _tile_by_values(edit, op, cuts, list(sizes.values()), fuses)
+    nest = _LiteralNest(edit.uses, cuts, fuses, edit.step)
+    edit.fusions.append(Fusion(nest.typical))
+    nest.replace_roots(edit)
+
+
+class _ManualNest(NestBuilder):
+    def step(
+        self, b: Builder, spans: Sequence[Span], held: Tiles, cache: TileCache | None = None
+    ) -> Tiles:
+        return super().step(b, spans, held, TileCache(b, pads_slices=True))
+
+
+class _LiteralNest(_ManualNest):
+    def grid(self, masking: Masking | None = None) -> Grid:
+        levels = tuple(Level(k, size) for k, size in enumerate(self.cuts.sizes))
+        return replace(super().grid(), levels=levels)
+
+
+def _tile_by_values(edit: Edit, op: Op, cuts: Cuts, sizes: Sequence[Size], fuses: Fuses) -> None:
+    """Plain loops, since a nest's sizes are static."""
+
+    def level(b: Builder, spans: Sequence[Span], dests: Sequence[Value]) -> Sequence[Value]:
+        if len(spans) == len(sizes):
+            return update_part(b, edit, op, cuts.domains(spans)[op], dests, fuses)
+        size, length = as_index(sizes[len(spans)]), cuts.extents[len(spans)]
+
+        def body(b: Builder, at: Value, carried: Sequence[Value]) -> Sequence[Value]:
+            span = Span(expr(at), bound("min", size, length - expr(at)))
+            return level(b, [*spans, span], carried)
+
+        return b.loop((0, length, size), dests, body)
+
+    b = Builder(op.origin)
+    results = level(b, [], get_or_create_destinations(b, op))
+    edit.replace([op], b.ops, [b.cast(new, old.type) for new, old in zip(results, op.results)])

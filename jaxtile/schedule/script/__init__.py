@@ -1,0 +1,1 @@
+"""Runs scripts in MLIR's transform dialect."""

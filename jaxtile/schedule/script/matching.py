@@ -1,0 +1,88 @@
+"""The transform ops that only make handles."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from types import UnionType
+from typing import Any
+
+from jaxtile.errors import Declined
+from jaxtile.ir.control import For, Forall, While
+from jaxtile.ir.named import GENERIC
+from jaxtile.ir.ops import Op, Opaque
+from jaxtile.ir.structured import PARALLEL, Structured
+from jaxtile.ir.tensor import Pad
+from jaxtile.ir.text.literals import Verbatim
+from jaxtile.schedule.script.payload import Handle, Payload, Target, in_post_order, target_of
+from jaxtile.schedule.script.statements import Statement
+
+_INTERFACES: dict[str, type | UnionType] = {
+    "LinalgOp": Structured,
+    "TilingInterface": Structured | Pad,
+    "LoopLikeInterface": For | Forall | While,
+}
+
+
+def match(payload: Payload, statement: Statement) -> list[Handle]:
+    roots, filters = payload.read(statement.operands[0]), statement.options
+    if len(roots) != 1:
+        raise Declined(f"{statement.operands[0]} must point to one op, not {len(roots)}")
+    if (interface := filters.get("match_interface", "LinalgOp")) not in _INTERFACES:
+        raise Declined(f"unknown interface {interface}; those are {', '.join(_INTERFACES)}")
+    return [[t for t in _within(payload, roots[0]) if _passes(payload, t, filters)]]
+
+
+def _within(payload: Payload, root: Target) -> Handle:
+    if root.function is None:
+        return [*(t for name in payload.functions for t in _within(payload, Target(name))), root]
+    body = payload.functions[root.function].body
+    blocks = [body] if root.key is None else payload.op(root).regions
+    return [*(target_of(root.function, op) for b in blocks for op in in_post_order(b)), root]
+
+
+def _passes(payload: Payload, target: Target, filters: Mapping[str, Any]) -> bool:
+    op = None if target.key is None else payload.op(target)
+    results = [value.type for value in op.results] if op else []
+    operands = [value.type for value in op.operands] if op else []
+
+    def passes(kind: str, wanted: Any) -> bool:
+        match kind:
+            case "match_ops":
+                return payload.name(target) in wanted
+            case "match_interface":
+                return isinstance(op, _INTERFACES[wanted])
+            case "match_attributes":
+                own = _attributes(op) if op else {"sym_name": target.function}
+                return all(key in own and own[key] == value for key, value in wanted.items())
+            case "match_result":
+                return results == [wanted]
+            case "match_operands":
+                return operands == (wanted * len(operands) if len(wanted) == 1 else wanted)
+        return True
+
+    return all(passes(kind, wanted) for kind, wanted in filters.items())
+
+
+def _attributes(op: Op) -> dict[str, Any]:
+    found = dict(op.attributes) | dict(op.params if isinstance(op, Opaque) else ())
+    if isinstance(op, Structured) and op.name == GENERIC:
+        kinds = ("parallel" if kind == PARALLEL else "reduction" for kind in op.iterators)
+        found["iterator_types"] = tuple(Verbatim(f"#linalg.iterator_type<{k}>") for k in kinds)
+        found["indexing_maps"] = op.maps
+    return found
+
+
+def split_handle(payload: Payload, statement: Statement) -> list[Handle]:
+    (name,), options, count = statement.operands, statement.options, len(statement.results)
+    handle, overflow = payload.read(name), options.get("overflow_result")
+    if overflow is not None and (not isinstance(overflow, int) or not 0 <= overflow < count):
+        raise Declined(f"overflow_result must be the number of one of the {count} results")
+    may_be_short = not options.get("fail_on_payload_too_small", True) or (
+        not handle and options.get("pass_through_empty_handle", True)
+    )
+    if (len(handle) > count and overflow is None) or (len(handle) < count and not may_be_short):
+        raise Declined(f"{name} points to {len(handle)} ops, and not to {count}")
+    handles = [handle[n : n + 1] for n in range(count)]
+    if overflow is not None:
+        handles[overflow] += handle[count:]
+    return handles
