@@ -99,5 +99,6 @@ def _grid(grid: Grid) -> Hashable:
     """What the expansion of a nest reads. A merge of batches is not compared, so it is unique."""
     if any(level.restarts for level in grid.levels):
         return grid
-    live = grid.live and (grid.live.table.shape, grid.live.table.tobytes(), grid.live.outer_steps)
-    return grid.loops, grid.levels, tuple(carry.windows for carry in grid.carries), live
+    live = grid.live
+    visits = live and (live.table.shape, live.table.tobytes(), live.outer_steps, live.is_listed)
+    return grid.loops, grid.levels, tuple(carry.windows for carry in grid.carries), visits

@@ -102,6 +102,8 @@ class Uses:
     def trips(self, loop: Op) -> int | None:
         """How many times the regions of `loop` run, if that is static. 1 for any other op."""
         match loop:
+            case Nest(grid) if grid.live is not None and grid.live.is_listed:
+                return int(grid.live.table.sum())
             case Nest(grid):
                 return None if any(n.extent is None for n in grid.loops) else grid.tiles
             case For():

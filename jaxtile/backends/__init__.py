@@ -7,10 +7,10 @@ from typing import Any
 import jax
 
 from jaxtile.backends.absent_gpus import CARDS, card_named
-from jaxtile.backends.accelerators import gpu, tpu
 from jaxtile.backends.backend import Backend
 from jaxtile.backends.cpu import cpu
 from jaxtile.backends.device_memory import memory_of
+from jaxtile.backends.gpu import gpu, tpu
 
 __all__ = ["PLATFORMS", "Backend", "backend_for", "backend_for_lowering"]
 

@@ -38,6 +38,7 @@ class Backend:
     skips_tiles: bool
 
     # Its compiler.
+    waits_on_host: bool  # in each step of a loop whose trip count is not a constant
     overlaps_calls: bool  # whether independent calls may hold their temporaries at the same time
     buffers: BufferModel = field(default_factory=BufferModel)
     workarounds: Workarounds = field(default_factory=Workarounds)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
@@ -9,7 +10,7 @@ import numpy as np
 from jaxtile.ir.affine import Index, as_index, bound, expr, extent
 from jaxtile.ir.builder import Builder
 from jaxtile.ir.control import Call
-from jaxtile.ir.grid import Cut, Tiles, flat
+from jaxtile.ir.grid import Cut, Grid, Tiles, flat
 from jaxtile.ir.labels import renumbered
 from jaxtile.ir.nest import Nest
 from jaxtile.ir.ops import Block, Op, clone, substitute
@@ -46,11 +47,16 @@ def expanded(block: Block, is_chosen: Callable[[Nest], bool] = lambda _: True) -
     renamed: dict[Value, Value] = {}
     block = _expanded(block, set(nests), renamed)
     made_for = {nest.origin.made_for for nest in nests}
-    merging = {n.origin.made_for for n in nests if any(level.restarts for level in n.grid.levels)}
+    adding = {nest.origin.made_for for nest in nests if _adds_structured_ops(nest.grid)}
     return renumbered(
         substitute(block, {value: _last_name(value, renamed) for value in renamed}),
-        lambda op: op.origin.made_for in (merging if isinstance(op, Structured) else made_for),
+        lambda op: op.origin.made_for in (adding if isinstance(op, Structured) else made_for),
     )
+
+
+def _adds_structured_ops(grid: Grid) -> bool:
+    """A merge of batches, or a copy of the body for each shape of listed tile."""
+    return grid.is_listed or any(level.restarts for level in grid.levels)
 
 
 def _last_name(value: Value, renamed: dict[Value, Value]) -> Value:
@@ -65,7 +71,9 @@ def _expanded(block: Block, nests: set[Nest], renamed: dict[Value, Value]) -> Bl
         op = old.with_regions(tuple(_expanded(region, nests, renamed) for region in old.regions))
         if isinstance(op, Nest) and old in nests:
             b = Builder(op.origin)
-            results = _Expansion(op, renamed).results(b)
+            results = (_ListedExpansion if op.grid.is_listed else _Expansion)(op, renamed).results(
+                b
+            )
             renamed.update(zip(op.results, results))
             ops += b.ops
         else:
@@ -97,7 +105,7 @@ class _Expansion:
             inner[level.loop] = start + expr(variable), count
             return flat(self._step(b, depth, expr(variable), inner, self.grid.tiles_of(carried)))
 
-        skips = self.grid.live is not None and depth == len(self.grid.levels) - 1
+        skips = self.nest.proven is not None and depth == len(self.grid.levels) - 1
         lower, upper = self._live_range(b, places) if skips else (0, length)
         return self.grid.tiles_of(b.loop((lower, upper, level.size), flat(held), body, self.grid))
 
@@ -146,6 +154,52 @@ class _Expansion:
             for table, n in zip(live.bounds, (0, innermost.trips))
         )
         return first * innermost.size, bound("min", end * innermost.size, innermost.extent)
+
+
+class _ListedExpansion(_Expansion):
+    """One `for` over a table of tiles, in place of the loops along which the table varies.
+
+    Ragged tiles have loops of their own, so that every shape and trip count is static.
+    """
+
+    def __init__(self, nest: Nest, renamed: dict[Value, Value]) -> None:
+        super().__init__(nest, renamed)
+        assert nest.grid.live is not None
+        table = nest.grid.live.table
+        self.first = next(k for k in range(table.ndim) if np.diff(table, axis=k).any())
+        self.by_shape: defaultdict[tuple[int, ...], list[np.ndarray]] = defaultdict(list)
+        loops = self.grid.loops[self.first :]
+        for offsets in np.argwhere(table[(0,) * self.first]) * [loop.size for loop in loops]:
+            shape = (min(n.size, (n.extent or 0) - int(at)) for n, at in zip(loops, offsets))
+            self.by_shape[tuple(shape)].append(offsets)
+
+    def _level(self, b: Builder, depth: int, places: list[Place], held: Tiles) -> Tiles:
+        if depth == self.first:
+            for shape, offsets in self.by_shape.items():
+                held = self._loop_over(b, np.array(offsets), shape, places[:depth], held)
+            return held
+        if self.first < depth < len(places):
+            return self._step(b, depth, places[depth][0], places, held)
+        return super()._level(b, depth, places, held)
+
+    def _loop_over(
+        self, b: Builder, offsets: np.ndarray, shape: Sequence[int], outer: list[Place], held: Tiles
+    ) -> Tiles:
+        def body(b: Builder, variable: Value, carried: Sequence[Value]) -> list[Value]:
+            starts = (expr(_looked_up(b, column, [expr(variable)])) for column in offsets.T)
+            places, tiles = [*outer, *zip(starts, shape)], self.grid.tiles_of(carried)
+            return flat(self._step(b, self.first, places[self.first][0], places, tiles))
+
+        return self.grid.tiles_of(b.loop((0, len(offsets), 1), flat(held), body, self.grid))
+
+    def _body(self, b: Builder, places: list[Place], held: Tiles) -> Tiles:
+        renamed = {value: _last_name(value, self.renamed) for value in self.renamed}
+        body = substitute(self.nest.body, renamed)
+        given = [b.index(index) for indices in zip(*places) for index in indices]
+        given += [b.cast(tile, arg.type) for arg, tile in zip(self.nest.carried, flat(held))]
+        copies = dict(zip(body.args, given))
+        b.ops += [clone(op, copies) for op in body.ops]
+        return self.grid.tiles_of([copies.get(value, value) for value in body.yields])
 
 
 def _slice(

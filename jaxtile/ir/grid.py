@@ -79,6 +79,7 @@ class LiveTiles:
 
     table: np.ndarray
     outer_steps: tuple[int, ...] = ()  # of those loops
+    is_listed: bool = False  # whether just these run, from a list whose length is static
 
     @property
     def bounds(self) -> tuple[np.ndarray, np.ndarray]:
@@ -89,7 +90,9 @@ class LiveTiles:
 
     @property
     def visited(self) -> np.ndarray:
-        """Whether each tile runs: the innermost loop goes from its first live one to its last."""
+        """Whether each tile runs. Unless they are listed, so do those between a row's live ones."""
+        if self.is_listed:
+            return self.table
         first, end = self.bounds
         places = np.arange(self.table.shape[-1])
         return (first[..., None] <= places) & (places < end[..., None])
@@ -112,6 +115,10 @@ class Grid:
     def full_steps(self) -> float:
         """The number of tiles, where a ragged one counts as a part. NaN if it is not static."""
         return math.prod((loop.extent or math.nan) / loop.size for loop in self.loops)
+
+    @property
+    def is_listed(self) -> bool:
+        return self.live is not None and self.live.is_listed
 
     @property
     def is_one_body(self) -> bool:

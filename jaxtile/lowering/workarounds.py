@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
+import jax.numpy as jnp
 import numpy as np
 from jax import Array, lax
 
@@ -56,8 +57,20 @@ class Workarounds:
         """Keeps XLA from copying an op into each of its users, where it might round differently."""
         return lax.optimization_barrier(array)
 
+    def takes_as_they_are(self, left: Any, right: Any, dtype: Any) -> bool:
+        """Whether `dot_general` is given operands of these types, for a result in `dtype`."""
+        return False
+
+    def product_tile(self, product: Array) -> Array:
+        return product
+
     def first_extreme(self, values: Array, axis: int, is_max: bool, dtype: Any) -> Array:
         return (lax.argmax if is_max else lax.argmin)(values, axis, dtype)
+
+    def extreme_and_place(self, values: Array, axis: int, is_max: bool, dtype: Any) -> list[Array]:
+        first = self.first_extreme(values, axis, is_max, dtype)
+        best = jnp.take_along_axis(values, jnp.expand_dims(first, axis), axis, mode="clip")
+        return [best.squeeze(axis), first]
 
     def top_k(self, row: Array, count: int) -> tuple[Array, Array]:
         values, indices = lax.top_k(row, count)

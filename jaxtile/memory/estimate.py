@@ -128,7 +128,7 @@ class _Estimator:
         if op.results[0] in self.uses.yielded or (op.regions and not xla_buffers.is_pointwise(op)):
             return False
         nearby = all(self.uses.block[user] is block for user in users)
-        return nearby and xla_buffers.is_fused(op, users, op in self.uses.data_free)
+        return nearby and self.model.is_fused(op, users, op in self.uses.data_free)
 
 
 @dataclass(eq=False, slots=True)
@@ -200,6 +200,9 @@ class _BlockMemory:
         """Fusion is XLA's choice, so a value that relies on it should still fit by itself."""
         if op not in self.fused or op in self.estimator.virtual or isinstance(op, Empty):
             return 0
+        is_shared = len(self.uses.users[op.results[0]]) > 1 and op not in self.uses.data_free
+        if self.model.is_sure_to_fuse and not is_shared:
+            return 0
         size = byte_size(op.results[0].type)
         return size if size > self.estimator.largest_given else 0
 
@@ -226,10 +229,11 @@ class _BlockMemory:
         if not is_sink and (size := self.model.held_from_start(op)):
             self.copies[op.results[1]] = _Buffer(op.operands[0], size, 0, time)
         overwritten = self._overwritten(op)
+        spent = self._spent_operand(op, time) if self.model.overwrites_operands else None
         for n, result in enumerate(op.results):
             buffer = self.buffers.get(overwritten[n]) if overwritten else None
             if buffer is None or buffer.last > time or self._reads_elsewhere(op, overwritten[n]):
-                buffer = _Buffer(result, self.bytes(result), time, time)
+                buffer = spent or _Buffer(result, self.bytes(result), time, time)
             elif isinstance(op, Structured) and not isinstance(op.payload, Scatter):
                 self._hold_partial(result, time)
             buffer.last = max(time, self.last_read[result])
@@ -239,6 +243,27 @@ class _BlockMemory:
             scratch += sum(map(self.bytes, op.results))
             scratch += dict(op.attributes).get("jaxtile.scratch", 0)
         return scratch, self.estimator.inside(op)
+
+    def _spent_operand(self, op: Op, time: int) -> _Buffer | None:
+        """A buffer like the result's, that `op` is the last to read, and only in the same place."""
+        if not isinstance(op, Structured) or not xla_buffers.is_pointwise(op):
+            return None
+        in_place, elsewhere = set[Value](), set[Value]()
+        readers, seen = [(op, True)], set()
+        for reader, is_aligned in readers:
+            for value, indexing in zip(reader.inputs, reader.maps):
+                stays = is_aligned and indexing == reader.maps[-1]
+                (in_place if stays else elsewhere).add(value)
+                made = self.uses.producer.get(value)
+                if (
+                    made in self.fused
+                    and isinstance(made, Structured)
+                    and (made, stays) not in seen
+                ):
+                    seen.add((made, stays))
+                    readers.append((made, stays))
+        found = (self.buffers.get(x) for x in in_place - elsewhere if x.type == op.result.type)
+        return next((b for b in found if b and b.size and b.last == time), None)
 
     def _hold_partial(self, result: Value, time: int) -> None:
         """What an op then combines with its destination. A user may do that combining later."""

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from dataclasses import dataclass
+from typing import ClassVar
 
 from jaxtile.analysis.uses import Uses
 from jaxtile.ir.ops import Block, Op
@@ -14,6 +16,17 @@ _ALIGNMENT = 64  # bytes, of each buffer
 
 @dataclass(frozen=True)
 class BufferModel:
+    # Whether a value with one user is so sure to be fused that it need not fit by itself.
+    is_sure_to_fuse: ClassVar[bool] = False
+    # Whether an elementwise op writes over an operand that nothing needs any more.
+    overwrites_operands: ClassVar[bool] = False
+
+    def is_fused(self, op: Op, users: Collection[Op], is_free: bool) -> bool:
+        """Whether `op` gets no buffer. One that `is_free` of data is repeated for each user."""
+        if not xla_buffers.is_pointwise(op) or (len(users) != 1 and not is_free):
+            return False
+        return all(xla_buffers.takes_elements(user, op.results[0]) for user in users)
+
     def temporary_bytes(self, value: Value, is_only_moved: bool = False) -> int:
         """What `is_only_moved` is never held in the type that its arithmetic would use."""
         if not isinstance(value.type, TensorType):

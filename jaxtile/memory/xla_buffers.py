@@ -46,11 +46,9 @@ def is_pointwise(op: Op) -> bool:
     return isinstance(op.payload, Copy | Elementwise | Iota | RandomBits) and len(op.results) == 1
 
 
-def is_fused(op: Op, users: Collection[Op], is_free: bool) -> bool:
-    """Whether `op` gets no buffer. One that `is_free` of data is repeated for each of its users."""
-    if not is_pointwise(op) or (len(users) != 1 and not is_free):
-        return False
-    return all(is_pointwise(user) or _only_writes_into(user, op.results[0]) for user in users)
+def takes_elements(user: Op, value: Value) -> bool:
+    """Whether `user` can compute each element of `value` as it needs it, on any platform."""
+    return is_pointwise(user) or _only_writes_into(user, value)
 
 
 def may_be_repeated(op: Op, users: Collection[Op]) -> bool:

@@ -59,6 +59,7 @@ class _PieceCost(NamedTuple):
     reads: list[_Read]
     written: Any  # bytes, or None if the op has no buffer
     is_inner: bool
+    if_unfused: Any  # bytes, of a tile that XLA may write out after all for its several users
 
 
 class StepModel:
@@ -135,6 +136,7 @@ class StepModel:
         data_free: Collection[Op],
         inner: Collection[Op],
     ) -> list[_PieceCost]:
+        buffers = self.backend.buffers
         users: defaultdict[Value, list[Op]] = defaultdict(list)
         for piece in pieces:
             for value in dict.fromkeys(value for value, _ in piece.reads):
@@ -142,7 +144,7 @@ class StepModel:
         fused = {
             op.results[0]
             for op in (piece.op for piece in pieces)
-            if op not in roots and xla_buffers.is_fused(op, users[op.results[0]], op in data_free)
+            if op not in roots and buffers.is_fused(op, users[op.results[0]], op in data_free)
         }
         virtual = {result for piece in pieces if piece.op in inner for result in piece.op.results}
         fused |= virtual
@@ -160,11 +162,15 @@ class StepModel:
             written = None
             if not is_fused and not isinstance(op, Empty | xla_buffers.Reshape):
                 results = ((v, geometry.result_window(op, v, piece.domain)) for v in op.results)
-                copies = (
-                    piece.reads[n] for n in self.backend.buffers.copied_inputs(op) if not is_inner
-                )
+                copies = (piece.reads[n] for n in buffers.copied_inputs(op) if not is_inner)
                 written = sum(self._bytes(*tile) for tile in (*results, *copies))
-            costs.append(_PieceCost(op, self._work(piece), reads, written, is_inner))
+            is_shared = len(users[op.results[0]]) > 1 and op not in data_free
+            if_unfused = 0
+            if is_fused and is_shared and not is_inner:
+                if_unfused = self._bytes(
+                    op.result, geometry.result_window(op, op.result, piece.domain)
+                )
+            costs.append(_PieceCost(op, self._work(piece), reads, written, is_inner, if_unfused))
         return costs
 
     def _seconds(
@@ -172,7 +178,7 @@ class StepModel:
     ) -> Any:
         backend = self.backend
         seconds = traffic = far = np.float64(0)
-        for op, work, reads, written, _ in costs:
+        for op, work, reads, written, *_ in costs:
             reads = [] if _is_gather(op) else reads
             moved = sum(read.bytes for read in reads) + (0 if written is None else written)
             stored = (read for read in reads if read.value not in made)
@@ -192,7 +198,8 @@ class StepModel:
 def _peak(costs: Sequence[_PieceCost], made: Collection[Value]) -> Any:
     peak = np.float64(0)
     live: dict[Value, Any] = {}  # walking backwards: the tiles that a later step reads
-    for op, _, reads, written, _ in reversed(costs):
+    for op, _, reads, written, _, if_unfused in reversed(costs):
+        peak = np.maximum(peak, if_unfused)
         for value, size, is_copy in reads:
             if value in made or is_copy:
                 live[value] = np.maximum(live.get(value, 0), size)

@@ -36,6 +36,8 @@ class NestSearch:
     def fitting_in_one_level(self, start: Attempt) -> Attempt | None:
         fits_whole = self._fits(start)
         for base in dict.fromkeys((start.unrolled, start)):
+            if start.backend.tiles_for_speed_above is None and self._fits(base):
+                return base
             if fits_whole and (found := self._shrunk(base, None, self.aim)):
                 return found
             if found := self._in_one_level(base):

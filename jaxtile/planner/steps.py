@@ -11,6 +11,7 @@ from jaxtile.planner.choice import Choice
 from jaxtile.planner.nest_plans import NestPlan, is_possible
 from jaxtile.planner.ordering import Ordering
 from jaxtile.planner.sharding import loops_to_keep_apart
+from jaxtile.rewrites.nests.building import Skip
 from jaxtile.schedule import KeepApart, Nest, Step
 
 
@@ -31,7 +32,7 @@ def steps_for(uses: Uses, chosen: Sequence[Choice]) -> list[Step]:
 
 def _nests(
     choice: Choice, ordering: Ordering, groups: list[tuple[Op, ...]]
-) -> Iterator[tuple[NestPlan, bool]]:
+) -> Iterator[tuple[NestPlan, Skip]]:
     """A tiling may have been made for a like family, so each shared nest is checked on this one."""
     for numbers, axes, skips in choice.tiling.nests:
         found = NestPlan(tuple(choice.family.roots[n] for n in numbers), axes)
@@ -44,7 +45,7 @@ def _nests(
                 yield alone, skips
 
 
-def _step(choice: Choice, found: NestPlan, skips: bool, apart: Mapping[Op, KeepApart]) -> Nest:
+def _step(choice: Choice, found: NestPlan, skips: Skip, apart: Mapping[Op, KeepApart]) -> Nest:
     letters = dict(zip(found.axes, string.ascii_lowercase))
     return Nest(
         dict(zip(letters.values(), found.cuts(choice.family, choice.sizes).sizes)),

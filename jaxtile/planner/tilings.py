@@ -17,10 +17,12 @@ import numpy as np
 from jaxtile.backends import Backend
 from jaxtile.errors import Declined
 from jaxtile.ir.affine import leaves
+from jaxtile.ir.builder import Builder
 from jaxtile.ir.ops import Op
 from jaxtile.planner.cost import StepModel, whole_cost
 from jaxtile.planner.families import Axis, Family
 from jaxtile.planner.nest_plans import NestPlan, VirtualSet, cuttable_axes, form_nests
+from jaxtile.rewrites.nests.building import NestBuilder, Skip
 from jaxtile.tiling import geometry
 from jaxtile.tiling.bounds_inference import Demand, infer_bounds
 from jaxtile.tiling.copies import find_conflicts, on_one_grid
@@ -37,6 +39,7 @@ _MOST_DIVISORS_TRIED = 1000
 _MAY_GATHER = 4  # if both cut axes are sharded, one side is gathered in every step
 _HALO = 1.3  # for each further cut axis: a halo along an inner axis is not contiguous
 _RAGGED = 1.02  # a peeled last tile costs a little time, and more time to compile
+_HIDDEN_STEP = 3  # times the cost of an empty step, for the small ops of a hidden tile
 _TURN_SECONDS, _TURN_BYTES = 1.2, 1.5  # in turns, a step writes the fork's tile out and holds it
 
 CutAxes = dict[Axis, bool]  # the axes to cut: True where the size is free, False where it is 1
@@ -46,7 +49,7 @@ CutAxes = dict[Axis, bool]  # the axes to cut: True where the size is free, Fals
 class Tiling:
     """`seconds` and `bytes` have an axis for each entry of `ladders`, the sizes tried."""
 
-    nests: list[tuple[tuple[int, ...], tuple[Axis, ...], bool]]  # roots by number, axes, skips
+    nests: list[tuple[tuple[int, ...], tuple[Axis, ...], Skip]]  # roots by number, axes, skips
     ladders: dict[Axis, list[int]]
     seconds: np.ndarray
     bytes: np.ndarray
@@ -190,7 +193,7 @@ def _costed(
     demands = [
         infer_bounds(virtual.uses, c.domains(s), virtual.fuses) for c, s in zip(all_cuts, all_spans)
     ]
-    in_turns = _taking_turns(virtual, all_cuts, demands)
+    in_turns, is_static = _taking_turns(virtual, all_cuts, demands), backend.waits_on_host
     for number, (found, cuts, spans, demand) in enumerate(zip(plans, all_cuts, all_spans, demands)):
         lengths: Any = cuts.extents
         sizes = [
@@ -205,7 +208,7 @@ def _costed(
             n / size * np.where(n % size, _RAGGED, 1) for n, size in zip(lengths, sizes)
         )
         may_skip = backend.skips_tiles and number not in in_turns and not inner
-        share = _live_share(virtual, cuts, found, ladders, sizes) if may_skip else None
+        share = _live_share(virtual, cuts, found, ladders, sizes, is_static) if may_skip else None
         if number in in_turns:
             step = step._replace(
                 seconds=step.seconds * _TURN_SECONDS, bytes=step.bytes * _TURN_BYTES
@@ -214,11 +217,16 @@ def _costed(
             steps = steps * _MAY_GATHER
         if any(span.overhangs for piece in demand.pieces for span in piece.domain):
             steps = steps * _HALO ** max(len(found.axes) - 1, 0)
-        steps = steps * (1 if share is None else share) * virtual.repeats(found.roots[0])
+        steps = steps * virtual.repeats(found.roots[0])
+        skip: Skip = False
+        if share is not None:
+            skip = "static" if is_static else True
+            seconds = seconds + is_static * _HIDDEN_STEP * backend.step * steps * (1 - share)
+            steps = steps * share
         seconds = seconds + step.seconds * steps
         inner_seconds = inner_seconds + step.inner_seconds * steps
         peak = np.maximum(peak, step.bytes)
-        nests.append((tuple(map(family.roots.index, found.roots)), found.axes, share is not None))
+        nests.append((tuple(map(family.roots.index, found.roots)), found.axes, skip))
     return Tiling(nests, ladders, seconds, peak, inner_seconds)
 
 
@@ -240,6 +248,7 @@ def _live_share(
     found: NestPlan,
     ladders: dict[Axis, list[int]],
     sizes: list[Any],
+    is_static: bool,
 ) -> np.ndarray | None:
     """For each choice of sizes, the share of tiles that a mask leaves; None if there is no mask."""
     lengths: Any = cuts.extents
@@ -252,10 +261,15 @@ def _live_share(
     )
     if not reduces and len(cuts.roots) == 1:
         return None
-    masking = find_masking(virtual.uses, Cuts(tuple(fine), cuts.roots), virtual.fuses)
-    if masking is None:
+    cuts = Cuts(tuple(fine), cuts.roots)
+    if (masking := find_masking(virtual.uses, cuts, virtual.fuses)) is None:
         return None
     live = masking.live.reshape(-1, *masking.live.shape[len(masking.outer) :])
+    if is_static:
+        nest = NestBuilder(virtual.uses, cuts, virtual.fuses, None)
+        if nest.hidden_body(Builder(), masking.always_hidden) is None:
+            return None
+        live = live.any(0, keepdims=True)
     varying = [k for k in range(len(fine)) if np.diff(live, axis=1 + k).any()]
     live = live[:, *(slice(None) if k in varying else 0 for k in range(len(fine)))]
 

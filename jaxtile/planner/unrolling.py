@@ -21,9 +21,9 @@ from jaxtile.tiling import geometry
 
 
 def unroll_steps(function: Function, backend: Backend, devices: int) -> list[Unroll]:
-    if backend.tiles_for_speed_above is None or not backend.longest_unroll:
+    if not backend.longest_unroll:
         return []
-    virtual = VirtualSet(Uses.of(function), backend.tiles_for_speed_above, devices)
+    virtual = VirtualSet(Uses.of(function), backend.tiles_for_speed_above or backend.cache, devices)
     steps: dict[Op, Unroll] = {}
     for family in virtual.families:
         for axis in _short_axes(virtual, family, backend.longest_unroll):

@@ -15,7 +15,11 @@ T = TypeVar("T")
 
 
 def remove_dead_code(function: Function) -> Function:
-    return function.with_body(_prune(function.body, function.body.yields)[0])
+    return function.with_body(pruned(function.body))
+
+
+def pruned(block: Block) -> Block:
+    return _prune(block, block.yields)[0]
 
 
 def _pick(items: Sequence[T], positions: Iterable[int]) -> tuple[T, ...]:

@@ -12,7 +12,7 @@ from jaxtile.rewrites.algebraic.cumulative import cumulate_in_blocks
 from jaxtile.rewrites.canonical.canonicalize import canonicalize
 from jaxtile.rewrites.edit import Edit
 from jaxtile.rewrites.manual.parts import check_cuts
-from jaxtile.rewrites.nests.building import tile_to_nest
+from jaxtile.rewrites.nests.building import Skip, tile_to_nest
 from jaxtile.rewrites.nests.one_copy import tile_soundly
 from jaxtile.rewrites.nests.split_reduction import keep_apart
 from jaxtile.rewrites.nests.unroll import unroll
@@ -43,13 +43,14 @@ class Nest(BatchedStep):
     `sizes` names the loops, outermost first, and gives their tile sizes. In `ops`, each op has one
     character for each of its own loops: the nest's loop that cuts it, or "." to leave it whole.
     Producers whose results exceed `fuse_above` bytes are recomputed in each step. With `skip`, the
-    innermost loop leaves out the tiles that a mask hides.
+    innermost loop leaves out the tiles that a mask hides. `skip="static"` does so with trip counts
+    that are constants, as an accelerator needs, where the mask is applied by a `where`.
     """
 
     sizes: Mapping[str, int]
     ops: Mapping[str, str]
     fuse_above: int | str = 0
-    skip: bool = False
+    skip: Skip = False
 
     def __post_init__(self) -> None:
         if not isinstance(self.sizes, Mapping) or not all(
@@ -64,7 +65,8 @@ class Nest(BatchedStep):
                 wanted = f'a string of dots with each letter of "{"".join(self.sizes)}" once'
                 raise self._invalid(f"the loops of {op}", wanted, loops)
         sizes = {name: self._count("each size", size, least=1) for name, size in self.sizes.items()}
-        self._set(sizes=FrozenMap(sizes), ops=FrozenMap(self.ops), skip=bool(self.skip))
+        skip = self.skip if self.skip == "static" else bool(self.skip)
+        self._set(sizes=FrozenMap(sizes), ops=FrozenMap(self.ops), skip=skip)
         self._set(fuse_above=self._size("fuse_above", self.fuse_above))
 
     @property

@@ -24,7 +24,7 @@ from jaxtile.ir.ops import Op
 from jaxtile.ir.payloads import Contract, Copy, Elementwise, Iota, Reduce, identity_of
 from jaxtile.ir.structured import Structured
 from jaxtile.ir.tensor import CollapseShape, ExpandShape, ExtractSlice
-from jaxtile.ir.types import INDEX, Value
+from jaxtile.ir.types import BOOL, INDEX, Value
 from jaxtile.tiling import intervals
 from jaxtile.tiling.bounds_inference import Demand, Fuses, Piece, infer_bounds
 from jaxtile.tiling.cuts import Cuts
@@ -42,6 +42,11 @@ class Masking:
     limit: float  # each of `assumed` is at most this in magnitude
     assumed: dict[Value, bool]  # and, where True, also at least its reciprocal
     outer: dict[Value, int]  # the enclosing loops' variables that the mask reads, and their steps
+
+    @property
+    def always_hidden(self) -> np.ndarray:
+        """For each tile, whether it is live in no step of `outer`."""
+        return ~self.live.any(tuple(range(len(self.outer))))
 
 
 def find_masking(uses: Uses, cuts: Cuts, fuses: Fuses) -> Masking | None:
@@ -95,6 +100,24 @@ def _proven(demand: Demand, trips: dict[Any, range], outer: dict[Value, range]) 
         return None
     looser = map(under, _DATA_BOUNDS[:-1])
     return next((found for found in looser if (found.live == tightest.live).all()), tightest)
+
+
+def constant_masks(uses: Uses, cuts: Cuts, fuses: Fuses, hidden: np.ndarray) -> dict[Op, bool]:
+    """The masks that have one value all over the `hidden` tiles, whatever the data are."""
+    spans = cuts.typical_spans()
+    demand = infer_bounds(uses, cuts.domains(spans), fuses)
+    places: dict[Any, range] = {
+        next(leaves(s.offset)): range(n) for s, n in zip(spans, hidden.shape)
+    }
+    with np.errstate(all="ignore"):
+        bounds = _Bounds(demand, _grid(places), math.nan, dict.fromkeys(_maxima(demand), -math.inf))
+    truths: dict[Op, set[bool]] = {}
+    for (value, _), interval in bounds.tiles.items():
+        if value.dtype == BOOL:
+            ends = (np.broadcast_to(end, hidden.shape)[hidden] for end in interval)
+            found = truths.setdefault(uses.producer[value], set())
+            found.update(bool(truth) for end in ends for truth in np.unique(end))
+    return {op: found.pop() for op, found in truths.items() if len(found) == 1}
 
 
 def _first_indices(demand: Demand) -> dict[Piece, Index]:
@@ -180,7 +203,7 @@ class _Bounds:
         self.limit, self.floors = limit, floors
         self.assumed: dict[Value, bool] = {}
         self.inputs: dict[Op, list[Interval]] = {}
-        self._tiles: dict[tuple[Value, Window], Interval] = {}
+        self.tiles: dict[tuple[Value, Window], Interval] = {}
         self._fused = {result for piece in demand.pieces for result in piece.op.results}
         for piece in demand.pieces:
             divisor = _divisor(piece.op)
@@ -190,14 +213,14 @@ class _Bounds:
             self.inputs[piece.op] = args
             for result in piece.op.results:
                 window = result_window(piece.op, result, piece.domain)
-                self._tiles[result, window] = self._bound(piece, args, result)
+                self.tiles[result, window] = self._bound(piece, args, result)
 
     def _read(self, value: Value, window: Window | None, divides: bool) -> Interval:
         number = self.uses.splat(value)
         if isinstance(number, int | float):
             return point(number)
         if value in self._fused or window is None or value.dtype.kind != "float":
-            return self._tiles.get((value, window or ()), fit(UNKNOWN, value.dtype))
+            return self.tiles.get((value, window or ()), fit(UNKNOWN, value.dtype))
         self.assumed[value] = self.assumed.get(value, False) or divides
         return Interval(
             np.float64(1 / self.limit if divides else -self.limit), np.float64(self.limit)

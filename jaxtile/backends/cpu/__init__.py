@@ -55,6 +55,7 @@ def cpu(platform: str) -> Backend:
         tiles_for_speed_above=6 * MiB,
         longest_unroll=4,
         skips_tiles=True,
+        waits_on_host=False,
         overlaps_calls=True,
         buffers=CpuBuffers(),
         workarounds=CpuWorkarounds(),

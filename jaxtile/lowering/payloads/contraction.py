@@ -143,8 +143,10 @@ def dot(call: Call, lhs: Labelled, rhs: Labelled, precision: Any) -> Labelled:
     # In a recurrence, widening a weight in each step would cost more than a thin product does.
     are_few = [call.in_users_loop and width(*s) in range(_THIN) for s in ((rhs, lhs), (lhs, rhs))]
     given = call.given[::-1] if swaps else call.given
-    a, b = widened(call, lhs[0], rhs[0], [g and not few for g, few in zip(given, are_few)])
-    product = lax.dot_general(a, b, numbers, precision, call.dtype)
+    a, b = lhs[0], rhs[0]
+    if not call.workarounds.takes_as_they_are(a.dtype, b.dtype, call.dtype):
+        a, b = widened(call, a, b, [g and not few for g, few in zip(given, are_few)])
+    product = call.workarounds.product_tile(lax.dot_general(a, b, numbers, precision, call.dtype))
     return lax.optimization_barrier(product) if transposes else product, order
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 
 import jax.numpy as jnp
 from jax import Array, lax
@@ -20,9 +21,8 @@ def arg_reduce(call: Call, payload: ArgReduce) -> list[Array]:
     axis, lengths = loops.index(reduced[0]), [call.extents[n] for n in reduced]
     values = lax.collapse(call.input(0, loops), axis, axis + len(reduced))
     index_type = jax_dtype(call.op.outputs[1].dtype)
-    flat = call.workarounds.first_extreme(values, axis, payload.combiner == "max", index_type)
-    places = jnp.expand_dims(flat, axis)
-    best = jnp.take_along_axis(values, places, axis, mode="clip").squeeze(axis)
+    is_max = payload.combiner == "max"
+    best, flat = call.workarounds.extreme_and_place(values, axis, is_max, index_type)
     index = jnp.zeros_like(flat)
     for k, n in enumerate(reduced):
         place = flat // math.prod(lengths[k + 1 :]) % lengths[k] if len(reduced) > 1 else flat
@@ -31,11 +31,16 @@ def arg_reduce(call: Call, payload: ArgReduce) -> list[Array]:
     best, index = call.result(best, rest), call.result(index, rest, 1)
     if call.starts_from(identity_of("min", call.op.outputs[1].dtype), 1):
         return [best, index]
-    old, old_index = map(built, call.dests)
-    is_nan, was_nan = best != best, old != old
-    better = (best > old if payload.combiner == "max" else best < old) | (is_nan & ~was_nan)
-    wins = better | (((best == old) | (is_nan & was_nan)) & (index < old_index))
-    return [lax.select(wins, best, old), lax.select(wins, index, old_index)]
+    return better_of((best, index), [built(dest) for dest in call.dests], is_max)
+
+
+def better_of(new: Sequence[Array], old: Sequence[Array], is_max: bool) -> list[Array]:
+    """Each is a value and its index. A NaN beats any number."""
+    (value, index), (old_value, old_index) = new, old
+    is_nan, was_nan = value != value, old_value != old_value
+    better = (value > old_value if is_max else value < old_value) | (is_nan & ~was_nan)
+    wins = better | (((value == old_value) | (is_nan & was_nan)) & (index < old_index))
+    return [lax.select(wins, value, old_value), lax.select(wins, index, old_index)]
 
 
 def top_k(call: Call) -> list[Array]:

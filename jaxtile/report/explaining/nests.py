@@ -46,7 +46,7 @@ def find_nests(plan: Plan) -> list[LoopNest]:
     uses = Uses.of(plan.tiled)
     outermost: dict[Grid, Op] = {}  # a nest that has been opened is several loops
     for op in uses.ops:
-        if (grid := grid_of(op)) is not None:
+        if (grid := grid_of(op)) is not None and grid.computed:  # none, if its tiles are hidden
             outermost.setdefault(grid, op)
     # How many times each op is computed so far, starting from those that stay whole.
     times = defaultdict(float, {op.origin.label: 1.0 for op in uses.ops})

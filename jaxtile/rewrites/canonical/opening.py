@@ -37,7 +37,10 @@ def peel(function: Function, notes: list[Note] | None = None) -> Function:
 
 
 def _may_be_ragged(op: Op) -> bool:
-    return isinstance(op, For) and any(
+    if not isinstance(op, For):
+        return False
+    is_listed = op.grid is not None and op.grid.is_listed
+    return is_listed or any(
         isinstance(inner, Affine) and inner.kind == "min" and op.variable in inner.args
         for inner in op.body.ops
     )

@@ -4,8 +4,11 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal
+
+import numpy as np
 
 from jaxtile.analysis.uses import Uses
 from jaxtile.errors import Declined
@@ -13,17 +16,18 @@ from jaxtile.ir.affine import Index, Ragged, Trip, expr
 from jaxtile.ir.builder import Builder, static_shape
 from jaxtile.ir.grid import Computed, Grid, GridLoop, Level, LiveTiles, Tiles, flat
 from jaxtile.ir.nest import Nest
-from jaxtile.ir.ops import Op
+from jaxtile.ir.ops import Block, Op
 from jaxtile.ir.structured import Structured
 from jaxtile.ir.types import INDEX, TensorType, Value
 from jaxtile.rewrites.edit import Edit, Fusion
 from jaxtile.rewrites.nests.carries import InPlace, Sum, carry_for
+from jaxtile.rewrites.nests.hidden_tiles import folded, work_in
 from jaxtile.rewrites.nests.skip import check_assumptions
 from jaxtile.rewrites.nests.step import TileCache, emit_step
 from jaxtile.tiling import geometry
 from jaxtile.tiling.bounds_inference import Demand, Fuses, cut_reductions, infer_bounds
 from jaxtile.tiling.cuts import Cuts
-from jaxtile.tiling.masking import Masking, find_masking
+from jaxtile.tiling.masking import Masking, constant_masks, find_masking
 from jaxtile.tiling.windows import Span, Window, sizes, volume
 
 # Rounding error grows with the number of tiles added to one accumulator, so a longer sum is
@@ -31,20 +35,24 @@ from jaxtile.tiling.windows import Span, Window, sizes, volume
 LONGEST_SUM = 64
 BATCH = 32
 _SMALL_ACCUMULATOR = 256  # elements, of which a second copy costs nothing worth counting
+_WORTH_FOLDING = 4  # times less work in a hidden tile than in a live one
+
+Skip = bool | Literal["static"]
 
 
 def fuse_nothing(op: Op, window: Window) -> bool:
     return False
 
 
-def tile_to_nest(edit: Edit, cuts: Cuts, fuses: Fuses = fuse_nothing, skip: bool = False) -> None:
+def tile_to_nest(edit: Edit, cuts: Cuts, fuses: Fuses = fuse_nothing, skip: Skip = False) -> None:
     """Replaces the roots of `cuts` with one nest. With `skip`, it leaves out masked tiles."""
     if len({edit.uses.block[op] for op in cuts.roots}) > 1:
         raise Declined("the ops are not in the same block")
     cuts.check()
     nest = NestBuilder(edit.uses, cuts.without_single_tiles(), fuses, edit.step)
     edit.fusions.append(Fusion(nest.typical, nest.cuts, edit.step))
-    nest.replace_roots(edit, find_masking(edit.uses, nest.cuts, fuses) if skip else None)
+    masking = find_masking(edit.uses, nest.cuts, fuses) if skip else None
+    nest.replace_roots(edit, masking, is_static=skip == "static")
 
 
 class NestBuilder:
@@ -59,10 +67,13 @@ class NestBuilder:
     def carries(self) -> dict[Op, InPlace]:
         return {op: carry_for(op, self.cuts, self.typical) for op in self.cuts.roots}
 
-    def replace_roots(self, edit: Edit, masking: Masking | None = None) -> None:
+    def replace_roots(
+        self, edit: Edit, masking: Masking | None = None, is_static: bool = False
+    ) -> None:
         roots = list(self.cuts.roots)
         b = Builder(roots[0].origin)
-        results = self.finish(b, self.emit(b, self.start(b), masking))
+        emit = self._emit_listed if is_static else self.emit
+        results = self.finish(b, emit(b, self.start(b), masking))
         values = [
             b.cast(new, old.type) for op in roots for new, old in zip(results[op], op.results)
         ]
@@ -86,27 +97,61 @@ class NestBuilder:
     def emit(self, b: Builder, starts: Tiles, masking: Masking | None = None) -> Tiles:
         """Adds the nest, and returns what it has carried."""
         proven = None if masking is None else check_assumptions(b, masking)
-        grid, inits = self.grid(masking), flat(starts)
+        live = masking and LiveTiles(masking.live, tuple(masking.outer.values()))
+        grid, places = self.grid(live), () if masking is None else tuple(masking.outer)
+        return self._add(b, grid, self._body(b, grid, starts)[0], starts, proven, places)
+
+    def _emit_listed(self, b: Builder, starts: Tiles, masking: Masking | None) -> Tiles:
+        """Two nests with static trip counts: for the live tiles, and for what the others add."""
+        hidden_body = masking and self.hidden_body(b, hidden := masking.always_hidden)
+        if hidden_body is None:
+            return self.emit(b, starts)
+        grid = self.grid(LiveTiles(~hidden, is_listed=True))
+        held = self._add(b, grid, self._body(b, grid, starts)[0], starts)
+        rest = replace(grid, live=LiveTiles(hidden, is_listed=True), computed=())
+        return self._add(b, rest, hidden_body, held)
+
+    def hidden_body(self, b: Builder, hidden: np.ndarray) -> Block | None:
+        """A step for the `hidden` tiles, exact for any data. None if it would save little."""
+        if hidden.all() or not hidden.any():
+            return None
+        body, cache = self._body(b, self.grid(), {op: op.results for op in self.carries})
+        masks = constant_masks(self.uses, self.cuts, self.fuses, hidden)
+        known = {tile: truth for op, truth in masks.items() for tile in cache.tiles_of(op.result)}
+        cheap, longest = folded(body, known), max(self.cuts.sizes)
+        return cheap if _WORTH_FOLDING * work_in(cheap, longest) <= work_in(body, longest) else None
+
+    def _body(self, b: Builder, grid: Grid, starts: Tiles) -> tuple[Block, TileCache]:
         offsets, lengths = ([Value(INDEX) for _ in grid.loops] for _ in range(2))
         spans = [_span(*parts) for parts in zip(grid.loops, offsets, lengths)]
         windows = (window for carry in grid.carries for window in carry.windows)
         carried = []
-        for init, window in zip(inits, windows):
+        for init, window in zip(flat(starts), windows):
             shape = [
                 n if cut is None else spans[cut.loop].size * cut.scale
                 for n, cut in zip(init.shape, window)
             ]
             carried.append(Value(TensorType(static_shape(shape), init.dtype)))
         inner = b.nested()
-        done = self.step(inner, spans, grid.tiles_of(carried))
+        done = self.step(inner, spans, grid.tiles_of(carried), cache := TileCache(inner))
         tiles = flat({op: done[op] for op in self.carries})
         yields = [inner.cast(tile, arg.type) for tile, arg in zip(tiles, carried)]
-        body = inner.block([*offsets, *lengths, *carried], yields)
-        places = () if masking is None else tuple(masking.outer)
+        return inner.block([*offsets, *lengths, *carried], yields), cache
+
+    def _add(
+        self,
+        b: Builder,
+        grid: Grid,
+        body: Block,
+        starts: Tiles,
+        proven: Value | None = None,
+        places: tuple[Value, ...] = (),
+    ) -> Tiles:
+        inits = flat(starts)
         nest = Nest(grid, b.sizes(self.cuts.extents), tuple(inits), body, proven, places)
         return grid.tiles_of(b.add(nest, *(init.type for init in inits)).results)
 
-    def grid(self, masking: Masking | None = None) -> Grid:
+    def grid(self, live: LiveTiles | None = None) -> Grid:
         loops = []
         for k, (length, size) in enumerate(zip(static_shape(self.cuts.extents), self.cuts.sizes)):
             reduces = any(
@@ -115,13 +160,13 @@ class NestBuilder:
             loops.append(GridLoop(length, size, reduces))
         return Grid(
             tuple(loops),
-            self._levels(loops, in_batches=masking is None),
+            self._levels(loops, in_batches=live is None),
             tuple(self.carries.values()),
             tuple(
                 Computed(p.op, static_shape(sizes(p.domain)), p.op not in self.uses.data_free)
                 for p in self.typical.pieces
             ),
-            None if masking is None else LiveTiles(masking.live, tuple(masking.outer.values())),
+            live,
             self.asked_by,
         )
 

@@ -55,6 +55,9 @@ class TileCache:
                 inner.add(value, window, tile)
         return inner
 
+    def tiles_of(self, value: Value) -> list[Value]:
+        return [tile for _, tile in self._computed[value]]
+
     def has_tiles(self, value: Value) -> bool:
         return bool(self._computed[value])
 

@@ -6,6 +6,8 @@ from dataclasses import replace
 
 from jaxtile.backends.backend import Backend
 from jaxtile.backends.device_memory import DeviceMemory
+from jaxtile.backends.gpu.buffers import GpuBuffers
+from jaxtile.backends.gpu.workarounds import GpuWorkarounds
 from jaxtile.units import MiB
 
 
@@ -16,7 +18,7 @@ def gpu(platform: str, memory: DeviceMemory) -> Backend:
         in_use=memory.in_use,
         default_share=0.8,
         cache=32 * MiB,
-        flop=1 / 100e12,
+        flop=1 / 300e12,
         element=0.1e-12,
         cached_byte=0.5e-12,
         memory_byte=0.5e-12,
@@ -27,9 +29,12 @@ def gpu(platform: str, memory: DeviceMemory) -> Backend:
         divisor_alignment=128,
         more_trip_counts=(3, 6, 12),  # the largest tile that fits is wanted
         tiles_for_speed_above=None,
-        longest_unroll=0,
-        skips_tiles=False,  # a trip count that is not static waits on the host
+        longest_unroll=4,
+        skips_tiles=True,
+        waits_on_host=True,
         overlaps_calls=False,
+        buffers=GpuBuffers(),
+        workarounds=GpuWorkarounds(),
     )
 
 

@@ -1,0 +1,37 @@
+"""How code is emitted for XLA's GPU backend. docs/design.md lists what each avoids."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import jax.numpy as jnp
+import numpy as np
+from jax import Array, lax
+
+from jaxtile.lowering.payloads.selection import better_of
+from jaxtile.lowering.workarounds import Workarounds
+
+_KINDS = (jnp.floating, jnp.signedinteger, jnp.unsignedinteger)
+
+
+class GpuWorkarounds(Workarounds):
+    fuses_matrix_vector_sums = True
+
+    def takes_as_they_are(self, left: Any, right: Any, dtype: Any) -> bool:
+        """Tensor cores multiply int8, fp8 and mixed operands, and only while those are narrow."""
+        is_one_kind = any(all(jnp.issubdtype(t, k) for t in (left, right, dtype)) for k in _KINDS)
+        return is_one_kind and max(left.itemsize, right.itemsize) < dtype.itemsize
+
+    def product_tile(self, product: Array) -> Array:
+        """If every user widens a narrow tile, XLA would have the product write it out widened."""
+        is_narrow = jnp.issubdtype(product.dtype, jnp.floating) and product.dtype.itemsize < 4
+        return lax.optimization_barrier(product) if is_narrow else product
+
+    def extreme_and_place(self, values: Array, axis: int, is_max: bool, dtype: Any) -> list[Array]:
+        """In one pass. Looking the extreme up afterwards would read the whole tile again."""
+        if not jnp.issubdtype(values.dtype, jnp.floating) or values.dtype.itemsize < 2:
+            return super().extreme_and_place(values, axis, is_max, dtype)
+        worst = np.array(-np.inf if is_max else np.inf, values.dtype)
+        starts = worst, np.array(np.iinfo(dtype).max, dtype)
+        pairs = values, lax.broadcasted_iota(dtype, values.shape, axis)
+        return list(lax.reduce(pairs, starts, lambda a, b: tuple(better_of(a, b, is_max)), [axis]))
