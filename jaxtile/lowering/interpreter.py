@@ -17,13 +17,14 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 
+from jaxtile.analysis.uses import Uses
 from jaxtile.ir import control, scalar, tensor
 from jaxtile.ir.affine import evaluate
 from jaxtile.ir.function import Function
 from jaxtile.ir.ops import Op, Opaque
 from jaxtile.ir.payloads import Body, Contract, Copy, Elementwise, Kernel
 from jaxtile.ir.structured import BARRIER, Structured
-from jaxtile.ir.types import INDEX, BufferType, Value
+from jaxtile.ir.types import INDEX, BufferType, DType, Value
 from jaxtile.lowering import buffers, faults, opaque, slices
 from jaxtile.lowering.arrays import Splat, built, jax_dtype
 from jaxtile.lowering.control import forall, loops
@@ -34,6 +35,7 @@ from jaxtile.lowering.payloads.dispatch import apply_payload
 from jaxtile.lowering.scalars import apply_scalar
 from jaxtile.lowering.scope import Scope
 from jaxtile.lowering.workarounds import Workarounds
+from jaxtile.memory.xla_buffers import rounded_type
 
 _TAG_BITS = 23  # so that tags differ in float32 too
 _Reshape = tensor.Cast | tensor.ExpandShape | tensor.CollapseShape
@@ -45,9 +47,19 @@ def run(
     """`function` has no nests: they have been opened."""
     first_tag = _spread_out(function.name.encode())  # so the calls of a derivative share none
     with indices_for(function):
-        given = set(function.body.args)
-        interpreter = Interpreter({}, workarounds or Workarounds(), first_tag, given=given)
+        given, workarounds = set(function.body.args), workarounds or Workarounds()
+        rounded = _rounded_products(function) if workarounds.rounds_products else {}
+        interpreter = Interpreter({}, workarounds, first_tag, given=given, rounded=rounded)
         return interpreter.run(function.body, args)
+
+
+def _rounded_products(function: Function) -> dict[Op, DType]:
+    """Those that can give their operands' narrow type at once, as the user wrote them."""
+    uses, found = Uses.of(function), {}
+    for callee in dict.fromkeys(op.callee for op in uses.ops if op.callee is not None):
+        found |= _rounded_products(Function("", callee))
+    inner = (op for op in uses.ops if op.results and op.results[0] not in uses.yielded)
+    return found | {op: t for op in inner if (t := rounded_type(op, uses.users[op.results[0]]))}
 
 
 def _spread_out(seed: bytes) -> np.int32:
@@ -187,9 +199,10 @@ class Interpreter(Scope):
                 self.captured.remove(value)
             operands = [self._operand(value) for value in op.inputs + op.outputs]
         given = [value in self.given for value in op.inputs]
-        return apply_payload(
-            Call(op, operands, starts, self.workarounds, given, self.in_users_loop)
-        )
+        call = Call(op, operands, starts, self.workarounds, given, self.in_users_loop)
+        if op in self.rounded and call.starts_from(0):
+            call.dtype = jax_dtype(self.rounded[op])
+        return apply_payload(call)
 
 
 def _deferring_to_tiles(invariant: Any) -> Any:

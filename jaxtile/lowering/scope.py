@@ -11,7 +11,7 @@ from typing import Any
 from jax.experimental.xla_metadata import set_xla_metadata
 
 from jaxtile.ir.ops import Block, Op, Size
-from jaxtile.ir.types import Value
+from jaxtile.ir.types import DType, Value
 from jaxtile.lowering import faults, slices
 from jaxtile.lowering.arrays import built
 from jaxtile.lowering.workarounds import Workarounds
@@ -28,6 +28,7 @@ class Scope:
     tags: Iterator[int] = field(default_factory=itertools.count)
     callees: dict[Any, Any] = field(default_factory=dict)  # each is traced once
     given: set[Value] = field(default_factory=set)  # the arguments, and their reshapes
+    rounded: Mapping[Op, DType] = field(default_factory=dict)  # products, and the types they give
     in_users_loop: bool = False  # whether the innermost loop was written by the user
 
     def __post_init__(self) -> None:

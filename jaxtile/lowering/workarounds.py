@@ -25,6 +25,7 @@ class Workarounds:
     multiplies_narrow_floats: ClassVar[bool] = True  # into a wider type, in any layout
     fuses_matrix_vector_sums: ClassVar[bool] = False
     transposes_thin_operands: ClassVar[bool] = False
+    rounds_products: ClassVar[bool] = False  # itself, where the IR sums widely and then converts
     # The rows in each step of a loop that stands in for `ragged_dot_general`, if one does.
     ragged_block: ClassVar[int | None] = None
 
@@ -60,9 +61,6 @@ class Workarounds:
     def takes_as_they_are(self, left: Any, right: Any, dtype: Any) -> bool:
         """Whether `dot_general` is given operands of these types, for a result in `dtype`."""
         return False
-
-    def product_tile(self, product: Array) -> Array:
-        return product
 
     def first_extreme(self, values: Array, axis: int, is_max: bool, dtype: Any) -> Array:
         return (lax.argmax if is_max else lax.argmin)(values, axis, dtype)

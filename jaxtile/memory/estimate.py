@@ -13,7 +13,7 @@ from jaxtile.ir.control import For, Forall, While
 from jaxtile.ir.function import Function
 from jaxtile.ir.nest import Nest
 from jaxtile.ir.ops import OPTIMIZATION_BARRIER, Block, Op, Opaque
-from jaxtile.ir.payloads import Scatter
+from jaxtile.ir.payloads import Gather, Scatter
 from jaxtile.ir.scalar import Constant
 from jaxtile.ir.structured import Structured
 from jaxtile.ir.tensor import Empty, ExtractSlice, InsertSlice
@@ -82,6 +82,9 @@ class _Estimator:
         return max((byte_size(value.type) for value in body.args + body.yields), default=0)
 
     def bytes(self, value: Value) -> int:
+        made = self.uses.producer.get(value) if self.model.rounds_products else None
+        if made is not None and xla_buffers.rounded_type(made, self.uses.users[value]):
+            value = self.uses.users[value][0].result
         is_widened = self.model.element(value.dtype) != element_bytes(value.dtype)
         return self.model.temporary_bytes(value, is_widened and self._is_only_moved(value))
 
@@ -248,12 +251,13 @@ class _BlockMemory:
         """A buffer like the result's, that `op` is the last to read, and only in the same place."""
         if not isinstance(op, Structured) or not xla_buffers.is_pointwise(op):
             return None
-        in_place, elsewhere = set[Value](), set[Value]()
+        in_place, elsewhere = list[Value](), set[Value]()
         readers, seen = [(op, True)], set()
         for reader, is_aligned in readers:
             for value, indexing in zip(reader.inputs, reader.maps):
                 stays = is_aligned and indexing == reader.maps[-1]
-                (in_place if stays else elsewhere).add(value)
+                stays = stays and not any(map(_is_gather, self.uses.users[value]))  # fused in too
+                (in_place.append if stays else elsewhere.add)(value)
                 made = self.uses.producer.get(value)
                 if (
                     made in self.fused
@@ -262,8 +266,9 @@ class _BlockMemory:
                 ):
                     seen.add((made, stays))
                     readers.append((made, stays))
-        found = (self.buffers.get(x) for x in in_place - elsewhere if x.type == op.result.type)
-        return next((b for b in found if b and b.size and b.last == time), None)
+        alike = (x for x in in_place if x not in elsewhere and x.shape == op.result.shape)
+        found, size = filter(None, map(self.buffers.get, alike)), self.bytes(op.result)
+        return next((b for b in found if b.size == size and b.last == time), None)
 
     def _hold_partial(self, result: Value, time: int) -> None:
         """What an op then combines with its destination. A user may do that combining later."""
@@ -289,6 +294,10 @@ class _BlockMemory:
     @staticmethod
     def _reads_elsewhere(op: Op, value: Value) -> bool:
         return op.reads.count(value) > 1
+
+
+def _is_gather(op: Op) -> bool:
+    return isinstance(op, Structured) and isinstance(op.payload, Gather)
 
 
 def _is_loop(op: Op | None) -> bool:

@@ -20,6 +20,8 @@ class BufferModel:
     is_sure_to_fuse: ClassVar[bool] = False
     # Whether an elementwise op writes over an operand that nothing needs any more.
     overwrites_operands: ClassVar[bool] = False
+    # Whether a product that is rounded at once is written in the narrow type.
+    rounds_products: ClassVar[bool] = False
 
     def is_fused(self, op: Op, users: Collection[Op], is_free: bool) -> bool:
         """Whether `op` gets no buffer. One that `is_free` of data is repeated for each user."""

@@ -20,7 +20,7 @@ from jaxtile.ir.payloads import (
     Scatter,
     TopK,
 )
-from jaxtile.ir.structured import Structured
+from jaxtile.ir.structured import Structured, elementwise_name
 from jaxtile.ir.tensor import (
     Cast,
     CollapseShape,
@@ -30,7 +30,7 @@ from jaxtile.ir.tensor import (
     InsertSlice,
     Pad,
 )
-from jaxtile.ir.types import Value
+from jaxtile.ir.types import DType, Value
 
 Reshape = Cast | ExpandShape | CollapseShape
 
@@ -49,6 +49,17 @@ def is_pointwise(op: Op) -> bool:
 def takes_elements(user: Op, value: Value) -> bool:
     """Whether `user` can compute each element of `value` as it needs it, on any platform."""
     return is_pointwise(user) or _only_writes_into(user, value)
+
+
+def rounded_type(op: Op, users: Collection[Op]) -> DType | None:
+    """For a product whose only use is to be rounded back to its operands' type, that type."""
+    if not isinstance(op, Structured) or not isinstance(op.payload, Contract) or len(users) != 1:
+        return None
+    (user,), narrow = users, op.inputs[0].dtype
+    if elementwise_name(user) != "convert" or op.payload.has_algorithm or is_pointwise(op):
+        return None
+    is_rounded = narrow == op.inputs[1].dtype == user.result.dtype and narrow.kind == "float"
+    return narrow if is_rounded and narrow.bits < op.result.dtype.bits else None
 
 
 def may_be_repeated(op: Op, users: Collection[Op]) -> bool:

@@ -84,7 +84,9 @@ class StepModel:
         return self._volumes[window]
 
     def _bytes(self, value: Value, window: Window | None) -> Any:
-        return self.volume(window) * self.backend.buffers.element(value.dtype)
+        return self.volume(window) * self.backend.buffers.element(
+            self._rounded.get(value, value.dtype)
+        )
 
     def _work(self, piece: Piece) -> Any:
         """Seconds of arithmetic."""
@@ -146,6 +148,9 @@ class StepModel:
             for op in (piece.op for piece in pieces)
             if op not in roots and buffers.is_fused(op, users[op.results[0]], op in data_free)
         }
+        for op in (piece.op for piece in pieces if buffers.rounds_products):
+            if op not in roots and xla_buffers.rounded_type(op, users[op.results[0]]):
+                fused = (fused | {op.result}) - {users[op.result][0].result}  # one buffer for both
         virtual = {result for piece in pieces if piece.op in inner for result in piece.op.results}
         fused |= virtual
         costs = []

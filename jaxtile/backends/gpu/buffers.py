@@ -15,6 +15,7 @@ from jaxtile.memory.xla_buffers import is_pointwise, takes_elements
 class GpuBuffers(BufferModel):
     is_sure_to_fuse = True
     overwrites_operands = True
+    rounds_products = True
 
     def is_fused(self, op: Op, users: Collection[Op], is_free: bool) -> bool:
         """A reduction computes its own input, and an op with several users is done in each."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any
 
 import jax.numpy as jnp
@@ -16,16 +17,19 @@ _KINDS = (jnp.floating, jnp.signedinteger, jnp.unsignedinteger)
 
 class GpuWorkarounds(Workarounds):
     fuses_matrix_vector_sums = True
+    rounds_products = True
 
     def takes_as_they_are(self, left: Any, right: Any, dtype: Any) -> bool:
         """Tensor cores multiply int8, fp8 and mixed operands, and only while those are narrow."""
         is_one_kind = any(all(jnp.issubdtype(t, k) for t in (left, right, dtype)) for k in _KINDS)
         return is_one_kind and max(left.itemsize, right.itemsize) < dtype.itemsize
 
-    def product_tile(self, product: Array) -> Array:
-        """If every user widens a narrow tile, XLA would have the product write it out widened."""
-        is_narrow = jnp.issubdtype(product.dtype, jnp.floating) and product.dtype.itemsize < 4
-        return lax.optimization_barrier(product) if is_narrow else product
+    def moved(self, move: Callable[..., Any], *arrays: Any) -> Any:
+        """A product's kernel can also apply a vector to its result, but cannot slice one."""
+        is_vector_slice = len(arrays) == 1 and isinstance(arrays[0], Array) and arrays[0].ndim == 1
+        part = move(*arrays)
+        is_worth_it = is_vector_slice and part.shape != (1,) and not self.sharded
+        return lax.optimization_barrier(part) if is_worth_it else part
 
     def extreme_and_place(self, values: Array, axis: int, is_max: bool, dtype: Any) -> list[Array]:
         """In one pass. Looking the extreme up afterwards would read the whole tile again."""

@@ -146,7 +146,7 @@ def dot(call: Call, lhs: Labelled, rhs: Labelled, precision: Any) -> Labelled:
     a, b = lhs[0], rhs[0]
     if not call.workarounds.takes_as_they_are(a.dtype, b.dtype, call.dtype):
         a, b = widened(call, a, b, [g and not few for g, few in zip(given, are_few)])
-    product = call.workarounds.product_tile(lax.dot_general(a, b, numbers, precision, call.dtype))
+    product = lax.dot_general(a, b, numbers, precision, call.dtype)
     return lax.optimization_barrier(product) if transposes else product, order
 
 

@@ -19,6 +19,7 @@ from jaxtile.ir.payloads import Gather
 from jaxtile.ir.structured import Structured, elementwise_name
 from jaxtile.ir.tensor import Empty
 from jaxtile.ir.types import BOOL, I32, Value, byte_size
+from jaxtile.memory.xla_buffers import rounded_type
 from jaxtile.rewrites.edit import Edit
 
 Placed = tuple[Value, Sequence[int]]  # a value, and the gather's loop for each of its axes
@@ -68,6 +69,10 @@ class _Picker:
         op = self.sum_behind(value) if depth < _DEEPEST else None
         if op is None:
             return self._gathered(value, loops)
+        product = self.uses.producer.get(op.inputs[0])
+        if product is not None and rounded_type(product, [op]):
+            # The wide product then need not exist. The idle convert keeps later ops' labels.
+            return self._emit(op.payload, [self._gathered(value, loops)], value, [])
         own = dict(zip(op.output_maps[0].used_loops, loops))
         args = [
             self._pick(arg, [own[n] for n in indexing.used_loops], depth + 1)

@@ -1,8 +1,8 @@
 """Folds the step of a nest for the tiles in which its masks are known constants.
 
-Behind `where(mask, scores, fill)`, a value is then the same along a row or a column, and is computed
-once for it. That takes no assumption about the data, so a NaN behind the mask still reaches the
-result, with no test at run time. Sums are regrouped, and nothing else changes.
+Behind `where(mask, scores, fill)`, a value is the same along a row or a column, and is computed
+once for it. That assumes nothing of the data, so a NaN behind the mask still reaches the result,
+with no test at run time. Sums are regrouped, and nothing else changes.
 """
 
 from __future__ import annotations
