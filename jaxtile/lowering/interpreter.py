@@ -55,7 +55,7 @@ def run(
 
 def _rounded_products(function: Function) -> dict[Op, DType]:
     """Those that can give their operands' narrow type at once, as the user wrote them."""
-    uses, found = Uses.of(function), {}
+    uses, found = Uses.of(function), dict[Op, DType]()
     for callee in dict.fromkeys(op.callee for op in uses.ops if op.callee is not None):
         found |= _rounded_products(Function("", callee))
     inner = (op for op in uses.ops if op.results and op.results[0] not in uses.yielded)

@@ -84,9 +84,7 @@ class StepModel:
         return self._volumes[window]
 
     def _bytes(self, value: Value, window: Window | None) -> Any:
-        return self.volume(window) * self.backend.buffers.element(
-            self._rounded.get(value, value.dtype)
-        )
+        return self.volume(window) * self.backend.buffers.element(value.dtype)
 
     def _work(self, piece: Piece) -> Any:
         """Seconds of arithmetic."""

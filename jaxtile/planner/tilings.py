@@ -269,7 +269,7 @@ def _live_share(
         nest = NestBuilder(virtual.uses, cuts, virtual.fuses, None)
         if nest.hidden_body(Builder(), masking.always_hidden) is None:
             return None
-        live = live.any(0, keepdims=True)
+        live = ~masking.always_hidden[None]
     varying = [k for k in range(len(fine)) if np.diff(live, axis=1 + k).any()]
     live = live[:, *(slice(None) if k in varying else 0 for k in range(len(fine)))]
 

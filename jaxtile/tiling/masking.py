@@ -46,7 +46,7 @@ class Masking:
     @property
     def always_hidden(self) -> np.ndarray:
         """For each tile, whether it is live in no step of `outer`."""
-        return ~self.live.any(tuple(range(len(self.outer))))
+        return np.asarray(~self.live.any(tuple(range(len(self.outer)))))
 
 
 def find_masking(uses: Uses, cuts: Cuts, fuses: Fuses) -> Masking | None:

@@ -10,6 +10,7 @@ used each kind of schedule step.
 """
 
 import argparse
+import contextlib
 import gc
 import random
 import sys
@@ -22,6 +23,7 @@ from tests.fuzz.programs.check import check
 from tests.fuzz.programs.generate import random_case
 from tests.fuzz.programs.loops.generate import random_loop_case
 from tests.fuzz.programs.loops.steps_at_random import check_steps
+from tests.gpu_plans import planned_as_for_a_gpu
 
 REPORT_EVERY = 50
 MOST_EXCUSED = 0.01  # of the programs; near ties are rarer, so more would be hiding a fault
@@ -34,7 +36,8 @@ def run(seed, counts, options):
         case = generate(random.Random(seed), nudged=seed % period == 1)
         counts.update(["programs", case.mode])
         counts.update(nudged=case.nudged, rough=case.is_rough)
-        outcome = check_steps(case) if options.steps else check(case, options.values_only)
+        values_only = options.values_only or options.gpu_plans
+        outcome = check_steps(case) if options.steps else check(case, values_only)
         counts.update(tiled=outcome.tiled, warned=outcome.warned, excused=outcome.excused)
         counts.update(outcome.steps)
         if outcome.excused:
@@ -52,13 +55,15 @@ def main():
     parser.add_argument("--loops", action="store_true", help="only large values in loops")
     parser.add_argument("--values-only", action="store_true", help="skip the checks of memory")
     parser.add_argument("--steps", action="store_true", help="restructure at random, unplanned")
+    parser.add_argument("--gpu-plans", action="store_true", help="judge a GPU's values on the CPU")
     options = parser.parse_args()
     gc.freeze()
     gc.set_threshold(100_000)  # tracing makes many short-lived objects
     names = "programs", "nudged", "rough", "tiled", "warned", "excused", "failures"
     counts = Counter(dict.fromkeys(names, 0))
     for done, seed in enumerate(range(options.start, options.start + options.count), 1):
-        run(seed, counts, options)
+        with planned_as_for_a_gpu() if options.gpu_plans else contextlib.nullcontext():
+            run(seed, counts, options)
         if done % REPORT_EVERY == 0 or done == options.count:
             figures = ", ".join(f"{name} {count}" for name, count in counts.items())
             share = counts["tiled"] / done

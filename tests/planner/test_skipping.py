@@ -9,16 +9,19 @@ import pytest
 
 import jaxtile
 from jaxtile.analysis.uses import Uses
+from jaxtile.ir.control import For
 from jaxtile.ir.structured import Structured
 from jaxtile.lowering.interpreter import Interpreter
-from jaxtile.schedule import Nest
+from jaxtile.schedule import ForGrad, Nest
 from jaxtile.tiling.cuts import Cuts
 from jaxtile.tiling.masking import find_masking
 from jaxtile.tiling.virtual import virtual_ops
+from tests.support import assert_same, with_gradient
 
 LENGTH, TILE = 150, 32
 ROOTS = {"reduce_max#0": "ab", "reduce_sum#0": "ab", "dot_general#1": "a.b"}
 SCHEDULE = [Nest({"a": TILE, "b": TILE}, ROOTS, fuse_above=8192, skip=True)]
+STATIC = [Nest({"a": TILE, "b": TILE}, ROOTS, fuse_above=8192, skip="static")]
 MASKS = {
     "causal": lambda i, j: j <= i,
     "anticausal": lambda i, j: j >= i,
@@ -68,7 +71,9 @@ def tiles_run(fun, args, schedule=SCHEDULE):
 
 
 def assert_unchanged(fun, args):
-    np.testing.assert_allclose(jaxtile.tile(fun, schedule=SCHEDULE)(*args), fun(*args), atol=1e-5)
+    for schedule in (SCHEDULE, STATIC):
+        found = jaxtile.tile(fun, schedule=schedule)(*args)
+        np.testing.assert_allclose(found, fun(*args), atol=1e-5)
 
 
 @pytest.mark.parametrize(("fill", "added"), [(-np.inf, False), (-1e30, False), (-1e9, True)])
@@ -135,3 +140,54 @@ def test_a_wholly_masked_row_is_as_in_the_original(args):
     assert live_tiles(attention(strictly_before, -1e30), args) is None  # row 0 is the mean of v
     for fill in (-1e30, -np.inf):
         assert_unchanged(attention(strictly_before, fill), args)
+
+
+@pytest.mark.parametrize(("name", "count"), [("causal", 15), ("window", 13), ("blocks", 9)])
+def test_static_skipping_runs_just_the_live_tiles_whatever_the_data(name, count, args):
+    fun = attention(MASKS[name], -np.inf)
+    args[2, -1, 0] = np.nan
+    assert tiles_run(fun, args, STATIC) == count
+    report = jaxtile.explain(jaxtile.tile(fun, schedule=STATIC), *args)
+    uses = Uses(report.after)
+    assert None not in [uses.trips(op) for op in uses.ops if isinstance(op, For)]
+    assert [nest.skipped for nest in report.nests] == [25 - count]
+    assert 'skip="static"' in str(report.schedule)
+
+
+def test_static_skipping_is_exact_where_the_fill_outweighs_the_scores(args):
+    args[0], args[1] = np.abs(args[0]) + 1, -1e12 * (np.abs(args[1]) + 1)
+    fun = attention(MASKS["causal"], -1e9)
+    np.testing.assert_allclose(fun(*args)[0], args[2, 1:].mean(0), atol=1e-5)  # all of it hidden
+    assert tiles_run(fun, args, STATIC) == 15
+
+
+def test_hidden_values_whose_sum_overflows_still_add_nothing(args):
+    args[2, 128:] = np.finfo(np.float32).max
+    fun = attention(MASKS["causal"], -np.inf)
+    found = jaxtile.tile(fun, schedule=STATIC)(*args)
+    np.testing.assert_allclose(found[:128], fun(*args)[:128], atol=1e-5)
+
+
+def test_static_skipping_declines_a_mask_that_is_added(args):
+    assert tiles_run(attention(MASKS["causal"], -1e9, added=True), args, STATIC) == 25
+
+
+@pytest.mark.slow
+def test_a_gradient_with_static_skipping(args):
+    fun = attention(MASKS["causal"], -np.inf)
+    backward = [
+        Nest({"a": TILE, "b": TILE}, roots, fuse_above=8192, skip="static")
+        for roots in (
+            {"reduce_sum#0": "ab"},  # every term depends on the data, so no tile is skipped
+            {"dot_general#1": ".ba", "dot_general#3": "b.a", "dot_general#4": "a.b"},
+        )
+    ]
+    tiled = jaxtile.tile(fun, schedule=[ForGrad(forward=STATIC, backward=backward, memory="32KiB")])
+    report = jaxtile.explain(tiled, *args, grad=True)
+    assert [nest.skipped for nest in report.nests] == [10, 0, 10]
+    found, wanted = (jax.jit(with_gradient(each)) for each in (tiled, fun))
+    assert_same(found(*args), wanted(*args))
+    for operand in range(3):
+        poisoned = args.copy()
+        poisoned[operand, 100, 0] = np.nan
+        assert_same(found(*poisoned), wanted(*poisoned))

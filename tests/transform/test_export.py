@@ -43,7 +43,7 @@ def test_accelerator_tiles_are_large_aligned_and_counted_statically(platform, al
     nests = [step for step in report.schedule if isinstance(step, jaxtile.schedule.Nest)]
     assert nests
     assert all(size % alignment == 0 for nest in nests for size in nest.sizes.values())
-    assert not any(nest.skip for nest in nests)
+    assert {nest.skip for nest in nests} == {"static"}
     assert 64 * 2**20 < report.peak_bytes <= 256 * 2**20
 
 

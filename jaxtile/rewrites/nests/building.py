@@ -97,15 +97,15 @@ class NestBuilder:
     def emit(self, b: Builder, starts: Tiles, masking: Masking | None = None) -> Tiles:
         """Adds the nest, and returns what it has carried."""
         proven = None if masking is None else check_assumptions(b, masking)
-        live = masking and LiveTiles(masking.live, tuple(masking.outer.values()))
+        live = None if masking is None else LiveTiles(masking.live, tuple(masking.outer.values()))
         grid, places = self.grid(live), () if masking is None else tuple(masking.outer)
         return self._add(b, grid, self._body(b, grid, starts)[0], starts, proven, places)
 
     def _emit_listed(self, b: Builder, starts: Tiles, masking: Masking | None) -> Tiles:
         """Two nests with static trip counts: for the live tiles, and for what the others add."""
-        hidden_body = masking and self.hidden_body(b, hidden := masking.always_hidden)
-        if hidden_body is None:
+        if masking is None or not (hidden_body := self.hidden_body(b, masking.always_hidden)):
             return self.emit(b, starts)
+        hidden = masking.always_hidden
         grid = self.grid(LiveTiles(~hidden, is_listed=True))
         held = self._add(b, grid, self._body(b, grid, starts)[0], starts)
         rest = replace(grid, live=LiveTiles(hidden, is_listed=True), computed=())

@@ -1,0 +1,82 @@
+"""What is emitted for a GPU: its text, and its values when a CPU runs it."""
+
+import re
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+import pytest
+
+import jaxtile
+from jaxtile.schedule import Nest, Unroll
+from tests.gpu_plans import planned_as_for_a_gpu
+from tests.support import assert_same, loops, normal
+
+
+def products_for_a_gpu(fun, *args):
+    """The element types of each product's operands and result."""
+    tiled = jax.jit(jaxtile.tile(fun, memory="4MiB"))
+    lowered = tiled.trace(*args).lower(lowering_platforms=("cuda",))
+    assert loops(lowered)
+    lines = (line for line in lowered.as_text().splitlines() if "stablehlo.dot_general" in line)
+    return {tuple(re.findall(r"tensor<[\dx]+(\w+)>", line)) for line in lines}
+
+
+@pytest.mark.parametrize(
+    ("left", "right", "result", "spelled"),
+    [
+        ("int8", "int8", "int32", ("i8", "i8", "i32")),
+        ("float8_e4m3fn", "float8_e5m2", "float32", ("f8E4M3FN", "f8E5M2", "f32")),
+        ("bfloat16", "bfloat16", "float32", ("bf16", "bf16", "f32")),
+        ("bfloat16", "bfloat16", "bfloat16", ("bf16", "bf16", "bf16")),
+    ],
+)
+def test_products_keep_the_users_types(left, right, result, spelled):
+    def fun(x, y):
+        return jax.lax.dot(x, y, preferred_element_type=result).max(1)
+
+    args = jax.ShapeDtypeStruct((4096, 64), left), jax.ShapeDtypeStruct((64, 4096), right)
+    assert products_for_a_gpu(fun, *args) == {spelled}
+
+
+def test_picking_a_label_leaves_narrow_logits_narrow():
+    def loss(x, y, labels):
+        return jnp.take_along_axis(jax.nn.log_softmax(x @ y.T), labels[:, None], 1).sum()
+
+    x, labels = jax.ShapeDtypeStruct((4096, 64), "bfloat16"), jnp.zeros(4096, int)
+    assert products_for_a_gpu(loss, x, x, labels) == {("bf16", "bf16", "bf16")}
+
+
+def test_a_product_that_is_also_used_wide_is_not_rounded():
+    def fun(x, y):
+        wide = jax.lax.dot(x, y.T, preferred_element_type="float32")
+        return wide.astype("bfloat16").max(1), wide.min(1)
+
+    x = jax.ShapeDtypeStruct((4096, 64), "bfloat16")
+    assert products_for_a_gpu(fun, x, x) == {("bf16", "bf16", "f32")}
+
+
+@pytest.mark.parametrize("search", [jnp.argmax, jnp.argmin])
+def test_a_search_in_one_pass_keeps_ties_nans_and_infinities(search):
+    values = np.array(normal((12, 50))[0]).round()
+    values[1, [7, 30]], values[2], values[3], values[4, 49] = np.nan, np.inf, -np.inf, np.nan
+
+    def fun(x):
+        return search(x * 2, 1)
+
+    with planned_as_for_a_gpu():
+        steps = [Nest({"a": 5, "b": 16}, {f"{search.__name__}#0": "ab"})]
+        lowered = jax.jit(jaxtile.tile(fun, schedule=steps)).lower(values)
+    assert loops(lowered) and "gather" not in lowered.as_text()
+    assert_same(lowered.compile()(values), fun(values))
+
+
+def test_a_pairwise_job_is_unrolled_into_one_fusion():
+    def fun(x, y, weights):
+        return jnp.exp(-jnp.square(x[:, None] - y).sum(-1)) @ weights
+
+    args = normal((300, 3), (200, 3), (200,))
+    with planned_as_for_a_gpu():
+        tiled = jaxtile.tile(fun, memory="64KiB")
+        kinds = {type(step) for step in jaxtile.explain(tiled, *args).schedule}
+    assert Unroll in kinds and Nest not in kinds
