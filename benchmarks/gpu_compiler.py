@@ -11,9 +11,8 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import jax
-from jax.sharding import AbstractDevice, AbstractMesh
 
-from jaxtile.backends.absent_gpus import CARDS, absent_devices
+from jaxtile.backends.absent_gpus import CARDS, absent_devices, traced_for
 
 BYTES_PER_SECOND, LAUNCH_SECONDS = 3e12, 3e-6  # of an H100
 
@@ -27,9 +26,7 @@ def compile_for_gpu(fun: Callable, *args: Any, card: str = "H100") -> jax.stages
     (device,) = devices(1, card)
     where = jax.sharding.make_single_device_sharding(device)
     shapes = jax.tree.map(lambda a: jax.ShapeDtypeStruct(a.shape, a.dtype, sharding=where), args)
-    # What a gradient saves is chosen while tracing, so the trace must see the card too.
-    described = AbstractMesh((), (), abstract_device=AbstractDevice(device.device_kind, 1, "cuda"))
-    with jax.sharding.use_abstract_mesh(described):
+    with traced_for(CARDS[card]):
         return jax.jit(fun, out_shardings=where).lower(*shapes).compile()
 
 

@@ -13,11 +13,12 @@ import logging
 import os
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from typing import Any, NamedTuple
 
 import jax
 from jax.experimental import topologies
+from jax.sharding import AbstractDevice, AbstractMesh
 
 from jaxtile.units import KiB, MiB
 
@@ -43,6 +44,10 @@ class Card(NamedTuple):
         """What JAX takes of it by default."""
         return int(self.memory * _JAX_SHARE)
 
+    @property
+    def abstract_device(self) -> AbstractDevice:
+        return AbstractDevice(self.kind, self.cores, "cuda")
+
 
 # fmt: off
 CARDS = {
@@ -62,19 +67,26 @@ CARDS = {
 # fmt: on
 
 
-def card_named(name: str) -> Card | None:
+def card_named(name: object) -> Card | None:
     """By its name in `CARDS` or its device kind, in any case, with or without spaces."""
 
     def plain(text: str) -> str:
         return re.sub(r"[\W_]", "", text).lower()
 
-    matches = (c for own, c in CARDS.items() if plain(name) in (plain(own), plain(c.kind)))
+    matches = (c for own, c in CARDS.items() if plain(str(name)) in (plain(own), plain(c.kind)))
     return next(matches, None)
 
 
 def is_absent(device: Any) -> bool:
     """Whether `device` only compiles."""
     return getattr(getattr(device, "client", None), "runtime_type", "") == "compile_only_runtime"
+
+
+def traced_for(card: Card) -> AbstractContextManager[Any]:
+    """What a gradient saves is chosen while tracing, so the trace must see the card too."""
+    mesh = jax.sharding.get_abstract_mesh()
+    described = AbstractMesh((), (), abstract_device=card.abstract_device)
+    return jax.sharding.use_abstract_mesh(described if mesh.empty else mesh)
 
 
 def has_compiler() -> bool:

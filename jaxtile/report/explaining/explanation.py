@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import Any
 
 from jaxtile.backends import Backend, backend_for
+from jaxtile.backends.absent_gpus import absent_devices, card_named, traced_for
 from jaxtile.frontend.importer import import_jaxpr
 from jaxtile.memory.estimate import estimate_memory
 from jaxtile.planner.flops import count_flops
@@ -15,6 +17,7 @@ from jaxtile.report.caveats import find_caveats
 from jaxtile.report.display.document import Block
 from jaxtile.report.display.report import Report
 from jaxtile.report.explaining.findings import ExplainedCall, Findings
+from jaxtile.report.explaining.footprints import count_on
 from jaxtile.report.explaining.intermediates import find_intermediates
 from jaxtile.report.explaining.nests import find_nests
 from jaxtile.report.explaining.page import page
@@ -39,7 +42,7 @@ def explain(
     platform: str | None = None,
     **kwargs: Any,
 ) -> Explanation:
-    """Says how `fun(*args, **kwargs)` would be tiled. Nothing is compiled or run.
+    """Says how `fun(*args, **kwargs)` would be tiled. Nothing is run.
 
     Args:
         fun: a decorated function, whose options are used, or a plain one.
@@ -47,10 +50,15 @@ def explain(
         grad: explain its value and gradient, as `jax.value_and_grad` or `jax.vjp` computes them.
         argnums: the arguments to differentiate; by default, every floating-point array.
         platform: "cpu", "cuda", "rocm" or "tpu", present or not; by default, JAX's own.
+            Given a GPU's name, such as "H100", both the original and the tiled function are also
+            compiled for it, and `on_card` has XLA's counts. That needs the `cuda` extra, no GPU.
     """
+    if card := card_named(platform):
+        absent_devices(card)  # a missing compiler is reported before any time is spent
     backend = backend_for(platform)
     subject = Subject(fun, args, kwargs, grad, argnums)
-    calls = find_calls(subject, platform=platform)
+    with traced_for(card) if card else nullcontext():
+        calls = find_calls(subject, platform=platform)
     explained = [_explained(call, backend) for call in calls]
     untiled = explained[0].before
     if grad or len(calls) > 1:  # the calls already rebuild what the original would have saved
@@ -65,6 +73,7 @@ def explain(
         estimate_memory(untiled, backend.buffers),
         count_flops(untiled),
         find_caveats(subject),
+        count_on(card, subject, platform) if card else None,
     )
 
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from jaxtile.ir.function import Function
 from jaxtile.memory.estimate import Memory
 from jaxtile.planner import Plan
+from jaxtile.report.explaining.footprints import OnCard
 from jaxtile.report.explaining.intermediates import Intermediate
 from jaxtile.report.explaining.nests import LoopNest
 from jaxtile.report.explaining.restructurings import Restructured
@@ -46,6 +47,7 @@ class Findings:
     untiled_memory: Memory
     untiled_flops: float
     caveats: Sequence[str] = ()
+    on_card: OnCard | None = None  # XLA's own counts, if a GPU was named
 
     @property
     def before(self) -> Function:

@@ -52,6 +52,8 @@ def page(found: Findings) -> Iterator[Block]:
     yield Title(found.title, _verdict(found))
     yield _measures(found)
     yield from (Words(caveat, "warning") for caveat in found.caveats)
+    if found.on_card:
+        yield from found.on_card.blocks()
     profiles = [
         (_call_name(found, call), _profile(call.plan.memory, call.plan.saved))
         for call in found.calls
@@ -93,6 +95,8 @@ def _profile(memory: Memory, saved: int = 0) -> list[int]:
 
 
 def _verdict(found: Findings) -> Words:
+    if found.on_card and (verdict := found.on_card.verdict(found.budget)):
+        return verdict
     where = f"on {found.platform}"
     if any(call.plan.overrun for call in found.calls):
         budget = found.budget or min(call.plan.budget or math.inf for call in found.calls)

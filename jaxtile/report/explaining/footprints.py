@@ -1,0 +1,138 @@
+"""Compiles a function for a card that need not be present, and says whether it fits there."""
+
+from __future__ import annotations
+
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from typing import Any
+
+import jax
+import numpy as np
+from jax.sharding import Mesh, NamedSharding, PartitionSpec
+
+from jaxtile.backends.absent_gpus import Card, absent_devices, traced_for
+from jaxtile.errors import BudgetError, BudgetWarning
+from jaxtile.report.display.document import Block, Cell, Heading, Table, Words
+from jaxtile.report.subject import Program, Subject
+from jaxtile.units import format_size
+
+_REFUSALS = (BudgetError, NotImplementedError, RuntimeError, ValueError)
+_LONGEST_PROBLEM = 300  # characters
+
+
+@dataclass(frozen=True)
+class Footprint:
+    """What one program takes on each card, in bytes, by the compiler's count."""
+
+    card: Card
+    temporary_bytes: int | None = None
+    argument_bytes: int | None = None  # with its constants and its code
+    result_bytes: int | None = None
+    problem: str | None = None  # why the compiler gave no count
+
+    @property
+    def total_bytes(self) -> int | None:
+        parts = self.temporary_bytes, self.argument_bytes, self.result_bytes
+        return None if self.problem else sum(filter(None, parts))
+
+    @property
+    def fits(self) -> bool | None:
+        """In the share of the card that JAX takes by default. None if there is no count."""
+        return None if self.total_bytes is None else self.total_bytes <= self.card.usable_memory
+
+
+@dataclass(frozen=True)
+class OnCard:
+    card: Card
+    devices: int
+    original: Footprint
+    tiled: Footprint
+
+    @property
+    def name(self) -> str:
+        return self.card.kind if self.devices == 1 else f"{self.devices} x {self.card.kind}"
+
+    def verdict(self, budget: int | None) -> Words | None:
+        if self.tiled.temporary_bytes is None:
+            return None
+        if not self.tiled.fits:
+            return Words(f"does not fit {self.name}", "bad")
+        if budget is not None and self.tiled.temporary_bytes > budget:
+            return Words(f"fits {self.name}, but not {format_size(budget)}", "warning")
+        return Words(f"fits {self.name}", "good")
+
+    def blocks(self) -> Iterator[Block]:
+        sides = {"original": self.original, "tiled": self.tiled}
+        yield Heading("By XLA's count", "" if self.devices == 1 else "on each card")
+        rows: list[list[Cell]] = []
+        for name, own in sides.items():
+            sizes = own.temporary_bytes, own.argument_bytes, own.result_bytes, own.total_bytes
+            rows.append([name, *("-" if n is None else format_size(n) for n in sizes), _fate(own)])
+        header = ["", "temporaries", "arguments", "results", "total", ""]
+        yield Table(header, rows, numeric=[1, 2, 3, 4])
+        usable, whole = format_size(self.card.usable_memory), format_size(self.card.memory)
+        words = f"JAX takes {usable} of the card's {whole} by default."
+        if any(_needs_a_larger_share(own) for own in sides.values()):
+            words += " XLA_PYTHON_CLIENT_MEM_FRACTION raises that."
+        yield Words(words, "quiet")
+        for name, own in sides.items():
+            if own.problem:
+                yield Words(f"The {name} function was not compiled: {own.problem}", "warning")
+
+
+def _needs_a_larger_share(own: Footprint) -> bool:
+    return own.card.usable_memory < (own.total_bytes or 0) <= own.card.memory
+
+
+def _fate(own: Footprint) -> Words:
+    if own.fits is None:
+        return Words("not counted", "warning")
+    return Words("fits", "good") if own.fits else Words("does not fit", "bad")
+
+
+def count_on(card: Card, subject: Subject, platform: str | None) -> OnCard:
+    """Sharded arguments keep their specs, on a mesh of as many such cards."""
+    inputs = [*subject.leaves, *subject.cotangents]
+    mesh = _mesh_of_cards(card, inputs)
+    # Over the budget, the count is wanted all the same, and the report itself says so.
+    programs = subject.original(), subject.rewritten(platform=platform, strict=False)
+    original, tiled = (_footprint(card, mesh, program, inputs) for program in programs)
+    return OnCard(card, 1 if mesh is None else mesh.size, original, tiled)
+
+
+def _mesh_of_cards(card: Card, inputs: Sequence[Any]) -> Mesh | None:
+    shardings = (getattr(leaf, "sharding", None) for leaf in inputs)
+    meshes = [own.mesh for own in shardings if isinstance(own, NamedSharding)]
+    for mesh in (*meshes, jax.sharding.get_abstract_mesh()):
+        if not mesh.empty:
+            devices = np.array(absent_devices(card, mesh.size)).reshape(mesh.axis_sizes)
+            return Mesh(devices, mesh.axis_names, mesh.axis_types)
+    return None
+
+
+def _footprint(card: Card, mesh: Mesh | None, program: Program, inputs: Sequence[Any]) -> Footprint:
+    only = jax.sharding.make_single_device_sharding(absent_devices(card)[0])
+
+    def placed(leaf: Any) -> jax.ShapeDtypeStruct:
+        aval, own = jax.typeof(leaf), getattr(leaf, "sharding", None)
+        spec = own.spec if isinstance(own, NamedSharding) else PartitionSpec()
+        where = only if mesh is None else NamedSharding(mesh, spec)
+        return jax.ShapeDtypeStruct(
+            aval.shape, aval.dtype, sharding=where, weak_type=aval.weak_type
+        )
+
+    # With no argument in use, only the results' sharding says which device this is for.
+    jitted = jax.jit(program, out_shardings=only) if mesh is None else jax.jit(program)
+    shapes = list(map(placed, inputs))
+    context: AbstractContextManager[Any] = traced_for(card) if mesh is None else jax.set_mesh(mesh)
+    try:
+        with context, warnings.catch_warnings():
+            warnings.simplefilter("ignore", BudgetWarning)
+            memory = jitted.lower(*shapes).compile().memory_analysis()
+    except _REFUSALS as error:
+        return Footprint(card, problem=str(error).partition("\n")[0][:_LONGEST_PROBLEM])
+    assert memory is not None
+    given = memory.argument_size_in_bytes + memory.generated_code_size_in_bytes
+    return Footprint(card, memory.temp_size_in_bytes, given, memory.output_size_in_bytes)
