@@ -4,11 +4,18 @@ import argparse
 from collections.abc import Callable
 
 from benchmarks.contenders import PROGRAMS
+from benchmarks.workloads import WORKLOADS
 
 
 def program_name(name: str) -> str:
     if name not in PROGRAMS:
         raise argparse.ArgumentTypeError(f"no workload {name!r}; there are {', '.join(PROGRAMS)}")
+    return name
+
+
+def workload_name(name: str) -> str:
+    if name not in WORKLOADS:
+        raise argparse.ArgumentTypeError(f"no workload {name!r}; there are {', '.join(WORKLOADS)}")
     return name
 
 

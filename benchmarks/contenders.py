@@ -10,14 +10,14 @@ import jax
 import jax.numpy as jnp
 
 import jaxtile
-from benchmarks import by_hand, by_map
+from benchmarks import by_cudnn, by_hand, by_map
 from benchmarks.variants import VARIANTS
 from benchmarks.workloads import WORKLOADS, Workload, normal
 
 PROGRAMS = WORKLOADS | VARIANTS
 JIT, MAP, HAND, KEOPS = "jax.jit", "lax.map", "by hand", "PyKeOps"
-BARE, BUDGET, MATMUL = "jaxtile", "jaxtile, budget", "matmul"
-ALL = JIT, MAP, HAND, KEOPS, BARE, BUDGET, MATMUL
+BARE, BUDGET, MATMUL, CUDNN = "jaxtile", "jaxtile, budget", "matmul", "cuDNN"
+ALL = JIT, MAP, HAND, KEOPS, CUDNN, BARE, BUDGET, MATMUL
 
 
 @dataclass(frozen=True)
@@ -39,8 +39,10 @@ def contenders(name: str, work: Workload, wanted: tuple[str, ...] = ALL) -> dict
         funs[MAP] = work.job(getattr(by_map, name))
     if hasattr(by_hand, name):
         funs[HAND] = getattr(by_hand, name)
-    found = {who: Contender(fun, work.args) for who, fun in funs.items()}
     dtype = work.args[0].dtype
+    if name in by_cudnn.JOBS and by_cudnn.runs_here(dtype):
+        funs[CUDNN] = by_cudnn.JOBS[name]
+    found = {who: Contender(fun, work.args) for who, fun in funs.items()}
     if KEOPS in wanted and dtype in (jnp.float32, jnp.float64) and (fun := _in_keops(name)):
         found[KEOPS] = Contender(fun, jax.device_get(work.args), is_jax=False)
     if MATMUL in wanted and work.matmul_flops:

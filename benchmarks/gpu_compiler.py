@@ -6,12 +6,14 @@ rough model, and not a measurement.
 
 import math
 import re
+import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import jax
 
+from jaxtile import BudgetWarning
 from jaxtile.backends.absent_gpus import CARDS, absent_devices, traced_for
 
 BYTES_PER_SECOND, LAUNCH_SECONDS = 3e12, 3e-6  # of an H100
@@ -153,3 +155,18 @@ def work_of(compiled: jax.stages.Compiled) -> Work:
         return work
 
     return visit("ENTRY")
+
+
+@dataclass
+class Counted:
+    temporary_bytes: int
+    work: Work
+    warned: bool  # that the budget is not met
+
+
+def counted_on_h100(fun: Callable, *args: Any) -> Counted:
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always", BudgetWarning)
+        compiled = compile_for_gpu(fun, *args)
+    warned = any(warning.category is BudgetWarning for warning in caught)
+    return Counted(compiled.memory_analysis().temp_size_in_bytes, work_of(compiled), warned)

@@ -63,7 +63,7 @@ def prepare(contender: Contender) -> tuple[Figures, Callable[[], Any] | None]:
     try:
         lowered = jax.jit(contender.fun).lower(*contender.args)
         compiled = lowered.compile()
-    except RaggedTile as error:
+    except (RaggedTile, NotImplementedError) as error:
         return Figures(not_run=str(error)), None
     except jax.errors.JaxRuntimeError as error:
         return Figures(not_run=_out_of_memory(error)), None

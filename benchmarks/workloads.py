@@ -211,3 +211,10 @@ WORKLOADS = by_name(
     lm_loss_grad,
     contrastive_grad,
 )
+
+_IN_BFLOAT16 = attention, attention_grad, lm_loss, lm_loss_grad, contrastive_grad, mlp
+
+
+def gpu_dtype(name: str) -> str:
+    """The type that such a job usually has on a GPU."""
+    return "bfloat16" if name in (build.__name__ for build in _IN_BFLOAT16) else "float32"

@@ -23,7 +23,7 @@ def backend_for(platform: str | None = None) -> Backend:
     """For a platform or a card that a user names, present or not; else the one being traced for."""
     if card := card_named(platform):
         return backend_for_lowering("cuda", card.abstract_device)
-    if platform is not None and platform not in (*PLATFORMS, *_ALIASES):
+    if platform is not None and platform not in (*PLATFORMS, *_ALIASES, jax.default_backend()):
         names, cards = ", ".join((*PLATFORMS, *_ALIASES)), ", ".join(CARDS)
         raise ValueError(f"platform must be one of {names}, or a GPU: {cards}; got {platform!r}")
     if platform is not None:

@@ -9,7 +9,6 @@ from __future__ import annotations
 import functools
 import importlib
 import importlib.util
-import logging
 import os
 import re
 from collections.abc import Iterator
@@ -20,6 +19,7 @@ import jax
 from jax.experimental import topologies
 from jax.sharding import AbstractDevice, AbstractMesh
 
+from jaxtile.backends.compiler_logs import without_errors_of
 from jaxtile.units import KiB, MiB
 
 _PLUGINS = {"jax_plugins.xla_cuda13": 13, "jax_plugins.xla_cuda12": 12}
@@ -102,7 +102,7 @@ def absent_devices(card: Card, count: int = 1) -> tuple[Any, ...]:
             'On Linux, install it with: pip install "jaxtile[cuda]". '
             'Without it, platform="cuda" gives estimates.'
         )
-    with _without_plugin_errors():
+    with without_errors_of(plugin):
         jax.devices()  # JAX chooses its default backend before it hears of this one
     described = functools.partial(
         topologies.get_topology_desc,
@@ -122,21 +122,6 @@ def _installed_plugin() -> str | None:
     if importlib.util.find_spec("jax_plugins") is None:
         return None
     return next(filter(importlib.util.find_spec, _PLUGINS), None)
-
-
-@contextmanager
-def _without_plugin_errors() -> Iterator[None]:
-    """With no driver, JAX logs the CUDA plugin's traceback as it starts, and then carries on."""
-
-    def is_other(record: logging.LogRecord) -> bool:
-        return not any(plugin in record.getMessage() for plugin in _PLUGINS)
-
-    logger = logging.getLogger("jax._src.xla_bridge")
-    logger.addFilter(is_other)
-    try:
-        yield
-    finally:
-        logger.removeFilter(is_other)
 
 
 @contextmanager

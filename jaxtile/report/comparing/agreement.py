@@ -14,7 +14,7 @@ import numpy as np
 from jax.interpreters import partial_eval
 
 from jaxtile.frontend.jaxprs.program import equations
-from jaxtile.report.comparing import noise
+from jaxtile.report.comparing import noise, products
 from jaxtile.report.subject import Subject, is_inexact
 from jaxtile.transform.statics import Static
 from jaxtile.units import format_type
@@ -158,7 +158,8 @@ class Judge:
         paths = jax.tree.leaves_with_path(expected[0])
         self.paths = [f"out{jax.tree_util.keystr(path)}" for path, _ in paths]
         self.paths += subject.gradient_names
-        self._nudged_runs: dict[float, list[list[Any]]] = {}
+        self._nudged_runs: dict[tuple[Any, float], list[list[Any]]] = {}
+        self._operand_eps = functools.cache(products.operand_eps)
 
     def check(self, actual: Any) -> list[Output]:
         want, got = _structure(self.expected[0]), _structure(actual[0])
@@ -184,11 +185,12 @@ class Judge:
 
     def _check_by_noise(self, number: int, found: Output, expected: Any, actual: Any) -> Output:
         """A second test, for a result that narrower floats went into, or a sum that cancels."""
-        coarsest = self._coarsest_type(number)
-        eps, want, got = float(jnp.finfo(coarsest).eps), _numbers(expected), _numbers(actual)
-        around = [_numbers(run[number]) for run in self._runs_around(coarsest)]
+        coarsest, eps = self._coarsest(number)
+        want, got = _numbers(expected), _numbers(actual)
+        around = [_numbers(run[number]) for run in self._runs_around(coarsest, eps)]
         if all(np.array_equal(around[0], other, equal_nan=True) for other in around):
-            if not check_output("", expected, actual, 4 * default_rtol(coarsest), None).ok:
+            rtol = 4 * max(default_rtol(coarsest), eps)
+            if not check_output("", expected, actual, rtol, None).ok:
                 return found
             return replace(found, problem=_UNMEASURED, is_judged=False)
         room = _NOISE_MARGIN * noise.deviation(around)
@@ -210,15 +212,14 @@ class Judge:
             return replace(wider, problem="its errors are too large, as a whole, to be rounding")
         return wider
 
-    def _runs_around(self, coarsest: Any) -> list[list[Any]]:
-        info = jnp.finfo(coarsest)
-        if (eps := float(info.eps)) not in self._nudged_runs:
+    def _runs_around(self, coarsest: Any, eps: float) -> list[list[Any]]:
+        if (coarsest, eps) not in self._nudged_runs:
             run = self.reference
-            if info.bits < 32 and self.original_fits:
+            if jnp.finfo(coarsest).bits < 32 and self.original_fits:
                 run = jax.jit(noise.with_every_rounding(self.subject.original()))
             moved = ([noise.nudged(x, n, eps) for x in self.subject.inputs] for n in noise.STEPS)
-            self._nudged_runs[eps] = [jax.tree.leaves(run(*inputs)) for inputs in moved]
-        return self._nudged_runs[eps]
+            self._nudged_runs[coarsest, eps] = [jax.tree.leaves(run(*inputs)) for inputs in moved]
+        return self._nudged_runs[coarsest, eps]
 
     def _is_zero(self, number: int, want: np.ndarray, room: np.ndarray, eps: float) -> bool:
         """Whether it is only what rounding leaves of terms that cancel, as the gradient of a bias
@@ -243,14 +244,16 @@ class Judge:
         ranking = (eqn for eqn in equations(self._jaxpr) if eqn.primitive.name in _RANKINGS)
         return any(is_inexact(eqn.invars[0].aval) for eqn in ranking)
 
-    def _coarsest_type(self, number: int) -> Any:
-        """Of the floats that are computed on the way to one output."""
+    def _coarsest(self, number: int) -> tuple[Any, float]:
+        """The narrowest float on the way to one output, and the coarsest rounding on that way."""
         outputs = self._jaxpr.outvars
         own = partial_eval.dce_jaxpr(self._jaxpr, [n == number for n in range(len(outputs))])[0]
         made = [outputs[number], *(var for eqn in equations(own) for var in eqn.outvars)]
         avals = (var.aval for var in made if hasattr(var.aval, "dtype"))
         dtypes = {aval.dtype for aval in avals if is_inexact(aval)}
-        return max(dtypes, key=lambda dtype: float(jnp.finfo(dtype).eps))
+        dtype = max(dtypes, key=lambda dtype: float(jnp.finfo(dtype).eps))
+        of_products = map(self._operand_eps, products.precisions_in(equations(own)))
+        return dtype, max([float(jnp.finfo(dtype).eps), *of_products])
 
 
 def _root_mean_square(numbers: np.ndarray) -> float:

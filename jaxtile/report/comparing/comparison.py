@@ -154,7 +154,8 @@ def compare(
         rtol: by default 1e-10 for float64, 1e-4 for float32, and one unit in the last place for
             narrower floats. Each output's own type decides.
         atol: by default `rtol` times the output's typical size. With neither given, the original's
-            measured rounding noise is added where that is needed, and the report says so.
+            measured rounding noise is added where that is needed, and the report says so. On an
+            accelerator, that includes the noise of TensorFloat-32 and bfloat16 products.
     """
     for name, value in (("rtol", rtol), ("atol", atol)):
         if value is not None and not (isinstance(value, numbers.Real) and float(value) >= 0):

@@ -13,6 +13,7 @@ import numpy as np
 from jax.sharding import Mesh, NamedSharding, PartitionSpec
 
 from jaxtile.backends.absent_gpus import Card, absent_devices, traced_for
+from jaxtile.backends.compiler_logs import without_memory_complaints
 from jaxtile.errors import BudgetError, BudgetWarning
 from jaxtile.report.display.document import Block, Cell, Heading, Table, Words
 from jaxtile.report.subject import Program, Subject
@@ -128,11 +129,20 @@ def _footprint(card: Card, mesh: Mesh | None, program: Program, inputs: Sequence
     shapes = list(map(placed, inputs))
     context: AbstractContextManager[Any] = traced_for(card) if mesh is None else jax.set_mesh(mesh)
     try:
-        with context, warnings.catch_warnings():
+        with context, without_memory_complaints(), warnings.catch_warnings():
             warnings.simplefilter("ignore", BudgetWarning)
             memory = jitted.lower(*shapes).compile().memory_analysis()
     except _REFUSALS as error:
-        return Footprint(card, problem=str(error).partition("\n")[0][:_LONGEST_PROBLEM])
+        return Footprint(card, problem=_reason(error))
     assert memory is not None
     given = memory.argument_size_in_bytes + memory.generated_code_size_in_bytes
     return Footprint(card, memory.temp_size_in_bytes, given, memory.output_size_in_bytes)
+
+
+def _reason(error: Exception) -> str:
+    reason = str(error).partition("\n")[0][:_LONGEST_PROBLEM]
+    if reason.startswith("Unknown backend"):
+        return "JAX needs a real GPU to lower one of its ops, as it does for a callback."
+    if "incompatible devices" in reason:
+        return "it names devices of this machine. Give its shardings as PartitionSpecs."
+    return reason

@@ -100,6 +100,12 @@ def check(case, values_only=False):
     return Outcome(_loops(text) > _loops(original.as_text()), warned, excused, frozenset(steps))
 
 
+def programs(case):
+    """The original, the decorated function, and their inputs."""
+    function = case.function()
+    return _transformed(case, function), _decorated(case, function), _inputs(case, function)
+
+
 def judge(case, inputs, actual, original, tiled):
     """Raises if `actual` is wrong. Returns whether it took a near tie to explain it."""
     try:
