@@ -8,10 +8,21 @@ import jax.numpy as jnp
 import numpy as np
 import pytest
 
-from benchmarks import machine
+from benchmarks import by_cudnn, gpu, machine
 from benchmarks.__main__ import main
 from benchmarks.arguments import whole_models
-from benchmarks.contenders import BARE, BUDGET, HAND, JIT, KEOPS, MAP, MATMUL, Contender, contenders
+from benchmarks.contenders import (
+    BARE,
+    BUDGET,
+    CUDNN,
+    HAND,
+    JIT,
+    KEOPS,
+    MAP,
+    MATMUL,
+    Contender,
+    contenders,
+)
 from benchmarks.measure import Figures, measure, relative_error
 from benchmarks.speed import print_results
 from benchmarks.variants import VARIANTS
@@ -197,3 +208,35 @@ def test_finetune(command, tmp_path):
     for run in (chunks, tiled):
         np.testing.assert_allclose(run["losses"], checkpoints["losses"], rtol=1e-5)
         assert run["temporary_bytes"] < checkpoints["temporary_bytes"]
+
+
+@pytest.mark.parametrize("name", by_cudnn.JOBS)
+def test_the_call_of_cudnn_does_the_workloads_job(name, monkeypatch):
+    monkeypatch.setattr(by_cudnn, "IMPLEMENTATION", "xla")
+    monkeypatch.setattr(by_cudnn, "runs_here", lambda _: True)
+    with jax.default_matmul_precision("highest"):
+        assert measured(name, 1 / 32, JIT, CUDNN)[CUDNN].error < 1e-4
+
+
+def test_the_gpu_command_needs_few_packages(command, tmp_path, monkeypatch):
+    for package in ("lark", "hypothesis", "xdist", "optax"):
+        (tmp_path / f"{package}.py").write_text("raise ModuleNotFoundError")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
+    chosen = "distant_cloud or (counts and global_min) or conv_stack"
+    page = tmp_path / "page.md"
+    _, figures = command("gpu", "mlp", "--scale", 0.25, "-k", chosen, "--out", page)
+    assert list(figures["tests"].values()) == [{"passed": 1, "problems": []}] * 3
+    assert figures["results"]["mlp"][BUDGET]["seconds"] > 0 and "| mlp" in page.read_text()
+
+
+def test_the_gpu_command_reports_failures_and_what_it_had_no_time_for(tmp_path, monkeypatch):
+    tests = "import time\ndef test_wrong(): assert 1 == 2\ndef test_endless(): time.sleep(999)"
+    (tmp_path / "test_some.py").write_text(tests)
+    monkeypatch.setattr(gpu, "SUITES", {"some": str(tmp_path / "test_some.py")})
+    assert gpu.run_tests("wrong", 600)["some"].problems == ["test_wrong, failure: assert 1 == 2"]
+    with pytest.raises(SystemExit, match="failed"):
+        main(["gpu", "mlp", "--minutes", "1e-6", "--out", str(tmp_path / "page.md")])
+    page = (tmp_path / "page.md").read_text()
+    assert "for lack of time" in page and "mlp, jaxtile, budget: there was no time left" in page

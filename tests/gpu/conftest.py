@@ -7,8 +7,15 @@ import pytest
 from jaxtile.backends.absent_gpus import has_compiler
 
 
-@pytest.fixture(autouse=True, scope="package")
-def gpu_compiler():
+def pytest_runtest_setup():
     if not has_compiler():
-        give_up = pytest.fail if os.environ.get("JAXTILE_REQUIRE_CUDA") else pytest.skip
-        give_up("needs the `cuda` extra")
+        pytest.skip("needs the `cuda` extra")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    """Where CI has installed what they need, a skip is a failure."""
+    report = yield
+    if report.skipped and os.environ.get("JAXTILE_REQUIRE_CUDA"):
+        report.outcome, report.longrepr = "failed", report.longrepr[-1]
+    return report

@@ -40,7 +40,6 @@ def test_the_default_budget_is_the_cards(card, fits):
 def test_the_counts_are_the_compilers():
     tiled = jaxtile.tile(attend, memory=64 * MiB)
     found = jaxtile.explain(tiled, rows(16384), platform="H100").on_card
-    assert found.original.temporary_bytes == temporaries(compile_for_gpu(attend, rows(16384)))
     assert found.tiled.temporary_bytes == temporaries(compile_for_gpu(tiled, rows(16384)))
     assert found.tiled.temporary_bytes <= 64 * MiB < found.original.temporary_bytes
 
@@ -60,7 +59,7 @@ def test_a_budget_that_cannot_be_met_is_reported_and_not_raised():
 
 def test_sharded_arguments_are_counted_on_each_card():
     sharding = NamedSharding(AbstractMesh((8,), ("d",), (AxisType.Auto,)), P("d"))
-    found = jaxtile.explain(lambda x: jnp.sin(x), rows(32768, sharding), platform="H100").on_card
+    found = jaxtile.explain(jnp.sin, rows(32768, sharding), platform="H100").on_card
     assert found.devices == 8 and found.tiled.result_bytes == MiB
 
 

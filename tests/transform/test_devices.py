@@ -63,14 +63,15 @@ def test_a_device_that_keeps_no_statistics(stats, with_stats):
     assert 12 * GiB < default_budget() < 16 * GiB
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("transform", [jax.grad, lambda fun: jax.vmap(jax.grad(fun))])
 def test_a_plugins_platform_under_grad(transform, monkeypatch):
     def loss(x):
         return similarity(x, x).sum()
 
     monkeypatch.setattr(jax, "default_backend", lambda: "plugin")
-    (x,) = normal((1024, 8) if transform is jax.grad else (2, 1024, 8))
-    tiled = transform(jaxtile.tile(loss, memory="2MiB"))
+    (x,) = normal((512, 8) if transform is jax.grad else (2, 512, 8))
+    tiled = transform(jaxtile.tile(loss, memory="1MiB"))
     assert loops(lowered_for("plugin", tiled, x))
     assert_same(tiled(x), transform(loss)(x))
 

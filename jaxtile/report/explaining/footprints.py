@@ -29,7 +29,7 @@ class Footprint:
 
     card: Card
     temporary_bytes: int | None = None
-    argument_bytes: int | None = None  # with its constants and its code
+    argument_bytes: int | None = None  # with its constants
     result_bytes: int | None = None
     problem: str | None = None  # why the compiler gave no count
 
@@ -135,8 +135,10 @@ def _footprint(card: Card, mesh: Mesh | None, program: Program, inputs: Sequence
     except _REFUSALS as error:
         return Footprint(card, problem=_reason(error))
     assert memory is not None
-    given = memory.argument_size_in_bytes + memory.generated_code_size_in_bytes
-    return Footprint(card, memory.temp_size_in_bytes, given, memory.output_size_in_bytes)
+    temporaries, results = memory.temp_size_in_bytes, memory.output_size_in_bytes
+    # Constants that JAX does not pass as arguments show only in the peak.
+    given = max(memory.argument_size_in_bytes, memory.peak_memory_in_bytes - temporaries - results)
+    return Footprint(card, temporaries, given, results)
 
 
 def _reason(error: Exception) -> str:
