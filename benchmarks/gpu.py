@@ -3,40 +3,22 @@
 import argparse
 import contextlib
 import io
-import os
-import signal
-import subprocess
 import sys
-import tempfile
 import time
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
-from xml.etree import ElementTree
 
 from benchmarks import by_cudnn, machine, output, speed
 from benchmarks.arguments import positive, workload_name
 from benchmarks.contenders import BUDGET, CUDNN, JIT, contenders
+from benchmarks.hardware_tests import Tested, run_tests
 from benchmarks.measure import Figures, measure
 from benchmarks.workloads import WORKLOADS, gpu_dtype
 
-ROOT = Path(__file__).parent.parent
-SUITES = {
-    "values": "tests/hardware/test_values.py",
-    "nudged comparisons": "tests/hardware/test_nudged.py",
-    "peak memory": "tests/hardware/test_peak_memory.py",
-}
 _TESTS_SHARE = 0.5  # of the time
 _CONTENDERS = JIT, CUDNN, BUDGET
 _REPEATS = 5
-_SECONDS_TO_STOP = 10
-_LONGEST_MESSAGE = 200
 _FAILED = "it failed with"
-
-
-@dataclass
-class Tested:
-    passed: int = 0
-    problems: list[str] = field(default_factory=list)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -47,46 +29,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--minutes", type=positive(float), default=9, help="after which nothing more is started"
     )
     parser.add_argument("--out", type=Path, default=Path("gpu-results.md"), metavar="FILE")
-
-
-def run_tests(chosen: str, seconds: float) -> dict[str, Tested]:
-    """Side by side, since they are small and spend their time compiling."""
-    env = os.environ | {"XLA_PYTHON_CLIENT_PREALLOCATE": "false"}
-    # The suite's own conftest needs hypothesis, and skips these tests on a CPU.
-    pytest = [sys.executable, "-m", "pytest", "-q", "--noconftest", "--tb=short", "-m", ""]
-    deadline = time.monotonic() + seconds
-    with tempfile.TemporaryDirectory() as folder:
-        reports = {name: Path(folder, f"{name}.xml") for name in SUITES}
-        running = {
-            name: subprocess.Popen(
-                [*pytest, "-k", chosen, f"--junitxml={reports[name]}", path], cwd=ROOT, env=env
-            )
-            for name, path in SUITES.items()
-        }
-        return {name: _outcome(running[name], reports[name], deadline) for name in SUITES}
-
-
-def _outcome(process: subprocess.Popen, report: Path, deadline: float) -> Tested:
-    found = Tested()
-    try:
-        process.wait(max(deadline - time.monotonic(), 0))
-    except subprocess.TimeoutExpired:
-        found.problems.append("stopped before its end, for lack of time")
-        process.send_signal(signal.SIGINT)  # pytest then reports on what has run
-        with contextlib.suppress(subprocess.TimeoutExpired):
-            process.wait(_SECONDS_TO_STOP)
-        process.kill()
-        process.wait()
-    if not report.exists():
-        found.problems.append(f"pytest left no report, and ended with status {process.returncode}")
-        return found
-    for case in ElementTree.parse(report).iterfind(".//testcase[@name]"):
-        faults = [part for part in case if part.tag in ("failure", "error", "skipped")]
-        found.passed += not faults
-        for fault in faults:
-            message = " ".join(fault.get("message", "").split())[:_LONGEST_MESSAGE]
-            found.problems.append(f"{case.get('name')}, {fault.tag}: {message}")
-    return found
 
 
 def time_workload(name: str, scale: float) -> dict[str, Figures]:
@@ -102,7 +44,7 @@ def _timed(name: str, scale: float, deadline: float) -> dict[str, Figures]:
     try:
         return machine.in_new_process(time_workload, name, scale)
     except Exception as error:  # time on a GPU is scarce, so the other rows still run
-        return {BUDGET: Figures(not_run=f"{_FAILED} {error!r:.{_LONGEST_MESSAGE}}")}
+        return {BUDGET: Figures(not_run=f"{_FAILED} {error!r:.200}")}
 
 
 def print_tests(tested: dict[str, Tested]) -> None:

@@ -8,7 +8,7 @@ import jax.numpy as jnp
 import numpy as np
 import pytest
 
-from benchmarks import by_cudnn, gpu, machine
+from benchmarks import by_cudnn, hardware_tests, machine
 from benchmarks.__main__ import main
 from benchmarks.arguments import whole_models
 from benchmarks.contenders import (
@@ -234,9 +234,12 @@ def test_the_gpu_command_needs_few_packages(command, tmp_path, monkeypatch):
 def test_the_gpu_command_reports_failures_and_what_it_had_no_time_for(tmp_path, monkeypatch):
     tests = "import time\ndef test_wrong(): assert 1 == 2\ndef test_endless(): time.sleep(999)"
     (tmp_path / "test_some.py").write_text(tests)
-    monkeypatch.setattr(gpu, "SUITES", {"some": str(tmp_path / "test_some.py")})
-    assert gpu.run_tests("wrong", 600)["some"].problems == ["test_wrong, failure: assert 1 == 2"]
+    monkeypatch.setattr(hardware_tests, "FOLDER", tmp_path)
+    (found,) = hardware_tests.run_tests("wrong", 600).values()
+    assert found.problems == ["test_wrong: assert 1 == 2"]
+    with pytest.raises(SystemExit, match="no test"):
+        hardware_tests.run_tests("nothing", 600)
     with pytest.raises(SystemExit, match="failed"):
         main(["gpu", "mlp", "--minutes", "1e-6", "--out", str(tmp_path / "page.md")])
     page = (tmp_path / "page.md").read_text()
-    assert "for lack of time" in page and "mlp, jaxtile, budget: there was no time left" in page
+    assert "test_endless: it did not finish" in page and "budget: there was no time left" in page

@@ -10,9 +10,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 _STDERR = 2
-_OVER_MEMORY = re.compile(
-    rb"\) exceeds the base limit|Can't reduce memory use below"
-)
+_OVER_MEMORY = re.compile(rb"\) exceeds the base limit|Can't reduce memory use below")
 
 
 @contextmanager
