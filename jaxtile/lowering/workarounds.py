@@ -25,6 +25,7 @@ class Workarounds:
     multiplies_narrow_floats: ClassVar[bool] = True  # into a wider type, in any layout
     fuses_matrix_vector_sums: ClassVar[bool] = False
     transposes_thin_operands: ClassVar[bool] = False
+    selects_own_branches: ClassVar[bool] = False  # by running them all, not to wait on the host
     rounds_products: ClassVar[bool] = False  # itself, where the IR sums widely and then converts
     # The rows in each step of a loop that stands in for `ragged_dot_general`, if one does.
     ragged_block: ClassVar[int | None] = None

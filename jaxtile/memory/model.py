@@ -57,6 +57,10 @@ class BufferModel:
         """The bytes that `op` needs while it runs, beside any copies of its inputs."""
         return 0
 
+    def library_workspace(self, op: Op) -> int:
+        """The most that a library might ask for, depending on which kernel the compiler picks."""
+        return 0
+
     def scratch_in_loop(self, op: Op, uses: Uses) -> int:
         return 0
 

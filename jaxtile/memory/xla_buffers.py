@@ -5,7 +5,8 @@ from __future__ import annotations
 import math
 from collections.abc import Collection
 
-from jaxtile.ir.ops import Op
+from jaxtile.ir.control import Switch, While
+from jaxtile.ir.ops import Op, Opaque
 from jaxtile.ir.payloads import (
     ArgReduce,
     Contract,
@@ -30,7 +31,7 @@ from jaxtile.ir.tensor import (
     InsertSlice,
     Pad,
 )
-from jaxtile.ir.types import DType, Value
+from jaxtile.ir.types import DType, TensorType, Value
 
 Reshape = Cast | ExpandShape | CollapseShape
 
@@ -60,6 +61,15 @@ def rounded_type(op: Op, users: Collection[Op]) -> DType | None:
         return None
     is_rounded = narrow == op.inputs[1].dtype == user.result.dtype and narrow.kind == "float"
     return narrow if is_rounded and narrow.bits < op.result.dtype.bits else None
+
+
+def can_run_every_branch(op: Op) -> bool:
+    """Whether `op` is a branch that tiling added, whose ops end harmlessly on any values."""
+    if not isinstance(op, Switch) or not op.origin.is_rewritten or op.origin.kind == "cond":
+        return False
+    are_tensors = all(isinstance(result.type, TensorType) for result in op.results)
+    has_own_control = any(isinstance(inner, While | Opaque) for inner in op.walk())
+    return are_tensors and not has_own_control and not op.has_effects
 
 
 def may_be_repeated(op: Op, users: Collection[Op]) -> bool:

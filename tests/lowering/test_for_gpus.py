@@ -10,6 +10,7 @@ import pytest
 import jaxtile
 from jaxtile.schedule import Nest, Unroll
 from tests.gpu_plans import planned_as_for_a_gpu
+from tests.nudging import nudged
 from tests.support import assert_same, loops, normal
 
 
@@ -80,3 +81,18 @@ def test_a_pairwise_job_is_unrolled_into_one_fusion():
         tiled = jaxtile.tile(fun, memory="64KiB")
         kinds = {type(step) for step in jaxtile.explain(tiled, *args).schedule}
     assert Unroll in kinds and Nest not in kinds
+
+
+@pytest.mark.slow
+def test_nests_take_turns_without_a_branch():
+    def ties(x, y):
+        s = x @ y.T
+        return ((s == s.max(0)) & (s == s.max(1, keepdims=True))).sum(1)
+
+    args = normal((301, 8), (253, 8))
+    with planned_as_for_a_gpu(), nudged():
+        tiled = jaxtile.tile(ties, memory="96KiB")
+        assert "index_switch" in str(jaxtile.explain(tiled, *args).after)
+        assert_same(tiled(*args), ties(*args))
+    text = jax.jit(tiled).trace(*args).lower(lowering_platforms=("cuda",)).as_text()
+    assert "stablehlo.while" in text and "stablehlo.case" not in text

@@ -2,14 +2,22 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Collection
 
 from jaxtile.ir.ops import Op
-from jaxtile.ir.payloads import ArgReduce, Contract, Reduce
+from jaxtile.ir.payloads import ArgReduce, Contract, Reduce, TopK
 from jaxtile.ir.structured import BARRIER, Structured
 from jaxtile.ir.types import F32
 from jaxtile.memory.model import BufferModel
-from jaxtile.memory.xla_buffers import is_pointwise, takes_elements
+from jaxtile.memory.xla_buffers import can_run_every_branch, is_pointwise, takes_elements
+from jaxtile.units import MiB
+
+# Fitted to what the compiler counts for an H100.
+_SMALL_K = 16
+_TERMS_IN_A_PART, _MOST_PARTIAL_SUMS = 256, 16 * MiB
+_LEAST_WORKSPACE = 4 * MiB
+_MOST_WORKSPACE = 32 * MiB  # what NVIDIA recommends that cuBLAS be given on that card
 
 
 class GpuBuffers(BufferModel):
@@ -26,7 +34,33 @@ class GpuBuffers(BufferModel):
         )
 
     def copied_inputs(self, op: Op) -> list[int]:
+        """A top k reads its input in place for a small k, and otherwise packs it with indices."""
+        if isinstance(op, Structured) and isinstance(op.payload, TopK):
+            count = op.extents[-2]
+            return [] if isinstance(count, int) and count <= _SMALL_K else [0, 0]
         return [] if _is_plain_reduction(op) else super().copied_inputs(op)
+
+    def scratch(self, op: Op) -> int:
+        if can_run_every_branch(op):
+            made = [[x for x in r.yields if x not in r.captures] for r in op.regions]
+            sizes = [sum(map(self.temporary_bytes, values)) for values in made]
+            return sum(sizes) - max(sizes)  # the others' results, until one is chosen
+        if not isinstance(op, Structured) or not _is_product(op):
+            return 0
+        if op.result.dtype.kind == "complex":  # only cuBLAS multiplies these
+            return _LEAST_WORKSPACE
+        # A long sum into a small result is split among the cores, each with its own copy.
+        terms = math.prod(n for k in op.reduced_loops if isinstance(n := op.extents[k], int))
+        size, parts = self.temporary_bytes(op.result), terms // _TERMS_IN_A_PART
+        return min(parts * size, _MOST_PARTIAL_SUMS) if parts > 1 else 0
+
+    def library_workspace(self, op: Op) -> int:
+        return _MOST_WORKSPACE if isinstance(op, Structured) and _is_product(op) else 0
+
+
+def _is_product(op: Structured) -> bool:
+    is_fused = is_pointwise(op) or _is_plain_reduction(op)
+    return isinstance(op.payload, Contract) and bool(op.results) and not is_fused
 
 
 def _is_plain_reduction(op: Op) -> bool:

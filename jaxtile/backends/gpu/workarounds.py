@@ -18,6 +18,7 @@ _KINDS = (jnp.floating, jnp.signedinteger, jnp.unsignedinteger)
 class GpuWorkarounds(Workarounds):
     fuses_matrix_vector_sums = True
     rounds_products = True
+    selects_own_branches = True
 
     def takes_as_they_are(self, left: Any, right: Any, dtype: Any) -> bool:
         """Tensor cores multiply int8, fp8 and mixed operands, and only while those are narrow."""

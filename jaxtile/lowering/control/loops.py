@@ -20,6 +20,7 @@ from jaxtile.lowering.faults import fault
 from jaxtile.lowering.index_width import as_index
 from jaxtile.lowering.scope import Scope
 from jaxtile.lowering.slices import as_int32, is_traced
+from jaxtile.memory.xla_buffers import can_run_every_branch
 
 
 def run_for(scope: Scope, op: For) -> Sequence[Any]:
@@ -95,7 +96,17 @@ def run_switch(scope: Scope, op: Switch) -> Sequence[Any]:
         axes = [frozenset().union(*map(varying_axes, results)) for results in found]
         branches = [partial(_varied_results, branch, axes) for branch in branches]
     index = index if is_traced(index) else as_int32(index)
-    return lax.switch(jnp.where(index < 0, last, index), branches)
+    index = jnp.where(index < 0, last, index)
+    if scope.workarounds.selects_own_branches and can_run_every_branch(op):
+        return [_selected(index, cases) for cases in zip(*(branch() for branch in branches))]
+    return lax.switch(index, branches)
+
+
+def _selected(index: Any, cases: Sequence[Any]) -> Any:
+    chosen = cases[-1]
+    for n, case in enumerate(cases[:-1]):
+        chosen = chosen if case is cases[-1] else jnp.where(index == n, case, chosen)
+    return chosen
 
 
 def _as_arrays(op: Op, values: Sequence[Any]) -> list[Any]:

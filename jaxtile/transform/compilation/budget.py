@@ -152,7 +152,9 @@ class Call:
         unseen = unmodelled_bytes(plan.function)
         if self._runs_as_written(plan):
             unseen += sum(self._left_unbuilt(plan))
-        if sum(1 for _ in plan.function.body.walk_with_callees()) <= _MOST_OPS:
+        ops = list(plan.function.body.walk_with_callees())
+        unseen += max(map(self.backend.buffers.library_workspace, ops), default=0)
+        if len(ops) <= _MOST_OPS:
             unseen += _MOST_UNFORESEEN_COPIES * plan.memory.largest
         else:
             unseen += int(_MOST_REORDERED * plan.memory.peak)
