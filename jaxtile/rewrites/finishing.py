@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from jaxtile.ir.function import Function
 from jaxtile.rewrites.canonical.branches import branch_on_selects
-from jaxtile.rewrites.canonical.canonicalize import canonicalize
+from jaxtile.rewrites.canonical.canonicalize import tidy
 from jaxtile.rewrites.canonical.hoist import hoist_invariants
 from jaxtile.rewrites.canonical.opening import open_nests
 from jaxtile.rewrites.canonical.outlining import outline_like_nests
@@ -23,5 +23,5 @@ def finish_like_nests_once(function: Function, untiled: Function) -> Function:
 
 def _open_and_tidy(function: Function, notes: list[Note] | None = None) -> Function:
     function = hoist_invariants(open_nests(function, notes=notes), notes)
-    function = apply_rule(canonicalize(function, notes), mark_unsteady_score, notes)
+    function = apply_rule(tidy(function, notes), mark_unsteady_score, notes)
     return branch_on_selects(function, notes)

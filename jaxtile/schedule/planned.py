@@ -9,7 +9,7 @@ from jaxtile.errors import Declined
 from jaxtile.ir.function import Function
 from jaxtile.ir.ops import Op
 from jaxtile.rewrites.algebraic.cumulative import cumulate_in_blocks
-from jaxtile.rewrites.canonical.canonicalize import canonicalize
+from jaxtile.rewrites.canonical.canonicalize import tidy
 from jaxtile.rewrites.edit import Edit
 from jaxtile.rewrites.manual.parts import check_cuts
 from jaxtile.rewrites.nests.building import Skip, tile_to_nest
@@ -119,7 +119,7 @@ class Unroll(BatchedStep):
                 unroll(edit, op, self.loop, byte_count(self.fuse_above))
 
     def finish(self, function: Function) -> Function:
-        return canonicalize(function)  # joins the copies of a producer that ops share
+        return tidy(function)  # joins the copies of a producer that ops share
 
 
 @dataclass(frozen=True, eq=False, repr=False)

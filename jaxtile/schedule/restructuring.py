@@ -10,7 +10,7 @@ from jaxtile.errors import Declined
 from jaxtile.ir.function import Function
 from jaxtile.ir.ops import Op
 from jaxtile.ir.structured import Structured
-from jaxtile.rewrites.canonical.canonicalize import canonicalize
+from jaxtile.rewrites.canonical.canonicalize import tidy
 from jaxtile.rewrites.restructuring.chunk import cut_into_chunks
 from jaxtile.rewrites.restructuring.stages import Stages, rematerialize
 from jaxtile.schedule.base import Step, byte_count
@@ -27,7 +27,7 @@ class Restructuring(Step):
         uses = Uses.of(function)
         if any(op.origin.is_rewritten for op in uses.ops):
             raise Declined("it must come before the steps that tile")
-        return labelled(canonicalize(self.restructure(uses)))
+        return labelled(tidy(self.restructure(uses)))
 
     def restructure(self, uses: Uses) -> Function:
         raise NotImplementedError

@@ -97,6 +97,8 @@ def apply(op, values):
             return [args[0].shape[args[1]]]
         case tensor.Cast():
             return args
+        case tensor.Extract():
+            return [args[0][tuple(args[1:])]]
         case tensor.ExtractSlice():
             part = np.asarray(args[0])[place(np.asarray(args[0]))]
             kept = tensor.kept_axes(op.sizes, op.result.shape)

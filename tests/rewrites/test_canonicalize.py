@@ -2,12 +2,14 @@ import numpy as np
 import pytest
 
 from jaxtile import ir
-from jaxtile.ir.affine import expr, extent, identity
+from jaxtile.ir.affine import expr, extent, identity, projection
 from jaxtile.ir.ops import Block, Opaque
 from jaxtile.ir.payloads import Body, Elementwise
 from jaxtile.ir.tensor import Cast
 from jaxtile.ir.types import F32, INDEX, Value
-from jaxtile.rewrites.canonical.canonicalize import canonicalize
+from jaxtile.lowering import lower
+from jaxtile.rewrites.canonical.canonicalize import canonicalize, tidy
+from tests.rewrites.folds import FOLDS, Fold, summary
 from tests.rewrites.support import assert_same, build, matmul, names, ops, parse, tensor
 
 UNKNOWN = tensor(None, None)
@@ -22,6 +24,34 @@ def canonical(function, *args, runs=True):
     return result
 
 
+@pytest.mark.parametrize("name", FOLDS)
+def test_folds(name):
+    assert summary(canonical(parse(FOLDS[name].text))) == FOLDS[name].leaves
+
+
+def test_a_cast_in_a_branch_claims_nothing_outside_it():
+    body = """%a = tensor.extract_slice %x[0] [%n] [1] : <9> to <?>
+      %r = scf.index_switch %n -> <?>
+      case 0 { %b = tensor.cast %a : <?> to <5>
+        %c = linalg.negf ins(%b : <5>) outs(%b : <5>) -> <5>
+        %d = tensor.cast %c : <5> to <?>
+        scf.yield %d : <?> }
+      default { scf.yield %a : <?> }"""
+    result = canonical(parse(Fold("%x: <9>", body, "<?>", "").text), runs=False)
+    assert lower(result)(np.arange(9, dtype="f"), 2, 0.0).tolist() == [0, 1]
+
+
+def test_casts_that_contradict_each_other_stay():
+    body = "%a = tensor.cast %x : <4> to <?>\n%r = tensor.cast %a : <?> to <5>"
+    result = canonical(parse(Fold("%x: <4>", body, "<5>", "").text), runs=False)
+    assert summary(result) == "cast<5> cast<?>"
+
+
+def test_tidying_keeps_the_inserts_that_a_saved_schedule_may_name():
+    function = parse(FOLDS["an overwritten insert"].text)
+    assert len(ops(tidy(function), "tensor.insert_slice")) == 2
+
+
 def test_a_structured_op_absorbs_casts_and_its_result_is_cast_back():
     def body(b, x, w, c):
         return matmul(b, *(b.cast(value, UNKNOWN) for value in (x, w, c)))
@@ -33,9 +63,9 @@ def test_a_structured_op_absorbs_casts_and_its_result_is_cast_back():
 
 def test_only_the_result_that_became_static_is_cast_back():
     def body(b, x, y):
-        args = [Value(F32) for _ in range(3)]
-        payload = Body(Block(tuple(args), (), (args[0], args[0])))
-        return b.generic(payload, [y], [b.cast(x, tensor(None)), y], [identity(1)] * 3).results
+        args = Value(F32), Value(F32)
+        payload, maps = Body(Block(args, (), args)), [projection(2, [0]), projection(2, [1])]
+        return b.generic(payload, [], [b.cast(x, tensor(None)), y], maps).results
 
     result = canonical(build(body, tensor(7), tensor(None)))
     assert names(result) == ["linalg.generic", "tensor.cast"]

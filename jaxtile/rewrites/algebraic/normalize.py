@@ -12,7 +12,7 @@ from jaxtile.rewrites.algebraic.layout import align_layouts
 from jaxtile.rewrites.algebraic.saturation import keep_cancellation
 from jaxtile.rewrites.algebraic.softmax import divide_after_summing
 from jaxtile.rewrites.algebraic.weighted_sums import reuse_weighted_sum
-from jaxtile.rewrites.canonical.canonicalize import canonicalize
+from jaxtile.rewrites.canonical.canonicalize import tidy
 from jaxtile.rewrites.driver import Note, apply_rule
 
 _PASSES = (
@@ -27,7 +27,7 @@ _PASSES = (
 
 
 def normalize(function: Function, notes: list[Note] | None = None) -> Function:
-    function = start = canonicalize(function, notes)
+    function = start = tidy(function, notes)
     for rewrite in _PASSES:
         function = rewrite(function, notes=notes)
-    return function if function is start else canonicalize(function, notes)
+    return function if function is start else tidy(function, notes)

@@ -24,6 +24,23 @@ from jaxtile.rewrites.canonical.folding import Results
 from jaxtile.rewrites.driver import Rewriter
 
 
+def filled_with(r: Rewriter, tensor: Value) -> Value | None:
+    """The scalar that every element of `tensor` is, if a fill made it."""
+    match r.producer.get(tensor):
+        case Structured(payload=Copy(), inputs=(scalar,), maps=(_, written)):
+            if isinstance(scalar.type, DType) and written.is_projection:
+                return scalar
+    return None
+
+
+def is_same_place(first: ExtractSlice | InsertSlice, second: ExtractSlice | InsertSlice) -> bool:
+    return (first.offsets, first.sizes, first.strides) == (
+        second.offsets,
+        second.sizes,
+        second.strides,
+    )
+
+
 def _is_everything(op: ExtractSlice | InsertSlice, part: Value, whole: Value) -> bool:
     if part.type != whole.type or set(op.offsets) - {0} or set(op.strides) - {1}:
         return False
@@ -42,21 +59,18 @@ def fold_whole_insert(r: Rewriter, b: Builder, op: InsertSlice) -> Results:
 
 def fold_slice_of_fill(r: Rewriter, b: Builder, op: ExtractSlice) -> Results:
     """A slice of an empty or a filled tensor is a smaller one."""
-    match r.producer.get(op.source):
-        case Empty():
-            return [b.empty(result_sizes(op, op.result), op.result.dtype)]
-        case Structured(payload=Copy(), inputs=(scalar,), maps=(_, written)):
-            if isinstance(scalar.type, DType) and written.is_projection:
-                return [b.fill(scalar, b.empty(result_sizes(op, op.result), op.result.dtype))]
-    return None
+    scalar = filled_with(r, op.source)
+    if scalar is None and not isinstance(r.producer.get(op.source), Empty):
+        return None
+    empty = b.empty(result_sizes(op, op.result), op.result.dtype)
+    return [empty if scalar is None else b.fill(scalar, empty)]
 
 
 def fold_slice_of_insert(r: Rewriter, b: Builder, op: ExtractSlice) -> Results:
     insert = r.producer.get(op.source)
     if not isinstance(insert, InsertSlice) or insert.source.type != op.result.type:
         return None
-    same = (insert.offsets, insert.sizes, insert.strides) == (op.offsets, op.sizes, op.strides)
-    return [insert.source] if same else None
+    return [insert.source] if is_same_place(insert, op) else None
 
 
 def fold_slice_of_slice(r: Rewriter, b: Builder, op: ExtractSlice) -> Results:
