@@ -11,6 +11,7 @@ from jaxtile import LoweringError, ParseError, VerifyError
 from jaxtile.ir import parse
 from jaxtile.ir.text.reading import source
 from jaxtile.lowering import lower
+from jaxtile.rewrites.canonical.canonicalize import canonicalize
 from tests.ir.programs import SAMPLES
 
 
@@ -113,8 +114,11 @@ def test_texts_that_were_printed_apart_can_be_joined():
         ("%y = tensor.empty() : tensor<*xf32>", 30, "unranked types are not supported"),
         ("%y = arith.constant dense<1> : vector<4xi32>", 32, "vector types are not supported"),
         ("%y = arith.negf %f : memref<4xf32, 3>", 36, "a memory space"),
-        ("%y = arith.negf %f : !llvm.ptr<1>", 32, "the type !llvm.ptr is not supported"),
+        ("%y = arith.negf %f : !llvm.ptr<1>", 32, "!llvm.ptr<...> is not supported"),
+        ("%y = arith.negf %f : !llvm.ptr", 22, "the type !llvm.ptr is not supported"),
+        ("%y = arith.negf %f : tuple<f32>", 27, "tuple<...> is not supported"),
         ("%y = arith.negf %f : f32 ^next:", 26, "more than one block"),
+        ("%y = arith.constant dense_resource<w> : tensor<4xf32>", 21, "dense_resource constants"),
         ("%y = __import__('os').getcwd()", 6, "unexpected '__import__'"),
     ],
 )
@@ -137,6 +141,11 @@ def test_a_call_to_a_declared_function_stays_a_call():
     declared = "func.func private @far(f32)\n" + in_function("call @far(%f) : (f32) -> ()")
     with pytest.raises(LoweringError, match="cannot run @far, which has no body"):
         lower(parse(declared)["main"])(np.zeros(4, "f"), 1.0, 1)
+
+
+def test_an_op_of_an_unknown_dialect_is_not_dead_code():
+    function = parse(in_function('"my.use"(%x) : (tensor<4xf32>) -> ()'))["main"]
+    assert '"my.use"(%arg0) : ' in str(canonicalize(function))
 
 
 def test_a_value_is_not_visible_outside_its_region():

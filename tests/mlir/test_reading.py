@@ -78,6 +78,14 @@ def test_what_mlir_transformed_is_read(name, step, handles, dynamic):
     assert_is_read(mlir_opt(text, "--canonicalize"), args, case.reference(*args))
 
 
+def test_what_mlir_padded_is_read():
+    case, args = CASES["contract"], arguments(CASES["contract"])
+    zeros = "padding_values = [0.0 : f32, 0.0 : f32, 0.0 : f32]"
+    step = f"pad %op pad_to_multiple_of [4, 4] {{{zeros}, padding_dimensions = [0, 2]}}"
+    text = transformed(function_text(case, False), case.read_as, step, 3)
+    assert "tensor.pad" in str(assert_is_read(text, args, case.reference(*args)))
+
+
 def _applied(op, inputs, output):
     """A function that applies `op` to vectors of these element types."""
     types = [f"tensor<6x{element}>" for element in (*inputs, output)]

@@ -137,7 +137,9 @@ class _Printer(Names):
                 self.declarations[f"func.func private {symbol}{signature}\n"] = None
                 return f"{op.name} {symbol}({self.uses(*op.args)}) : {signature}"
             case Opaque():
-                effects = ((EFFECTFUL, None),) if op.effectful else ()
+                effects = (
+                    ((EFFECTFUL, None),) if op.effectful and op.name.startswith("jax.") else ()
+                )
                 return self.generic_form(op, (*op.params, *op.attributes, *effects))
             case Scalar() if op.name not in SIGNATURES:
                 return self.generic_form(op, op.params)

@@ -43,6 +43,8 @@ class Attributes:
                         node, f"unknown type {parts[0]}; the types are {', '.join(_DTYPES)}"
                     )
                 return _DTYPES[parts[0]]
+            case "type_reference" if "." in parts[0] and parts[0] not in self.source.aliases:
+                raise error(node, f"the type {parts[0]} is not supported")
             case "type_reference":
                 return self._expand(parts[0], self.type)
             case "opaque_type":

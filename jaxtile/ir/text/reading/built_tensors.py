@@ -104,6 +104,15 @@ def alloc_tensor(r: Reader, values: Node, copied: Node, written: Node) -> Result
 
 
 @reads
+def materialize(r: Reader, source: Node, dest: Node, signature: Node) -> Results:
+    """It only says which buffer is to hold `source`."""
+    takes, gives = r.signature(signature)
+    if len(takes) != 2 or gives != takes[1:]:
+        raise r.invalid("materialize_in_destination takes two tensors, and gives one like the last")
+    return [r.b.cast(r.value(source, takes[0]), r.value(dest, takes[1]).type)]
+
+
+@reads
 def insert(r: Reader, element: Node, into: Node, indices: Node, written: Node) -> Results:
     dest = r.value(into, _tensor_type(r, "tensor.insert", r.type(written)))
     if len(position := r.values(indices)) != len(dest.shape):

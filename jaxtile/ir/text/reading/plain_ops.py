@@ -198,7 +198,8 @@ def generic_form(
         raise r.source.error(quoted, in_generic_form(name))
     if dialect == "jax" and r.in_body and not regions and len(gives) == 1:
         return r.add(Scalar(name, args, frozen(entries)), *gives)
-    effectful = entries.pop(EFFECTFUL, False) is not False
+    # As in MLIR, an op of an unknown dialect may do anything.
+    effectful = entries.pop(EFFECTFUL, False) is not False or dialect != "jax"
     own = {key: entries.pop(key) for key in list(entries) if key.startswith("jaxtile.")}
     bodies = tuple(
         r.region(region, "jax.yield") for region in (regions.children if regions else ())

@@ -11,7 +11,8 @@ from jaxtile.ir.scalars.signatures import SIGNATURES
 _OP_NAME = r"[a-z]\w*\.[\w.]+"
 _GENERIC_OP = re.compile(rf'"({_OP_NAME})"\s*\(')
 _BEFORE_PROPERTIES = re.compile(rf'"({_OP_NAME})"\s*\([^()]*\)\s*\Z')
-_BEFORE_PARAMETERS = re.compile(r"(![\w$.-]+)<?\Z")
+_WITH_PARAMETERS = re.compile(r"(!\w+\.[\w.]+|\b(?:vector|tuple|affine_set))<\Z")
+_UNREAD_CONSTANT = re.compile(r"(sparse|dense_resource)\s*<")
 _CONTEXT = 400  # characters before a syntax error that are looked at
 
 
@@ -41,8 +42,10 @@ def unsupported_at(text: str, offset: int, expects_op: bool) -> str | None:
         return in_generic_form(op[1])
     if text.startswith("<", offset) and (op := _BEFORE_PROPERTIES.search(before)):
         return in_generic_form(op[1])
+    if kind := _UNREAD_CONSTANT.match(text, offset):
+        return f"{kind[1]} constants are not supported; write a dense one"
     if text.startswith("^", offset):
         return "a region of more than one block is not supported"
-    if (type := _BEFORE_PARAMETERS.search(before)) and "." in type[1]:
-        return f"the type {type[1]} is not supported"
+    if name := _WITH_PARAMETERS.search(before + "<" * text.startswith("<", offset)):
+        return f"{name[1]}<...> is not supported"
     return None
