@@ -119,6 +119,7 @@ def test_texts_that_were_printed_apart_can_be_joined():
         ("%y = arith.negf %f : tuple<f32>", 27, "tuple<...> is not supported"),
         ("%y = arith.negf %f : f32 ^next:", 26, "more than one block"),
         ("%y = arith.constant dense_resource<w> : tensor<4xf32>", 21, "dense_resource constants"),
+        ("%y = tensor.casts %x", 6, "unknown op tensor.casts"),
         ("%y = __import__('os').getcwd()", 6, "unexpected '__import__'"),
     ],
 )

@@ -97,8 +97,13 @@ def _syntax_error(source: Source, error: UnexpectedInput) -> ParseError:
     offset = error.pos_in_stream or 0
     word = match[0] if (match := _WORD.match(source.text, offset)) else ""
     expected = getattr(error, "accepts", None) or getattr(error, "allowed", None) or ()
-    if message := unsupported_at(source.text, offset, not _ITEMS.isdisjoint(expected)):
-        return source.error_at(offset, message)
+    start = offset
+    while word[:1].isidentifier() and start and re.match(r"[\w.]", source.text[start - 1]):
+        start -= 1  # a keyword was taken from the front of a longer word
+    if message := unsupported_at(
+        source.text, start, start < offset or bool(_ITEMS & set(expected))
+    ):
+        return source.error_at(start, message)
     choices = sorted({_describe(name) for name in expected} - {""})
     hint = f"; expected {' or '.join(choices)}" if 0 < len(choices) <= _MOST_CHOICES else ""
     return source.error_at(offset, f"unexpected {word!r}{hint}")
