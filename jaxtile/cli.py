@@ -16,8 +16,8 @@ from jaxtile.errors import Declined, IRError, ScheduleError
 from jaxtile.ir.ops import Origin
 from jaxtile.ir.text.reading.source import Source
 from jaxtile.rewrites.algebraic.fold_adds import fold_adds
-from jaxtile.rewrites.canonical.canonicalize import canonicalize
 from jaxtile.rewrites.driver import Note, rewrite
+from jaxtile.rewrites.manual.short_loops import canonicalize_with_loops
 from jaxtile.schedule.script.locating import locate, with_script, without
 from jaxtile.schedule.script.ops import ScriptError
 from jaxtile.schedule.script.step import MAIN
@@ -25,7 +25,7 @@ from jaxtile.schedule.selectors import Selector
 from jaxtile.units import parse_size
 
 _PATTERNS = {
-    "--canonicalize": canonicalize,
+    "--canonicalize": canonicalize_with_loops,
     "--cse": lambda function, notes: rewrite(function, {}, notes, merge=True),
     "--fold-add-into-dest": fold_adds,
 }

@@ -17,6 +17,7 @@ from jaxtile.tiling.rescaling import Rescaling, find_rescaling, may_overflow
 from jaxtile.tiling.windows import Window, contains, hull, whole
 
 Fuses = Callable[[Op, Window], bool]  # whether to compute this window of an op's result in the loop
+Reads = Callable[[Op, Window], list[geometry.Read]]
 
 # Each layer that needs a value in two ways can double the tiles of the layer before it.
 MOST_TILES_OF_AN_OP, MEAN_TILES_OF_AN_OP = 32, 8
@@ -49,7 +50,9 @@ def describe(op: Op) -> str:
     return op.origin.label or op.name
 
 
-def infer_bounds(uses: Uses, roots: Mapping[Op, Window], fuses: Fuses) -> Demand:
+def infer_bounds(
+    uses: Uses, roots: Mapping[Op, Window], fuses: Fuses, root_reads: Reads = geometry.reads
+) -> Demand:
     """Follows the tiles of `roots` back through every producer that `fuses` accepts.
 
     An op between two roots is always fused. The roots' destinations are left to the caller.
@@ -69,7 +72,8 @@ def infer_bounds(uses: Uses, roots: Mapping[Op, Window], fuses: Fuses) -> Demand
         op = uses.ops[-heapq.heappop(queue)]
         for domain in _merged(op, wanted[op]):
             emitted = stand_ins.get(op, op)
-            piece = Piece(emitted, domain, geometry.reads(emitted, domain))
+            reads = root_reads if op in roots else geometry.reads
+            piece = Piece(emitted, domain, reads(emitted, domain))
             pieces.append(piece)
             if len(pieces) > MOST_TILES_OF_AN_OP + MEAN_TILES_OF_AN_OP * len(wanted):
                 raise Declined(f"a step would need too many tiles of {describe(op)} and its users")

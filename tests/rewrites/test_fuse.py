@@ -1,8 +1,9 @@
+import numpy as np
 import pytest
 
 from jaxtile import ScheduleError
 from jaxtile.ir import Builder, Value
-from jaxtile.ir.affine import expr, identity
+from jaxtile.ir.affine import expr, extent, identity
 from jaxtile.ir.payloads import Body
 from jaxtile.ir.types import F32
 from jaxtile.schedule import Forall, Fuse, FuseIntoLoop, Tile, apply
@@ -168,6 +169,21 @@ def test_tiles_that_cover_the_tensor_once_fuse():
 def test_tiles_that_do_not_cover_the_tensor_once_are_refused(function):
     with pytest.raises(ScheduleError, match="exactly once"):
         FuseIntoLoop(FILL, "scf.for").apply(function)
+
+
+@pytest.mark.parametrize("length", [4, 7])
+def test_what_lies_beyond_another_tensors_extent_is_computed_before_the_loop(length):
+    def body(b, x, dest):
+        def step(b, at, carried):
+            tile = b.elementwise("neg", b.extract_slice(carried[0], [at], [1]))
+            return [b.insert_slice(tile, carried[0], [at], [1])]
+
+        return b.loop((0, extent(x, 0), 1), [b.fill(b.constant(3.0, F32), dest)], step)
+
+    function = build(body, tensor(None), tensor(None))
+    result = FuseIntoLoop(FILL, "scf.for").apply(function)
+    assert ops(ops(result, "scf.for")[0].body, FILL)
+    assert_same(function, result, np.zeros(length, "float32"), np.ones(7, "float32"))
 
 
 def by_threads(size="affine.max #positive(%rest)", count=4):

@@ -15,7 +15,7 @@ from jaxtile.ir.structured import PARALLEL, REDUCTION
 from jaxtile.ir.types import F32, I32, INDEX, BufferType
 from jaxtile.lowering import lower
 from jaxtile.rewrites.canonical.opening import open_nests
-from jaxtile.schedule import Forall, Split, Tile, TileReduction, Unroll, apply
+from jaxtile.schedule import Forall, Fuse, Split, Tile, TileReduction, Unroll, apply
 from tests.rewrites.support import assert_same, build, matmul_function, ops, tensor
 
 MATMUL = "linalg.matmul"
@@ -115,13 +115,15 @@ def test_a_pad_tiles_into_a_new_destination(step, rows):
 )
 def test_a_tile_of_a_pad_is_one_padded_slice(rows, sizes, low, high):
     def body(b, x):
-        return b.elementwise("neg", b.pad(x, [low, high], [high, low], b.constant(9.0, F32)))
+        padded = b.pad(b.elementwise("neg", x), [low, high], [high, low], b.constant(9.0, F32))
+        return b.elementwise("add", padded, padded)
 
     function = build(body, tensor(rows, 6))
-    for step in Tile("tensor.pad", sizes), Tile("linalg.generic", sizes, fuse=True):
+    for step in Tile("tensor.pad", sizes, fuse=True), Fuse("add", sizes, ["tensor.pad"]):
         result = checked(function, step)
-        assert len(ops(result, "tensor.pad")) == len(ops(result, "linalg.generic")) == 1
-        assert ops(ops(result, "scf.for")[1].body, "tensor.pad")
+        assert (len(ops(result, "tensor.pad")), len(ops(result, "linalg.generic"))) == (1, 2)
+        inner = ops(result, "scf.for")[1].body
+        assert ops(inner, "tensor.pad") and ops(inner, "linalg.generic")
 
 
 def test_forall_by_sizes_and_by_threads():

@@ -11,6 +11,7 @@ from jaxtile.schedule import Schedule, Script, Tile, from_script
 from tests.rewrites.support import assert_same, build, matmul, matmul_function, ops, tensor
 
 ANY = "!transform.any_op"
+CANONICALIZATION = "transform.apply_patterns.canonicalization"
 
 
 def line(results, text, count, operands=1):
@@ -77,6 +78,20 @@ def test_an_op_whose_result_is_unused_is_tiled_too():
     result = Script(script(PRODUCT, ROWS)).apply(function)
     assert ops(ops(result, "scf.for")[0].body, "linalg.matmul")
     assert_same(function, result)
+
+
+@pytest.mark.parametrize(
+    "tiling, count, left",
+    [("for", 3, ["scf.for"]), ("forall", 2, ["scf.forall"])],
+)
+def test_canonicalization_removes_loops_of_one_step(tiling, count, left):
+    patterns = f"transform.apply_patterns to %root {{ {CANONICALIZATION} }} : {ANY}"
+    function = matmul_function()
+    for sizes, loops in ([9, 4], left), ([8, 6], []):
+        tile = line(f"%0:{count}", f"structured.tile_using_{tiling} %op tile_sizes {sizes}", count)
+        result = Script(script(PRODUCT, tile, patterns)).apply(function)
+        assert [op.name for op in result.walk() if op.name.startswith("scf")] == loops
+        assert_same(function, result)
 
 
 def test_buffers_are_tiled():

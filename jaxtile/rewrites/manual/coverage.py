@@ -3,18 +3,21 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Hashable, Sequence
-from typing import Any
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import partial
+from typing import Any, NamedTuple
 
 from jaxtile.analysis.indices import DEEPEST, Indices
 from jaxtile.analysis.uses import Uses
 from jaxtile.errors import Declined
-from jaxtile.ir.affine import Bound, Index, expr, leaves
+from jaxtile.ir.affine import Bound, Extent, Index, Leaf, bound, expr, leaves
 from jaxtile.ir.control import For, Forall
+from jaxtile.ir.destinations import tied_outputs
 from jaxtile.ir.ops import Size
 from jaxtile.ir.scalar import Scalar
 from jaxtile.ir.tensor import Dim, ExtractSlice, InsertSlice
 from jaxtile.ir.types import INDEX, Value
+from jaxtile.tiling.windows import Span, Window, whole
 
 Loop = For | Forall
 
@@ -22,9 +25,14 @@ _NOT_ONCE = "the loop's tiles are not known to cover the carried tensor exactly 
 _RESETS = "the loop accumulates into the same elements at each step, which would reset them"
 
 
-def covering_slice(uses: Uses, loop: Loop, position: int) -> ExtractSlice:
-    """The slice by which the nest at `loop` reads each element of its carried value, once."""
-    nest = [loop]
+class Cover(NamedTuple):
+    read: ExtractSlice  # by which a nest reads each element of its carried value, once
+    # If along one `?` axis it stops at another tensor's extent: the elements beyond, if any.
+    rest: Window | None
+
+
+def find_cover(uses: Uses, loop: Loop, position: int) -> Cover:
+    nest, start = [loop], (tied_outputs(loop) or ())[position]
     while True:
         carried = (loop.carried if isinstance(loop, For) else loop.shared)[position]
         users = [op for op in uses.users[carried] if not isinstance(op, Dim)]
@@ -38,8 +46,8 @@ def covering_slice(uses: Uses, loop: Loop, position: int) -> ExtractSlice:
                 nest.append(inner)
             case [ExtractSlice() as read, InsertSlice() as write] if write.source is not carried:
                 _check_passed_on(uses, write.results, passed)
-                _check_tiling(_Products(uses), nest, read, write)
-                return read
+                ends = _check_tiling(_Products(uses), nest, read, write)
+                return Cover(read, _beyond(start, ends))
             case _:
                 is_sliced = any(isinstance(op, ExtractSlice) for op in users)
                 raise Declined(_NOT_ONCE if is_sliced else _RESETS)
@@ -57,7 +65,9 @@ def _check_passed_on(uses: Uses, updated: Sequence[Value], passed: Sequence[Valu
 
 def _check_tiling(
     indices: _Products, nest: Sequence[Loop], read: ExtractSlice, write: InsertSlice
-) -> None:
+) -> dict[int, Index]:
+    """Returns where the tiles end, along any axis whose own extent that may not be."""
+
     def place(op: ExtractSlice | InsertSlice) -> list[list[Index]]:
         return [[indices.of(n) for n in part] for part in (op.offsets, op.sizes, op.strides)]
 
@@ -65,17 +75,34 @@ def _check_tiling(
     if place(write) != place(read) or set(strides) - {1}:
         raise Declined(_NOT_ONCE)
     lengths = [indices.extent(read.source, axis) for axis in range(len(offsets))]
-    cut = [axis for axis in zip(offsets, sizes, lengths) if axis[:2] != (0, axis[2])]
+    cut = [
+        axis for axis, length in enumerate(lengths) if (offsets[axis], sizes[axis]) != (0, length)
+    ]
+    ends: dict[int, Index] = {}
     for loop in nest:
         for variable in loop.variables if isinstance(loop, Forall) else [loop.variable]:
-            moved = [axis for axis in cut if indices.follows(axis[0], variable)]
-            if not moved:
+            axis = next((axis for axis in cut if variable in indices.leaves(offsets[axis])), None)
+            if axis is None:
                 raise Declined(_RESETS)
-            if not _walks(indices, loop, variable, *moved[0]):
-                raise Declined(_NOT_ONCE)
-            cut.remove(moved[0])
+            walks = partial(_walks, indices, loop, variable, offsets[axis], sizes[axis])
+            if not walks(lengths[axis]):
+                is_open = loop is nest[0] and read.source.shape[axis] is None
+                others = _extents_in_bounds(indices, loop) if is_open else []
+                if ends or (end := next(filter(walks, others), None)) is None:
+                    raise Declined(_NOT_ONCE)
+                ends[axis] = end
+            cut.remove(axis)
     if cut:
         raise Declined(_NOT_ONCE)
+    return ends
+
+
+def _beyond(value: Value, ends: Mapping[int, Index]) -> Window | None:
+    window = list(whole(value))
+    for axis, end in ends.items():
+        start = bound("min", end, window[axis].size)
+        window[axis] = Span(start, window[axis].size - start)
+    return tuple(window) if ends else None
 
 
 def _walks(
@@ -113,30 +140,36 @@ class _Products(Indices):
 
     def __init__(self, uses: Uses) -> None:
         super().__init__(uses)
-        self._producer = uses.producer
-        self._factors: dict[object, frozenset[Index]] = {}
-        self._named: defaultdict[Hashable, Value] = defaultdict(lambda: Value(INDEX))
+        self._parts: dict[Leaf, Collection[Index]] = {}
+        self._named: defaultdict[object, Value] = defaultdict(lambda: Value(INDEX))
 
     def of(self, size: Size, depth: int = 0) -> Index:
-        op = self._producer.get(size) if isinstance(size, Value) and depth < DEEPEST else None
+        op = self._uses.producer.get(size) if isinstance(size, Value) and depth < DEEPEST else None
         if isinstance(op, Scalar) and op.name in ("arith.muli", "arith.ceildivsi"):
             combine = self.product if op.name == "arith.muli" else self.quotient
             return combine(*(self.of(arg, depth + 1) for arg in op.args))
         return super().of(size, depth)
 
     def product(self, x: Any, y: Any) -> Index:
-        if isinstance(x, int) or isinstance(y, int):
-            return x * y
-        factors = frozenset((x, y))
-        self._factors[self._named[factors]] = factors
-        return expr(self._named[factors])
+        is_affine = isinstance(x, int) or isinstance(y, int)
+        return x * y if is_affine else self._name(frozenset((x, y)))
 
     def quotient(self, x: Index, y: Index) -> Index:
         """Rounded up."""
-        return (x + y - 1) // y if isinstance(y, int) and y > 0 else expr(self._named[x, y])
+        return (x + y - 1) // y if isinstance(y, int) and y > 0 else self._name((x, y))
 
-    def follows(self, index: Index, variable: Value) -> bool:
-        return any(
-            leaf is variable or any(self.follows(x, variable) for x in self._factors.get(leaf, ()))
-            for leaf in leaves(index)
-        )
+    def leaves(self, index: Index) -> Iterator[Leaf]:
+        """Those of its products and quotients too."""
+        for leaf in leaves(index):
+            yield leaf
+            for part in self._parts.get(leaf, ()):
+                yield from self.leaves(part)
+
+    def _name(self, parts: Collection[Index]) -> Index:
+        self._parts[self._named[parts]] = parts
+        return expr(self._named[parts])
+
+
+def _extents_in_bounds(indices: _Products, loop: Loop) -> list[Index]:
+    bounds = (indices.of(value) for value in loop.operands if value.type == INDEX)
+    return [expr(leaf) for n in bounds for leaf in indices.leaves(n) if isinstance(leaf, Extent)]

@@ -8,7 +8,10 @@ from jaxtile.errors import Declined
 from jaxtile.ir.affine import as_index
 from jaxtile.ir.builder import Builder
 from jaxtile.ir.control import For
-from jaxtile.ir.destinations import get_or_create_destination, tied_outputs
+from jaxtile.ir.destinations import (
+    get_or_create_destinations,
+    tied_outputs,
+)
 from jaxtile.ir.function import Function
 from jaxtile.ir.labels import made_for
 from jaxtile.ir.ops import Block, Op, clone, substitute
@@ -16,13 +19,15 @@ from jaxtile.ir.structured import Structured
 from jaxtile.ir.tensor import ExtractSlice
 from jaxtile.ir.types import Value
 from jaxtile.rewrites.edit import Edit
-from jaxtile.rewrites.manual.coverage import Loop, covering_slice
+from jaxtile.rewrites.manual.coverage import Loop, find_cover
+from jaxtile.rewrites.manual.parts import update_part
 from jaxtile.rewrites.nests.building import fuse_nothing
 from jaxtile.rewrites.nests.one_copy import second_copy
+from jaxtile.rewrites.nests.padded_tiles import reads_inside
 from jaxtile.rewrites.nests.step import TileCache, emit_step
 from jaxtile.tiling import geometry
 from jaxtile.tiling.bounds_inference import Fuses, describe, infer_bounds
-from jaxtile.tiling.windows import Span
+from jaxtile.tiling.windows import Span, Window
 
 
 def fuse_into_loop(
@@ -44,8 +49,9 @@ def fuse_into_loop(
     inits = list(tied_outputs(loop) or ())
     for position, init in enumerate(inits):
         if init in producer.results:
-            _fuse_carried(edit, producer, init, covering_slice(edit.uses, loop, position), fuses)
-            inits[position] = get_or_create_destination(starts, producer, init)
+            read, rest = find_cover(edit.uses, loop, position)
+            _fuse_carried(edit, producer, init, read, fuses)
+            inits[position] = _start(starts, edit, producer, init, rest)
     for result in producer.results:
         for user in edit.uses.users[result]:
             if user in inside and isinstance(user, ExtractSlice) and geometry.is_tileable(user):
@@ -53,7 +59,8 @@ def fuse_into_loop(
     if not edit.replaced:
         raise Declined(f"{describe(loop)} reads no slice of {describe(producer)}")
     carried = {"inits" if isinstance(loop, For) else "outputs": tuple(inits)}
-    edit.replaced[loop] = (*starts.ops, replace(loop, **carried))  # type: ignore[arg-type]
+    new_loop = replace(loop, **carried)  # type: ignore[arg-type]
+    edit.replaced[loop] = (*made_for(starts.ops, producer.origin), new_loop)
     return edit.finish()
 
 
@@ -71,6 +78,22 @@ def copy_into_loop(function: Function, producer: Op, loop: Loop) -> Function:
     return edit.finish()
 
 
+def _start(b: Builder, edit: Edit, producer: Op, result: Value, rest: Window | None) -> Value:
+    """The destination of `result`, with the `rest` that the loop will not reach computed now."""
+    dests = get_or_create_destinations(b, producer)
+    if rest is not None:
+        domain = _domain_of(producer, result, rest)
+        dests = update_part(b, edit, producer, domain, dests, fuse_nothing)
+    return dests[producer.results.index(result)]
+
+
+def _domain_of(producer: Op, result: Value, window: Window) -> Window:
+    domain = geometry.domain_for(producer, result, window)
+    if geometry.result_window(producer, result, domain) != window:
+        raise Declined(f"{describe(producer)} cannot compute exactly the loop's tile")
+    return domain
+
+
 def _fuse_direct(edit: Edit, producer: Op, read: ExtractSlice) -> None:
     b = Builder(read.origin)
     demand = infer_bounds(
@@ -85,9 +108,7 @@ def _fuse_carried(
 ) -> None:
     """The loop will start from the destination of `result`, and `read` will be a tile of that."""
     window = tuple(Span(as_index(at), as_index(n)) for at, n in zip(read.offsets, read.sizes))
-    domain = geometry.domain_for(producer, result, window)
-    if geometry.result_window(producer, result, domain) != window:
-        raise Declined(f"{describe(producer)} cannot compute exactly the loop's tile")
+    domain = _domain_of(producer, result, window)
     b = Builder(producer.origin)
     cache, dests = TileCache(b, pads_slices=True), []
     if isinstance(producer, Structured):
@@ -96,7 +117,7 @@ def _fuse_carried(
                 dests.append(b.extract_slice(read.source, read.offsets, read.sizes))
             else:
                 dests.append(cache.get(output, geometry.result_window(producer, own, domain)))
-    demand = infer_bounds(edit.uses, {producer: domain}, fuses)
+    demand = infer_bounds(edit.uses, {producer: domain}, fuses, reads_inside)
     tile = emit_step(b, demand, {producer: dests}, cache)[producer][producer.results.index(result)]
     if len(read.result.shape) < len(window):
         everything = ExtractSlice(tile, (0,) * len(window), read.sizes, read.strides)

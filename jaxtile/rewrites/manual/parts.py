@@ -11,11 +11,12 @@ from jaxtile.ir.ops import Op, Size
 from jaxtile.ir.structured import Structured
 from jaxtile.ir.tensor import Cast, ExtractSlice
 from jaxtile.ir.types import Value
-from jaxtile.rewrites.edit import Edit
+from jaxtile.rewrites.edit import Edit, Fusion
+from jaxtile.rewrites.nests.padded_tiles import reads_inside
 from jaxtile.rewrites.nests.step import TileCache, emit_step
 from jaxtile.rewrites.nests.subtiles import narrow, put_back
 from jaxtile.tiling import geometry
-from jaxtile.tiling.bounds_inference import Fuses, describe
+from jaxtile.tiling.bounds_inference import Fuses, describe, infer_bounds
 from jaxtile.tiling.cuts import Cuts
 from jaxtile.tiling.windows import Window, whole
 
@@ -26,8 +27,11 @@ def emit_part(
     """For each result, its tile over `domain`, and where that belongs in its destination."""
     windows = [geometry.result_window(op, result, domain) for result in op.results]
     parts = [narrow(b, d, whole(r), window) for d, r, window in zip(dests, op.results, windows)]
-    demand, cache = edit.infer_bounds({op: domain}, fuses), TileCache(b, pads_slices=True)
-    return list(zip(emit_step(b, demand, {op: parts}, cache)[op], windows))
+    edit.fusions.append(
+        Fusion(demand := infer_bounds(edit.uses, {op: domain}, fuses, reads_inside))
+    )
+    tiles = emit_step(b, demand, {op: parts}, TileCache(b, pads_slices=True))
+    return list(zip(tiles[op], windows))
 
 
 def update_part(

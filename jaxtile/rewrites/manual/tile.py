@@ -14,8 +14,9 @@ from jaxtile.ir.types import Value
 from jaxtile.rewrites.edit import Edit, Fusion
 from jaxtile.rewrites.manual.parts import cuts_of, update_part
 from jaxtile.rewrites.nests.building import NestBuilder
+from jaxtile.rewrites.nests.padded_tiles import reads_inside
 from jaxtile.rewrites.nests.step import TileCache
-from jaxtile.tiling.bounds_inference import Fuses
+from jaxtile.tiling.bounds_inference import Demand, Fuses, infer_bounds
 from jaxtile.tiling.cuts import Cuts
 from jaxtile.tiling.masking import Masking
 from jaxtile.tiling.windows import Span
@@ -40,6 +41,9 @@ def tile_literally(edit: Edit, op: Op, sizes: Mapping[int, Size], fuses: Fuses) 
 
 
 class _ManualNest(NestBuilder):
+    def demand(self, spans: Sequence[Span]) -> Demand:
+        return infer_bounds(self.uses, self.cuts.domains(spans), self.fuses, reads_inside)
+
     def step(
         self, b: Builder, spans: Sequence[Span], held: Tiles, cache: TileCache | None = None
     ) -> Tiles:

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from typing import Any, TypeGuard
+from typing import Any
 
 from jaxtile.ir.affine import Index, bound, largest_value
 from jaxtile.ir.builder import Builder
@@ -12,24 +11,24 @@ from jaxtile.ir.payloads import identity_of
 from jaxtile.ir.tensor import InsertSlice, Pad
 from jaxtile.ir.types import BOOL, I32, Value, position_dtype
 from jaxtile.rewrites.nests.subtiles import clamp, counting, narrow
-from jaxtile.tiling.geometry import Placement, placements
-from jaxtile.tiling.windows import Span, Window, sizes, whole
+from jaxtile.tiling.geometry import Placement, Read, placements, reads
+from jaxtile.tiling.windows import Span, Window, sizes
 
 
-def is_stored_pad(op: Op, domain: Window, is_computed: Callable[[Value], bool]) -> TypeGuard[Pad]:
-    """Whether `padded_slice` can make this tile."""
-    is_inside = not any(span.overhangs for span in domain)
-    return isinstance(op, Pad) and is_inside and not is_computed(op.source)
+def reads_inside(op: Op, domain: Window) -> list[Read]:
+    """What a tile needs, where a pad takes the slice for `padded_slice`, which has no overhang."""
+    if not isinstance(op, Pad):
+        return reads(op, domain)
+    return [(op.source, tuple(part[0] for part in map(_padded_span, placements(op), domain)))]
 
 
-def padded_slice(b: Builder, op: Pad, domain: Window) -> Value:
-    """A tile of a pad, cut out of a slice of the source that is padded on both sides.
+def padded_slice(b: Builder, op: Pad, domain: Window, tile: Value) -> Value:
+    """A tile of a pad, cut out of a `tile` of its source that is padded on both sides.
 
     No size depends on where the tile is. Sound because a tile that crosses an edge of the source
     gets a slice that ends at that edge, so the padding that it sees is in the right place.
     """
     taken, low, high, kept = zip(*map(_padded_span, placements(op), domain))
-    tile = narrow(b, op.source, whole(op.source), taken)
     tile = b.pad(tile, low, high, op.value)
     held = (Span(0, before + span.size + after) for before, span, after in zip(low, taken, high))
     return narrow(b, tile, tuple(held), kept)

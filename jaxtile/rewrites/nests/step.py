@@ -11,11 +11,12 @@ from jaxtile.analysis.fma import ends_in_product
 from jaxtile.ir.builder import Builder
 from jaxtile.ir.grid import Tiles
 from jaxtile.ir.ops import GUARD, Op
+from jaxtile.ir.tensor import Pad
 from jaxtile.ir.types import Value
 from jaxtile.rewrites.nests import clamp, online
 from jaxtile.rewrites.nests.carries import InPlace, has_destinations
 from jaxtile.rewrites.nests.op_tiles import emit_tile
-from jaxtile.rewrites.nests.padded_tiles import is_stored_pad, padded_slice
+from jaxtile.rewrites.nests.padded_tiles import padded_slice, reads_inside
 from jaxtile.rewrites.nests.subtiles import narrow
 from jaxtile.tiling.bounds_inference import Demand, Piece
 from jaxtile.tiling.geometry import result_window
@@ -28,7 +29,7 @@ _FARTHEST_USE = 3  # ops from a softmax's sum to a tile that uses it, as through
 class TileCache:
     """Serves windows of values: from a tile computed in this step, or as a slice of the whole.
 
-    With `pads_slices`, a tile of a pad of a stored value is a padded slice, and needs no masks.
+    With `pads_slices`, a pad that is a root or whose source is stored needs no masks.
     """
 
     def __init__(self, b: Builder, pads_slices: bool = False) -> None:
@@ -79,8 +80,10 @@ def emit_step(
     maxima = {rescaling.maximum for rescaling in demand.rescalings.values()}
     for piece in demand.pieces:
         op, b.origin = piece.op, piece.op.origin
-        if cache.pads_slices and is_stored_pad(op, piece.domain, cache.has_tiles):
-            cache.add(op.result, piece.domain, tile := padded_slice(b, op, piece.domain))
+        if cache.pads_slices and isinstance(op, Pad) and _has_inner_slice(demand, piece, cache):
+            ((source, window),) = reads_inside(op, piece.domain)
+            tile = padded_slice(b, op, piece.domain, cache.get(source, window or ()))
+            cache.add(op.result, piece.domain, tile)
             results |= {op: [tile]} if op in demand.roots else {}
             continue
         from_loop = op in demand.roots and has_destinations(op)
@@ -101,6 +104,12 @@ def emit_step(
             cache.add(result, result_window(op, result, piece.domain), tile)
     b.origin = outer
     return results
+
+
+def _has_inner_slice(demand: Demand, pad: Piece, cache: TileCache) -> bool:
+    """Whether the slice that `reads_inside` asks for is at hand. A root has asked for it."""
+    is_stored = not cache.has_tiles(pad.reads[0][0])
+    return (is_stored or pad.op in demand.roots) and not any(s.overhangs for s in pad.domain)
 
 
 def _hold_to_extreme(

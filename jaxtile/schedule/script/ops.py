@@ -7,13 +7,13 @@ from collections.abc import Callable, Sequence
 from jaxtile.errors import Declined, ScheduleError
 from jaxtile.ir.function import Function
 from jaxtile.rewrites.algebraic.fold_adds import fold_adds
-from jaxtile.rewrites.canonical.canonicalize import canonicalize
+from jaxtile.rewrites.manual.short_loops import canonicalize_with_loops
 from jaxtile.schedule.script import matching, tiling
 from jaxtile.schedule.script.payload import Handle, Payload, Target
 from jaxtile.schedule.script.statements import NamedSequence, Statement
 
 PATTERNS = {
-    "transform.apply_patterns.canonicalization": canonicalize,
+    "transform.apply_patterns.canonicalization": canonicalize_with_loops,
     "transform.apply_patterns.linalg.fold_add_into_dest": fold_adds,
 }
 

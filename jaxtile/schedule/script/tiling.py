@@ -67,7 +67,7 @@ class _Job(NamedTuple):
     def cut_loops(self, key: str) -> dict[int, Size]:
         """The loops that are cut, outermost first, each with its amount."""
         amounts, count = self.amounts(key), loop_count(self.op)
-        if any(amount != 0 for amount in amounts[count:]):
+        if self.statement.op == "tile_using_for" and len(amounts) > count:  # the others ignore them
             raise Declined(f"the op has {count} loops, but {key} has {len(amounts)} numbers")
         order = self.amounts("interchange")[:count]
         if set(order) != set(range(len(order))):
@@ -237,7 +237,8 @@ def _fuse_every_use(payload: Payload, target: Target, containing: Target) -> Han
     is_sliced = any(op.source in results and geometry.is_tileable(op) for op in slices)
     is_carried = not results.isdisjoint(tied_outputs(loop) or ())
     if isinstance(producer, Structured | Pad) and (is_sliced or is_carried):
-        new += _tiles(producer, payload.rewrite(name, lambda f: fuse_into_loop(f, producer, loop)))
+        made = payload.rewrite(name, lambda f: fuse_into_loop(f, producer, loop))
+        new += _tiles(producer, [op for op in payload.op(containing).walk() if op in made])
     rest = payload.op(containing)
     assert isinstance(rest, For | Forall)
     if not results.isdisjoint(rest.body.captures):
