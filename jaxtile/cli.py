@@ -92,6 +92,8 @@ def _process(text: str, name: str, options: argparse.Namespace) -> str:
         raise FailureError(error.message + quoted, line, error.column) from None
     except ScriptError as error:
         raise FailureError(error.message, error.line, error.column) from None
+    except ScheduleError as error:
+        raise FailureError(str(error)) from None
     printed = str(module).rstrip("\n")
     if script.sequences and all(each.flag != _INTERPRETER for each in options.passes):
         return with_script(printed, source.text, script)
@@ -105,7 +107,7 @@ def _first_line(text: str) -> int:
 def _read(file: str) -> str:
     try:
         data = sys.stdin.buffer.read() if file == "-" else Path(file).read_bytes()
-        return data.decode()
+        return re.sub(r"\r\n?", "\n", data.decode())
     except OSError as error:
         raise FailureError(f"cannot read the file: {error.strerror}") from None
     except UnicodeDecodeError as error:

@@ -124,6 +124,12 @@ def test_the_example_of_a_script(opt):
     assert_same(before, after, *arguments(before, unknown=70))
 
 
+def test_an_empty_file_has_no_script(opt, tmp_path):
+    (file := tmp_path / "empty.mlir").touch()
+    status, _, err = opt(file, "--transform-interpreter")
+    assert status == 1 and err.startswith(f"{file}:1:1: there is no transform.named_sequence")
+
+
 def test_a_script_is_kept_until_it_is_run(opt, tmp_path):
     split = "-split-input-file"
     (file := tmp_path / "kept.mlir").write_text(opt(SCRIPTS / "match.mlir", f"{split} -cse")[1])
@@ -136,7 +142,7 @@ def test_a_part_that_fails_is_reported_at_its_line_and_the_others_go_on(opt, tmp
     first, second, third = (SCRIPTS / "split.mlir").read_text().split("// -----")
     parts = [first.replace("dimension = 2", "dimension = 7"), second, third, DENSE.read_text()]
     parts[2] = third.replace("structured.split", "structured.pad")
-    (file := tmp_path / "parts.mlir").write_text(text := "// -----".join(parts), newline="\r\n")
+    (file := tmp_path / "parts.mlir").write_text(text := "// -----".join(parts), newline="\r")
     status, out, err = opt(file, "--split-input-file --transform-interpreter")
     marks = "dimension = 7", "structured.pad"
     lines = [text.count("\n", 0, text.index(mark)) + 1 for mark in marks]

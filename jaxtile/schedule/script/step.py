@@ -22,7 +22,8 @@ class Script(Step):
     entry_point: str = MAIN
 
     def __post_init__(self) -> None:
-        self._text("text", self.text)
+        if not isinstance(self.text, str):
+            raise self._invalid("text", "a string of MLIR text", self.text)
         self._text("entry_point", self.entry_point)
         self._read()
 
