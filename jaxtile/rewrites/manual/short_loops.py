@@ -13,14 +13,20 @@ from jaxtile.ir.control import For, Forall
 from jaxtile.ir.function import Function
 from jaxtile.ir.ops import Block, substitute
 from jaxtile.ir.types import Value
-from jaxtile.rewrites.canonical.canonicalize import PATTERNS
-from jaxtile.rewrites.driver import Note, Rewriter, rewrite
+from jaxtile.rewrites.canonical.canonicalize import canonicalize
+from jaxtile.rewrites.driver import Note, Patterns, Rewriter, rewrite
 from jaxtile.rewrites.manual.distribute import as_loops
 
 
 def canonicalize_with_loops(function: Function, notes: list[Note] | None = None) -> Function:
-    entering = {For: (inline_short_loop,), Forall: (drop_single_steps,)}
-    return rewrite(function, PATTERNS, notes, merge=True, entering=entering)  # type: ignore[arg-type]
+    patterns: Patterns = {For: (inline_short_loop,), Forall: (drop_single_steps,)}
+    while True:  # removing a loop can make the bounds of those inside it constant
+        fired: list[Note] = []
+        function = rewrite(canonicalize(function, notes), patterns, fired)
+        if not (fired := [note for note in fired if note.declined is None]):
+            return function
+        if notes is not None:
+            notes += fired
 
 
 def inline_short_loop(r: Rewriter, b: Builder, loop: For) -> Sequence[Value] | None:
