@@ -8,7 +8,7 @@ from dataclasses import replace
 from jaxtile.ir.affine import as_index, bound, expr
 from jaxtile.ir.builder import Builder
 from jaxtile.ir.destinations import get_or_create_destinations
-from jaxtile.ir.grid import Grid, Level, Tiles
+from jaxtile.ir.grid import Grid, Level, LiveTiles, Tiles
 from jaxtile.ir.ops import Op, Size
 from jaxtile.ir.types import Value
 from jaxtile.rewrites.edit import Edit, Fusion
@@ -18,7 +18,6 @@ from jaxtile.rewrites.nests.padded_tiles import reads_inside
 from jaxtile.rewrites.nests.step import TileCache
 from jaxtile.tiling.bounds_inference import Demand, Fuses, infer_bounds
 from jaxtile.tiling.cuts import Cuts
-from jaxtile.tiling.masking import Masking
 from jaxtile.tiling.windows import Span
 
 
@@ -51,7 +50,7 @@ class _ManualNest(NestBuilder):
 
 
 class _LiteralNest(_ManualNest):
-    def grid(self, masking: Masking | None = None) -> Grid:
+    def grid(self, live: LiveTiles | None = None) -> Grid:
         levels = tuple(Level(k, size) for k, size in enumerate(self.cuts.sizes))
         return replace(super().grid(), levels=levels)
 
