@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import functools
 import inspect
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -139,6 +140,14 @@ class Subject:
         # Left on the host, a NumPy array would be copied within each timed call.
         leaves = (jnp.asarray(x) if isinstance(x, np.ndarray) else x for x in self.leaves)
         return [*leaves, *map(draw, self.cotangents)]
+
+    def with_leaves(self, leaves: Iterable[Any]) -> Subject:
+        """The same function, for arguments of the same types on other devices."""
+        moved = copy.copy(self)
+        moved.leaves = list(leaves)
+        for cached in ("cotangents", "inputs"):
+            vars(moved).pop(cached, None)
+        return moved
 
     def as_written(self) -> Program:
         """Without its own decorator, but with those of the functions that it calls."""

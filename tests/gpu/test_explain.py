@@ -57,10 +57,11 @@ def test_a_budget_that_cannot_be_met_is_reported_and_not_raised():
     assert found.on_card.tiled.temporary_bytes > MiB and "but not 1.0 MiB" in found.text()
 
 
-def test_sharded_arguments_are_counted_on_each_card():
-    sharding = NamedSharding(AbstractMesh((8,), ("d",), (AxisType.Auto,)), P("d"))
-    found = jaxtile.explain(jnp.sin, rows(32768, sharding), platform="H100").on_card
-    assert found.devices == 8 and found.tiled.result_bytes == MiB
+@pytest.mark.parametrize("axis", [AxisType.Auto, AxisType.Explicit])
+def test_sharded_arguments_are_counted_on_each_card(axis):
+    sharding = NamedSharding(AbstractMesh((8,), ("d",), (axis,)), P("d"))
+    found = jaxtile.explain(jnp.sin, rows(32768, sharding), grad=True, platform="H100").on_card
+    assert found.devices == 8 and found.tiled.result_bytes // MiB == 2  # a value and a gradient
 
 
 def test_an_op_that_needs_the_device_is_reported():

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import Any
@@ -95,11 +95,32 @@ def _fate(own: Footprint) -> Words:
 
 def count_on(card: Card, subject: Subject, platform: str | None) -> OnCard:
     """Sharded arguments keep their specs, on a mesh of as many such cards."""
-    inputs = [*subject.leaves, *subject.cotangents]
-    mesh = _mesh_of_cards(card, inputs)
-    # Over the budget, the count is wanted all the same, and the report itself says so.
-    programs = subject.original(), subject.rewritten(platform=platform, strict=False)
-    original, tiled = (_footprint(card, mesh, program, inputs) for program in programs)
+    mesh = _mesh_of_cards(card, subject.leaves)
+    only = jax.sharding.make_single_device_sharding(absent_devices(card)[0])
+
+    def placed(leaf: Any) -> jax.ShapeDtypeStruct:
+        aval, own = jax.typeof(leaf), getattr(leaf, "sharding", None)
+        spec = own.spec if isinstance(own, NamedSharding) else PartitionSpec()
+        where = only if mesh is None else NamedSharding(mesh, spec)
+        return jax.ShapeDtypeStruct(
+            aval.shape, aval.dtype, sharding=where, weak_type=aval.weak_type
+        )
+
+    def footprint(program_of: Callable[[Subject], Program]) -> Footprint:
+        moved = subject.with_leaves(map(placed, subject.leaves))
+        # With no argument in use, only the results' sharding says which device this is for.
+        jitted = jax.jit(program_of(moved), out_shardings=only if mesh is None else None)
+        try:
+            return _footprint(card, jitted.lower(*map(placed, moved.inputs)))
+        except _REFUSALS as error:
+            return Footprint(card, problem=_reason(error))
+
+    context: AbstractContextManager[Any] = traced_for(card) if mesh is None else jax.set_mesh(mesh)
+    with context, without_memory_complaints(), warnings.catch_warnings():
+        # Over the budget, the count is wanted all the same, and the report itself says so.
+        warnings.simplefilter("ignore", BudgetWarning)
+        original = footprint(Subject.original)
+        tiled = footprint(lambda moved: moved.rewritten(platform=platform, strict=False))
     return OnCard(card, 1 if mesh is None else mesh.size, original, tiled)
 
 
@@ -113,27 +134,8 @@ def _mesh_of_cards(card: Card, inputs: Sequence[Any]) -> Mesh | None:
     return None
 
 
-def _footprint(card: Card, mesh: Mesh | None, program: Program, inputs: Sequence[Any]) -> Footprint:
-    only = jax.sharding.make_single_device_sharding(absent_devices(card)[0])
-
-    def placed(leaf: Any) -> jax.ShapeDtypeStruct:
-        aval, own = jax.typeof(leaf), getattr(leaf, "sharding", None)
-        spec = own.spec if isinstance(own, NamedSharding) else PartitionSpec()
-        where = only if mesh is None else NamedSharding(mesh, spec)
-        return jax.ShapeDtypeStruct(
-            aval.shape, aval.dtype, sharding=where, weak_type=aval.weak_type
-        )
-
-    # With no argument in use, only the results' sharding says which device this is for.
-    jitted = jax.jit(program, out_shardings=only) if mesh is None else jax.jit(program)
-    shapes = list(map(placed, inputs))
-    context: AbstractContextManager[Any] = traced_for(card) if mesh is None else jax.set_mesh(mesh)
-    try:
-        with context, without_memory_complaints(), warnings.catch_warnings():
-            warnings.simplefilter("ignore", BudgetWarning)
-            memory = jitted.lower(*shapes).compile().memory_analysis()
-    except _REFUSALS as error:
-        return Footprint(card, problem=_reason(error))
+def _footprint(card: Card, lowered: jax.stages.Lowered) -> Footprint:
+    memory = lowered.compile().memory_analysis()
     assert memory is not None
     temporaries, results = memory.temp_size_in_bytes, memory.output_size_in_bytes
     # Constants that JAX does not pass as arguments show only in the peak.
