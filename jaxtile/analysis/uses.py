@@ -156,3 +156,12 @@ def loop_of(function: Function, value: Value) -> For | None:
 def makers_in(function: Function) -> dict[Value, Op]:
     """The op that makes each value, in callees too."""
     return {result: op for op in function.body.walk_with_callees() for result in op.results}
+
+
+def readers_in(block: Block) -> defaultdict[Value, list[Op]]:
+    """For each value, the block's own ops that read it, be that inside their regions."""
+    readers: defaultdict[Value, list[Op]] = defaultdict(list)
+    for op in block.ops:
+        for value in dict.fromkeys(op.reads):
+            readers[value].append(op)
+    return readers

@@ -13,7 +13,7 @@ from jaxtile.ir.control import For, Forall, While
 from jaxtile.ir.function import Function
 from jaxtile.ir.nest import Nest
 from jaxtile.ir.ops import OPTIMIZATION_BARRIER, Block, Op, Opaque
-from jaxtile.ir.payloads import Gather, Scatter
+from jaxtile.ir.payloads import Scatter
 from jaxtile.ir.scalar import Constant
 from jaxtile.ir.structured import Structured
 from jaxtile.ir.tensor import Empty, ExtractSlice, InsertSlice
@@ -248,27 +248,10 @@ class _BlockMemory:
         return scratch, self.estimator.inside(op)
 
     def _spent_operand(self, op: Op, time: int) -> _Buffer | None:
-        """A buffer like the result's, that `op` is the last to read, and only in the same place."""
-        if not isinstance(op, Structured) or not xla_buffers.is_pointwise(op):
-            return None
-        in_place, elsewhere = list[Value](), set[Value]()
-        readers, seen = [(op, True)], set()
-        for reader, is_aligned in readers:
-            for value, indexing in zip(reader.inputs, reader.maps):
-                stays = is_aligned and indexing == reader.maps[-1]
-                stays = stays and not any(map(_is_gather, self.uses.users[value]))  # fused in too
-                (in_place.append if stays else elsewhere.add)(value)
-                made = self.uses.producer.get(value)
-                if (
-                    made in self.fused
-                    and isinstance(made, Structured)
-                    and (made, stays) not in seen
-                ):
-                    seen.add((made, stays))
-                    readers.append((made, stays))
-        alike = (x for x in in_place if x not in elsewhere and x.shape == op.result.shape)
-        found, size = filter(None, map(self.buffers.get, alike)), self.bytes(op.result)
-        return next((b for b in found if b.size == size and b.last == time), None)
+        """A buffer like the result's, that `op` is the last to read."""
+        alike = xla_buffers.read_in_place(op, self.uses, self.fused)
+        found = filter(None, map(self.buffers.get, alike))
+        return next((b for b in found if b.size == self.bytes(op.result) and b.last == time), None)
 
     def _hold_partial(self, result: Value, time: int) -> None:
         """What an op then combines with its destination. A user may do that combining later."""
@@ -294,10 +277,6 @@ class _BlockMemory:
     @staticmethod
     def _reads_elsewhere(op: Op, value: Value) -> bool:
         return op.reads.count(value) > 1
-
-
-def _is_gather(op: Op) -> bool:
-    return isinstance(op, Structured) and isinstance(op.payload, Gather)
 
 
 def _is_loop(op: Op | None) -> bool:

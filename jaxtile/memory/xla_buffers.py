@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Collection
 
+from jaxtile.analysis.uses import Uses
 from jaxtile.ir.control import Switch, While
 from jaxtile.ir.ops import Op, Opaque
 from jaxtile.ir.payloads import (
@@ -61,6 +62,28 @@ def rounded_type(op: Op, users: Collection[Op]) -> DType | None:
         return None
     is_rounded = narrow == op.inputs[1].dtype == user.result.dtype and narrow.kind == "float"
     return narrow if is_rounded and narrow.bits < op.result.dtype.bits else None
+
+
+def read_in_place(op: Op, uses: Uses, fused: Collection[Op]) -> list[Value]:
+    """The values of which `op`, with the ops `fused` into it, reads only the element it writes."""
+    if not isinstance(op, Structured) or not is_pointwise(op):
+        return []
+    in_place, elsewhere = list[Value](), set[Value]()
+    readers = [(op, True)]
+    for reader, is_aligned in readers:
+        for value, indexing in zip(reader.inputs, reader.maps):
+            # A gather from the value may be fused in as well.
+            stays = is_aligned and indexing == reader.maps[-1]
+            stays = stays and not any(map(is_gather, uses.users[value]))
+            (in_place.append if stays else elsewhere.add)(value)
+            made = uses.producer.get(value)
+            if made in fused and isinstance(made, Structured) and (made, stays) not in readers:
+                readers.append((made, stays))
+    return [x for x in in_place if x not in elsewhere and x.shape == op.result.shape]
+
+
+def is_gather(op: Op) -> bool:
+    return isinstance(op, Structured) and isinstance(op.payload, Gather)
 
 
 def can_run_every_branch(op: Op) -> bool:

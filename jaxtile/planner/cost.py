@@ -182,7 +182,8 @@ class StepModel:
         backend = self.backend
         seconds = traffic = far = np.float64(0)
         for op, work, reads, written, *_ in costs:
-            reads = [] if _is_gather(op) else reads
+            # A gather touches only what it picks, which its work accounts for.
+            reads = [] if xla_buffers.is_gather(op) else reads
             moved = sum(read.bytes for read in reads) + (0 if written is None else written)
             stored = (read for read in reads if read.value not in made)
             far = far + sum(r.bytes for r in stored if byte_size(r.value.type) > backend.cache)
@@ -215,11 +216,6 @@ def _peak(costs: Sequence[_PieceCost], made: Collection[Value]) -> Any:
 
 def _moves(window: Window | None) -> bool:
     return any(not isinstance(span.offset, int) for span in window or ())
-
-
-def _is_gather(op: Op) -> bool:
-    """A gather touches only what it picks, which its work accounts for."""
-    return isinstance(op, Structured) and isinstance(op.payload, Gather)
 
 
 def _slopes(index: Index) -> dict[Trip, float]:

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import takewhile
 
 from jaxtile.backends import Backend
 from jaxtile.ir.function import Function
@@ -16,7 +15,7 @@ from jaxtile.planner.search import search
 from jaxtile.rewrites.driver import Note
 from jaxtile.rewrites.finishing import finish, finish_like_nests_once
 from jaxtile.schedule import FoldAdds, Schedule, Step, apply, labelled
-from jaxtile.schedule.restructuring import Restructuring
+from jaxtile.schedule.restructuring import restructurings_of
 
 _LEAST_SHARE = 0.25  # of an aim, that is planned for however much of it the call saves
 
@@ -84,7 +83,7 @@ class Planner:
     def following(self, steps: Sequence[Step]) -> Plan:
         if not steps:
             return self.untiled
-        first = list(takewhile(lambda step: isinstance(step, Restructuring), steps))
+        first = restructurings_of(steps)
         restructured = apply(first, self._start.function)
         tiled = apply(steps[len(first) :], restructured)
         finished = finish_like_nests_once(tiled, restructured)

@@ -17,22 +17,20 @@ import numpy as np
 from jaxtile.backends import Backend
 from jaxtile.errors import Declined
 from jaxtile.ir.affine import leaves
-from jaxtile.ir.builder import Builder
 from jaxtile.ir.ops import Op
 from jaxtile.planner.cost import StepModel, whole_cost
 from jaxtile.planner.families import Axis, Family
 from jaxtile.planner.nest_plans import NestPlan, VirtualSet, cuttable_axes, form_nests
-from jaxtile.rewrites.nests.building import NestBuilder, Skip
+from jaxtile.planner.skipping import live_share
+from jaxtile.rewrites.nests.building import Skip
 from jaxtile.tiling import geometry
 from jaxtile.tiling.bounds_inference import Demand, infer_bounds
 from jaxtile.tiling.copies import find_conflicts, on_one_grid
 from jaxtile.tiling.cuts import Cuts
-from jaxtile.tiling.masking import find_masking
 
 _MOST_AXES, _MOST_FREE = 5, 3
 _EFFORT = 2000  # ops times ways, for one family
 _FEWEST_WAYS = 3
-_MASK_GRID = 32  # tiles along each axis, when finding how much of the work a mask hides
 _SMALL_TILE = 64  # up to which any divisor is better than a ragged aligned size
 _MORE_TRIPS = 1.4  # times as many, that a size which divides its axis is worth
 _MOST_DIVISORS_TRIED = 1000
@@ -207,13 +205,14 @@ def _costed(
         steps = math.prod(
             n / size * np.where(n % size, _RAGGED, 1) for n, size in zip(lengths, sizes)
         )
+        are_free = [len(ladders[axis]) > 1 for axis in found.axes]
         may_skip = backend.skips_tiles and number not in in_turns and not inner
-        share = _live_share(virtual, cuts, found, ladders, sizes, is_static) if may_skip else None
+        share = live_share(virtual, cuts, are_free, sizes, is_static) if may_skip else None
         if number in in_turns:
             step = step._replace(
                 seconds=step.seconds * _TURN_SECONDS, bytes=step.bytes * _TURN_BYTES
             )
-        if virtual.devices(found.roots[0]) > 1 and sum(len(ladders[a]) > 1 for a in found.axes) > 1:
+        if virtual.devices(found.roots[0]) > 1 and sum(are_free) > 1:
             steps = steps * _MAY_GATHER
         if any(span.overhangs for piece in demand.pieces for span in piece.domain):
             steps = steps * _HALO ** max(len(found.axes) - 1, 0)
@@ -240,44 +239,3 @@ def _taking_turns(virtual: VirtualSet, nests: list[Cuts], demands: list[Demand])
         on_one_grid(virtual.uses, [(nests[n], virtual.fuses) for n in numbers], forks)
         found.update(numbers)
     return found
-
-
-def _live_share(
-    virtual: VirtualSet,
-    cuts: Cuts,
-    found: NestPlan,
-    ladders: dict[Axis, list[int]],
-    sizes: list[Any],
-    is_static: bool,
-) -> np.ndarray | None:
-    """For each choice of sizes, the share of tiles that a mask leaves; None if there is no mask."""
-    lengths: Any = cuts.extents
-    fine = [
-        max(n // _MASK_GRID, 1) if len(ladders[axis]) > 1 else 1
-        for axis, n in zip(found.axes, lengths)
-    ]
-    reduces = all(
-        loops and loops[-1] in geometry.reduced_loops(op) for op, loops in cuts.roots.items()
-    )
-    if not reduces and len(cuts.roots) == 1:
-        return None
-    cuts = Cuts(tuple(fine), cuts.roots)
-    if (masking := find_masking(virtual.uses, cuts, virtual.fuses)) is None:
-        return None
-    live = masking.live.reshape(-1, *masking.live.shape[len(masking.outer) :])
-    if is_static:
-        nest = NestBuilder(virtual.uses, cuts, virtual.fuses, None)
-        if nest.hidden_body(Builder(), masking.always_hidden) is None:
-            return None
-        live = ~masking.always_hidden[None]
-    varying = [k for k in range(len(fine)) if np.diff(live, axis=1 + k).any()]
-    live = live[:, *(slice(None) if k in varying else 0 for k in range(len(fine)))]
-
-    def share(*chosen: int) -> float:
-        coarse = live
-        for axis, (k, size) in enumerate(zip(varying, chosen), 1):
-            edges = np.arange(0, live.shape[axis], max(round(size / fine[k]), 1))
-            coarse = np.logical_or.reduceat(coarse, edges, axis)
-        return float(coarse.mean())
-
-    return np.vectorize(share)(*(sizes[k] for k in varying)) if varying else None

@@ -96,16 +96,8 @@ class Nest(BatchedStep):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Unroll(BatchedStep):
-    """One copy of `op` for each index of `loop`, and of producers above `fuse_above` bytes."""
-
+class _OnEachOp(BatchedStep):
     op: str
-    loop: int
-    fuse_above: int | str = 0
-
-    def __post_init__(self) -> None:
-        self._set(op=self._text("op", self.op), loop=self._count("loop", self.loop))
-        self._set(fuse_above=self._size("fuse_above", self.fuse_above))
 
     @property
     def selectors(self) -> Sequence[str]:
@@ -114,23 +106,40 @@ class Unroll(BatchedStep):
     def record(self, edit: Edit, select: Selector) -> None:
         for op in select.ops(self.op):
             with self.explaining(op):
-                check_loop(op, self.loop)
-                check_cuts(edit.uses, Cuts((1,), {op: (self.loop,)}))
-                unroll(edit, op, self.loop, byte_count(self.fuse_above))
+                self.record_for(edit, op)
+
+    def record_for(self, edit: Edit, op: Op) -> None:
+        raise NotImplementedError
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Unroll(_OnEachOp):
+    """One copy of `op` for each index of `loop`, and of producers above `fuse_above` bytes."""
+
+    loop: int
+    fuse_above: int | str = 0
+
+    def __post_init__(self) -> None:
+        self._set(op=self._text("op", self.op), loop=self._count("loop", self.loop))
+        self._set(fuse_above=self._size("fuse_above", self.fuse_above))
+
+    def record_for(self, edit: Edit, op: Op) -> None:
+        check_loop(op, self.loop)
+        check_cuts(edit.uses, Cuts((1,), {op: (self.loop,)}))
+        unroll(edit, op, self.loop, byte_count(self.fuse_above))
 
     def finish(self, function: Function) -> Function:
         return tidy(function)  # joins the copies of a producer that ops share
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class KeepApart(BatchedStep):
+class KeepApart(_OnEachOp):
     """Has the reduction `op` keep a result for each index of `loops`, and then combine them.
 
     The stages are labelled "<op>/apart" and "<op>/combined". Where `loops` run over devices, a
     nest of the first stage needs no collective.
     """
 
-    op: str
     loops: Sequence[int]
 
     def __post_init__(self) -> None:
@@ -140,34 +149,21 @@ class KeepApart(BatchedStep):
     def first_stage(self) -> str:
         return f"{self.op}/apart"
 
-    @property
-    def selectors(self) -> Sequence[str]:
-        return [self.op]
-
-    def record(self, edit: Edit, select: Selector) -> None:
-        for op in select.ops(self.op):
-            with self.explaining(op):
-                keep_apart(edit, op, tuple(self.loops))
+    def record_for(self, edit: Edit, op: Op) -> None:
+        keep_apart(edit, op, tuple(self.loops))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class InBlocks(BatchedStep):
+class InBlocks(_OnEachOp):
     """Takes the cumulative op `op` in blocks of `size`, after which nests can cut its own axis.
 
     The stages are labelled "<op>/totals", "<op>/before", "<op>/within" and "<op>/joined".
     """
 
-    op: str
     size: int
 
     def __post_init__(self) -> None:
         self._set(op=self._text("op", self.op), size=self._count("size", self.size, least=2))
 
-    @property
-    def selectors(self) -> Sequence[str]:
-        return [self.op]
-
-    def record(self, edit: Edit, select: Selector) -> None:
-        for op in select.ops(self.op):
-            with self.explaining(op):
-                cumulate_in_blocks(edit, op, self.size)
+    def record_for(self, edit: Edit, op: Op) -> None:
+        cumulate_in_blocks(edit, op, self.size)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 
 from jaxtile.analysis.uses import Uses
 from jaxtile.errors import Declined
@@ -36,6 +37,11 @@ class Restructuring(Step):
         if not isinstance(values, Iterable) or isinstance(values, str):
             raise self._invalid(name, "a sequence of labels", values)
         return tuple(self._text(f"each of {name}", value) for value in values)
+
+
+def restructurings_of(steps: Iterable[Step]) -> list[Step]:
+    """Those that a schedule begins with."""
+    return list(takewhile(lambda step: isinstance(step, Restructuring), steps))
 
 
 @dataclass(frozen=True, eq=False, repr=False)

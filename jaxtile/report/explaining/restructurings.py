@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import takewhile
 
 from jaxtile.analysis.uses import Uses
 from jaxtile.ir.function import Function
@@ -13,7 +12,7 @@ from jaxtile.ir.ops import Op
 from jaxtile.planner import Plan
 from jaxtile.planner.flops import computes, count_flops, repeats
 from jaxtile.schedule import Checkpoint, Chunk, Rematerialize
-from jaxtile.schedule.restructuring import Restructuring
+from jaxtile.schedule.restructuring import Restructuring, restructurings_of
 from jaxtile.schedule.selectors import with_label
 from jaxtile.tiling.geometry import whole_domain
 from jaxtile.tiling.windows import volume
@@ -33,7 +32,7 @@ class Restructured:
 
 def find_restructurings(plan: Plan) -> Iterator[Restructured]:
     before = plan.before
-    for step in takewhile(lambda step: isinstance(step, Restructuring), plan.schedule):
+    for step in restructurings_of(plan.schedule):
         uses, after = Uses.of(before), step.apply(before)
         match step:
             case Chunk():

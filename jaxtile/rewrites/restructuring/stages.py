@@ -12,7 +12,7 @@ from dataclasses import replace
 from functools import cached_property
 from itertools import pairwise
 
-from jaxtile.analysis.uses import Uses
+from jaxtile.analysis.uses import Uses, readers_in
 from jaxtile.errors import Declined
 from jaxtile.ir.builder import Builder
 from jaxtile.ir.function import Function
@@ -35,10 +35,11 @@ class Stages:
         if places != sorted(set(places)) or places[-1] > self.turn:
             raise Declined("the ops are not in the order in which they run")
         self.ranges = [range(*pair) for pair in pairwise(places)]
-        self.readers: defaultdict[Value, list[int]] = defaultdict(list)
-        for n, op in enumerate(self.block.ops):
-            for value in op.reads:
-                self.readers[value].append(n)
+        self._readers = readers_in(self.block)
+
+    def reads(self, value: Value) -> list[int]:
+        """The places of the ops that read `value`."""
+        return [self.place[op] for op in self._readers[value]]
 
     @cached_property
     def _comparisons(self) -> list[Comparison]:
@@ -48,7 +49,7 @@ class Stages:
         """The ops that rebuild what the late users read. What the stage hands on is stored."""
         ops, stored = [self.block.ops[n] for n in stage], {*keep, *self.block.yields}
         for value in (result for op in ops for result in op.results):
-            if any(stage.stop <= n <= self.turn for n in self.readers[value]):
+            if any(stage.stop <= n <= self.turn for n in self.reads(value)):
                 stored.add(value)
         allowed = {op for op in ops if can_repeat(op) and op not in self.uses.data_free}
         while True:
@@ -63,7 +64,7 @@ class Stages:
             allowed -= split
 
     def first_late_read(self, values: Collection[Value]) -> int | None:
-        return min((n for v in values for n in self.readers[v] if n > self.turn), default=None)
+        return min((n for v in values for n in self.reads(v) if n > self.turn), default=None)
 
     def _split_forks(self, rerun: set[Op]) -> set[Op]:
         def reads_the_copy(op: Op | None) -> bool:
@@ -115,5 +116,5 @@ def _held_back(stages: Stages, ops: Sequence[Op], place: int, above: int) -> lis
         computed = [value for value in inputs if value in uses.producer]
         held += computed if computed or not made.isdisjoint(op.reads) else inputs
     late = (v for op in reversed(stages.block.ops[stages.turn : place]) for v in op.results)
-    wanted = (v for v in late if is_stored(v) and max(stages.readers[v], default=0) >= place)
+    wanted = (v for v in late if is_stored(v) and max(stages.reads(v), default=0) >= place)
     return list(dict.fromkeys([*held, *filter(None, [next(wanted, None)])]))

@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import starmap
 
-from jaxtile.analysis.uses import Uses
+from jaxtile.analysis.uses import Uses, readers_in
 from jaxtile.errors import Declined
 from jaxtile.ir.control import For
 from jaxtile.ir.ops import Op
@@ -61,10 +61,7 @@ class Chunking:
             for o, way in self.ways.items()
             for result, share in zip(o.results, way.results)
         }
-        self.readers: defaultdict[Value, list[Op]] = defaultdict(list)
-        for each in self.block.ops:
-            for value in dict.fromkeys(each.reads):
-                self.readers[value].append(each)
+        self.readers = readers_in(self.block)
         self.members = self._members(op)
 
     def _way(self, op: Op) -> Way:
