@@ -22,7 +22,6 @@ from tests.test_pitfalls import (
     argmin_ties,
     bf16_accumulator,
     custom_derivative,
-    max_recomputed,
     per_token_cotangents,
 )
 
@@ -54,8 +53,6 @@ def test_the_gradient_of_a_pitfall(build, budget):
     fun, args = build()
     tiled = counted_on_h100(with_gradient(jaxtile.tile(fun, memory=budget)), *args)
     assert tiled.warned or tiled.temporary_bytes <= budget
-    if build is max_recomputed and tiled.work.host_waits:
-        pytest.xfail("nests that take turns around one copy of a value branch in each tile")
     assert not tiled.work.host_waits
 
 
