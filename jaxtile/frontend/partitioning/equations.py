@@ -1,0 +1,152 @@
+"""Applies one equation to a device's shards, and combines the devices' results where it must."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+from jax import lax
+from jax.extend import source_info_util
+from jax.extend.core import JaxprEqn
+
+from jaxtile.frontend.partitioning.graph import Layout, Node
+from jaxtile.frontend.partitioning.labels import SCATTERS, shape_of
+from jaxtile.frontend.partitioning.shards import Devices, Shard
+
+_SHAPE_PARAMETER = {
+    "broadcast_in_dim": "shape",
+    "iota": "shape",
+    "reshape": "new_sizes",
+    "dynamic_slice": "slice_sizes",
+}
+_COMBINERS = {
+    "reduce_max": lax.pmax,
+    "reduce_or": lax.pmax,
+    "reduce_min": lax.pmin,
+    "reduce_and": lax.pmin,
+}
+
+
+@contextmanager
+def in_place_of(eqn: JaxprEqn) -> Iterator[None]:
+    """With the equation's line, scope and settings, but not its mesh."""
+    info, mesh = eqn.source_info, jax.sharding.get_abstract_mesh()
+    scope = source_info_util.current_name_stack() + info.name_stack
+    with source_info_util.user_context(info.traceback, name_stack=scope), eqn.ctx.manager:
+        with jax.sharding.use_abstract_mesh(mesh):
+            yield
+
+
+def on_shards(devices: Devices, node: Node, args: Sequence[Any]) -> list[Shard]:
+    """`args` are laid out as `node` wants them."""
+    eqn = node.eqn
+    assert eqn is not None
+    name, layouts = eqn.primitive.name, [node.layout(dims) for dims in node.labels.results]
+    reduced = tuple(axis for axis in devices.sizes if node.reduces(node.spread.get(axis)))
+    first = node.layout(node.labels.operands[0]) if args else {}
+    params = _parameters(devices, eqn, args, layouts[0])
+    if name == "iota":
+        return [Shard(_iota(devices, params, layouts[0]), layouts[0])]
+    if name == "gather":
+        return [Shard(_gather(devices, eqn, params, first, *args), layouts[0], reduced)]
+    if name in SCATTERS:
+        return [Shard(_scatter(devices, eqn, params, first, reduced, *args), layouts[0], reduced)]
+    results = _bind(eqn, params, *args)
+    if reduced and name in _COMBINERS:
+        return [Shard(_COMBINERS[name](results[0], reduced), layouts[0])]
+    if reduced and name in ("argmax", "argmin"):
+        return [Shard(_first_extreme(eqn, args[0], results[0], reduced), layouts[0])]
+    return [Shard(result, layout, reduced) for result, layout in zip(results, layouts)]
+
+
+def _bind(eqn: JaxprEqn, params: dict[str, Any], *args: Any) -> list[Any]:
+    results = eqn.primitive.bind(*args, **eqn.primitive.get_bind_params(params))
+    return results if eqn.primitive.multiple_results else [results]
+
+
+def _parameters(
+    devices: Devices, eqn: JaxprEqn, args: Sequence[Any], layout: Layout
+) -> dict[str, Any]:
+    name = eqn.primitive.name
+    params = eqn.params | dict.fromkeys(eqn.params.keys() & {"sharding", "out_sharding"})
+    if name in _SHAPE_PARAMETER:
+        params[_SHAPE_PARAMETER[name]] = devices.shape(shape_of(eqn.outvars[0]), layout)
+    elif name in ("slice", "gather"):
+        key = "limit_indices" if name == "slice" else "slice_sizes"
+        params[key] = tuple(map(min, params[key], np.shape(args[0])))
+    return params
+
+
+def _iota(devices: Devices, params: dict[str, Any], layout: Layout) -> Any:
+    dtype, shape, dim = params["dtype"], params["shape"], params["dimension"]
+    if not (axes := devices.along(layout, dim)):
+        return lax.broadcasted_iota(dtype, shape, dim)
+    wide = dtype if jnp.issubdtype(dtype, jnp.integer) and dtype.itemsize > 4 else np.int32
+    start = lax.axis_index(axes).astype(wide) * shape[dim]
+    return (lax.broadcasted_iota(wide, shape, dim) + start).astype(dtype)
+
+
+def _own_indices(
+    devices: Devices, dims: Sequence[int], layout: Layout, table: Any, indices: Any
+) -> tuple[Any, Any]:
+    """The indices within this device's part of `table`, and whether each is this device's.
+
+    One that is out of bounds belongs to the device at that end, where it is out of bounds too.
+    """
+    columns, is_own = [], None
+    for n, dim in enumerate(dims):
+        column = indices[..., n]
+        if axes := devices.along(layout, dim):
+            place, length = lax.axis_index(axes).astype(column.dtype), table.shape[dim]
+            here = jnp.clip(column // length, 0, devices.count(axes) - 1) == place
+            column, is_own = column - place * length, here if is_own is None else is_own & here
+        columns.append(column)
+    return jnp.stack(columns, -1), is_own
+
+
+def _gather(
+    devices: Devices, eqn: JaxprEqn, params: dict[str, Any], layout: Layout, table: Any, at: Any
+) -> Any:
+    """If the rows are spread, all the devices but one give a term of 0."""
+    numbers = params["dimension_numbers"]
+    if not any(dim in numbers.start_index_map for dim in layout.values()):
+        return _bind(eqn, params, table, at)[0]
+    at, is_own = _own_indices(devices, numbers.start_index_map, layout, table, at)
+    if params["mode"] == lax.GatherScatterMode.PROMISE_IN_BOUNDS:
+        params["mode"] = lax.GatherScatterMode.CLIP
+    (rows,) = _bind(eqn, params | {"unique_indices": False, "indices_are_sorted": False}, table, at)
+    points = [dim for dim in range(rows.ndim) if dim not in numbers.offset_dims]
+    is_own = lax.broadcast_in_dim(is_own, rows.shape, points)
+    return lax.select(is_own, rows, lax.full_like(rows, -np.zeros((), rows.dtype)))
+
+
+def _scatter(
+    devices: Devices,
+    eqn: JaxprEqn,
+    params: dict[str, Any],
+    layout: Layout,
+    reduced: tuple[str, ...],
+    *args: Any,
+) -> Any:
+    table, at, updates = args
+    dims = params["dimension_numbers"].scatter_dims_to_operand_dims
+    if any(dim in dims for dim in layout.values()):
+        at, _ = _own_indices(devices, dims, layout, table, at)
+        params |= {"mode": lax.GatherScatterMode.FILL_OR_DROP, "indices_are_sorted": False}
+    if reduced:  # the table's own values must count once
+        table = lax.select(lax.axis_index(reduced) == 0, table, lax.full_like(table, 0))
+    return _bind(eqn, params, table, at, updates)[0]
+
+
+def _first_extreme(eqn: JaxprEqn, values: Any, index: Any, axes: tuple[str, ...]) -> Any:
+    """The same search again, among the element that each device found."""
+    (dim,) = eqn.params["axes"]
+    extreme = (lax.reduce_max if eqn.primitive.name == "argmax" else lax.reduce_min)(values, [dim])
+    index = index + lax.axis_index(axes).astype(index.dtype) * values.shape[dim]
+    extremes, indices = lax.all_gather((extreme, index), axes)
+    (device,) = _bind(eqn, eqn.params | {"axes": (0,)}, extremes)
+    return jnp.take_along_axis(indices, device[None], 0)[0]

@@ -1,0 +1,180 @@
+"""A program as nodes that can each be spread over devices, with its loops and branches opened."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import jax
+from jax.extend.core import JaxprEqn, Var, jaxprs_in_params
+from jax.sharding import NamedSharding, PartitionSpec
+
+from jaxtile.compat import scan_counts
+from jaxtile.errors import Declined
+from jaxtile.frontend.jaxprs import attachments
+from jaxtile.frontend.jaxprs.bodies import bodies_of
+from jaxtile.frontend.jaxprs.program import Atom, Inlining, Program, flatten, variables
+from jaxtile.frontend.partitioning.labels import SCATTERS, Dims, Labels, labels_of, shape_of
+
+# For each mesh axis, the dim that is spread over it, or None. An axis that is missing is not known.
+Layout = Mapping[str, int | None]
+
+CONSTRAINTS = ("sharding_constraint", "reshard")
+VIEWS = ("broadcast_in_dim", "transpose", "iota")  # made again for each layout, and never moved
+_FOREIGN = ("pure_callback", "ffi_call")  # they may have rules of their own for shards
+
+
+@dataclass(eq=False)
+class Node:
+    """An equation, or with none a link, which hands on a value as it is."""
+
+    operands: Sequence[Atom]
+    results: Sequence[Var]
+    labels: Labels
+    eqn: JaxprEqn | None = None
+    spread: dict[str, Hashable] = field(default_factory=dict)  # a label, or None, by mesh axis
+
+    @property
+    def is_view(self) -> bool:
+        return self.eqn is not None and self.eqn.primitive.name in VIEWS
+
+    def layout(self, dims: Dims) -> Layout:
+        """Of an operand or a result that has these labels."""
+        spread = ((axis, label) for axis, label in self.spread.items() if label is not None)
+        return {axis: dims.index(label) for axis, label in spread if label in dims}
+
+    def reduces(self, label: Hashable) -> bool:
+        return label is not None and not any(label in dims for dims in self.labels.results)
+
+
+def layout_of(spec: PartitionSpec, axes: Sequence[str]) -> Layout:
+    """What `spec` says of `axes`. One that it leaves out may be on a dim that it leaves open."""
+    is_open = PartitionSpec.UNCONSTRAINED in spec.partitions
+    named = {axis: dim for dim, names in enumerate(axes_of(spec)) for axis in names}
+    return {axis: named.get(axis) for axis in axes if axis in named or not is_open}
+
+
+def axes_of(spec: PartitionSpec) -> list[tuple[str, ...]]:
+    """The mesh axes of each dim."""
+    parts = (None if part is PartitionSpec.UNCONSTRAINED else part for part in spec.partitions)
+    return [part if isinstance(part, tuple) else (part,) if part else () for part in parts]
+
+
+class Graph:
+    """Raises Declined for a program that has to be left to XLA."""
+
+    def __init__(self, program: Program, mesh: Any, how: Inlining) -> None:
+        self.program, self.mesh, self._how = program, mesh, how
+        self.nodes: list[Node] = []
+        self.maker: dict[Var, Node] = {}
+        self.users: dict[Var, list[tuple[Node, Dims]]] = defaultdict(list)
+        self.bodies: dict[Var, list[Program]] = {}  # by the first result of a loop or a branch
+        self.verdicts: dict[Program, Var] = {}  # of the test of a while loop
+        self.asked: dict[Node, Layout] = {}  # by a constraint
+        self.inputs = [self._link([], [var]) for var in program.inputs]
+        self._read(program)
+        self.outputs = [self._link([atom], [Var(atom.aval)]) for atom in program.outputs]
+
+    def dims_made(self, var: Var) -> Dims:
+        node = self.maker[var]
+        return node.labels.results[node.results.index(var)]
+
+    def layout(self, atom: Atom) -> Layout:
+        if not isinstance(atom, Var) or atom not in self.maker:
+            return {}
+        return self.maker[atom].layout(self.dims_made(atom))
+
+    def _add(self, node: Node) -> Node:
+        self.nodes.append(node)
+        self.maker.update(dict.fromkeys(node.results, node))
+        for atom, dims in zip(node.operands, node.labels.operands, strict=True):
+            for var in variables([atom]):
+                self.users[var].append((node, dims))
+        return node
+
+    def _link(self, operands: Sequence[Atom], results: Sequence[Var]) -> Node:
+        """A value with one more dim than the others is a scan's stack of them."""
+        rank = min(len(shape_of(atom)) for atom in (*operands, *results))
+
+        def dims(atom: Atom) -> Dims:
+            return [*[None] * (len(shape_of(atom)) - rank), *range(rank)]
+
+        labels = Labels(list(map(dims, operands)), list(map(dims, results)))
+        return self._add(Node(operands, results, labels))
+
+    def _link_each(self, operands: Sequence[Atom], results: Sequence[Var]) -> None:
+        for operand, result in zip(operands, results, strict=True):
+            self._link([operand], [result])
+
+    def _read(self, program: Program) -> None:
+        for eqn in program.eqns:
+            _check(eqn)
+            if bodies := [flatten(body, self._how) for body in bodies_of(eqn)]:
+                self.bodies[eqn.outvars[0]] = bodies
+                getattr(self, f"_{eqn.primitive.name}")(eqn, *bodies)
+            elif eqn.primitive.name == "optimization_barrier":
+                self._link_each(eqn.invars, eqn.outvars)
+            elif eqn.primitive.name in CONSTRAINTS:
+                self.asked[self._link(eqn.invars, eqn.outvars)] = self._constraint(eqn)
+            else:
+                self._add(Node(eqn.invars, eqn.outvars, labels_of(eqn), eqn))
+
+    def _constraint(self, eqn: JaxprEqn) -> Layout:
+        if eqn.primitive.name == "reshard":
+            typed = eqn.params["dst_sharding"]
+            return layout_of(typed.spec, typed.mesh.explicit_axes)
+        sharding = eqn.params["sharding"]
+        is_named = isinstance(sharding, NamedSharding) and sharding.memory_kind in (None, "device")
+        if not is_named or sharding.mesh.shape_tuple != self.mesh.shape_tuple:
+            raise Declined("a sharding constraint does not name the axes of the mesh")
+        if eqn.params["layout"] is not None:
+            raise Declined("a constraint gives a layout")
+        found = layout_of(sharding.spec, sharding.mesh.auto_axes)
+        is_open = bool(eqn.params["unconstrained_dims"])
+        return {axis: dim for axis, dim in found.items() if dim is not None or not is_open}
+
+    def _scan(self, eqn: JaxprEqn, body: Program) -> None:
+        fixed, carried = scan_counts(eqn.params)
+        for n, (operand, inner) in enumerate(zip(eqn.invars, body.inputs, strict=True)):
+            if 0 <= n - fixed < carried:
+                self._link([operand, body.outputs[n - fixed]], [inner, eqn.outvars[n - fixed]])
+            else:
+                self._link([operand], [inner])
+        self._read(body)
+        self._link_each(body.outputs[carried:], eqn.outvars[carried:])
+
+    def _while(self, eqn: JaxprEqn, test: Program, body: Program) -> None:
+        if shape_of(test.outputs[0]):
+            raise Declined("the lanes of a while loop stop apart")
+        tested, read = eqn.params["cond_nconsts"], eqn.params["body_nconsts"]
+        self._link_each(eqn.invars[: tested + read], [*test.inputs[:tested], *body.inputs[:read]])
+        carried = zip(test.inputs[tested:], body.inputs[read:], eqn.outvars)
+        for start, update, results in zip(eqn.invars[tested + read :], body.outputs, carried):
+            self._link([start, update], results)
+        self._read(test)
+        self.verdicts[test] = Var(test.outputs[0].aval)
+        self._link(test.outputs, [self.verdicts[test]])
+        self._read(body)
+
+    def _cond(self, eqn: JaxprEqn, *branches: Program) -> None:
+        for operand, *inner in zip(eqn.invars[1:], *(branch.inputs for branch in branches)):
+            self._link([operand], inner)
+        for branch in branches:
+            self._read(branch)
+        for result, *made in zip(eqn.outvars, *(branch.outputs for branch in branches)):
+            self._link(made, [result])
+
+
+def _check(eqn: JaxprEqn) -> None:
+    name = eqn.primitive.name
+    avals = [atom.aval for atom in (*eqn.invars, *eqn.outvars)]
+    if eqn.effects or not all(isinstance(aval, jax.core.ShapedArray) for aval in avals):
+        raise Declined(f"{name} has effects")
+    is_placed = attachments.is_placed(eqn) or (name == "device_put" and any(eqn.params["devices"]))
+    if is_placed or attachments.has_special_types(eqn) or any(map(attachments.is_reduced, avals)):
+        raise Declined(f"{name} says where or how its values are kept")
+    is_known = bodies_of(eqn) or name in SCATTERS
+    if name in _FOREIGN or not (is_known or next(jaxprs_in_params(eqn.params), None) is None):
+        raise Declined(f"{name} runs code of its own")

@@ -1,0 +1,110 @@
+"""Runs a program on one device's shards, inside `shard_map`, as its graph was decided."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Sequence
+from dataclasses import replace
+from typing import Any
+
+from jax import lax
+from jax.extend.core import JaxprEqn, Literal, Var
+
+from jaxtile.compat import scan_counts
+from jaxtile.frontend.jaxprs.program import Atom, Program, barrier
+from jaxtile.frontend.partitioning.equations import in_place_of, on_shards
+from jaxtile.frontend.partitioning.graph import CONSTRAINTS, Graph, Layout, Node
+from jaxtile.frontend.partitioning.shards import Devices, Shard
+
+
+class Interpreter:
+    """For one run of one block."""
+
+    def __init__(self, graph: Graph, devices: Devices) -> None:
+        self.graph, self.devices = graph, devices
+        self._shards: dict[Var, Shard] = {}
+        self._moved: dict[Hashable, Any] = {}
+
+    def run(self, program: Program, args: Sequence[Any], results: Sequence[Var]) -> list[Any]:
+        """Its outputs are laid out for the links that make `results` of them."""
+        self._define([*program.inputs, *program.constants], [*args, *program.constants.values()])
+        for eqn in program.eqns:
+            with in_place_of(eqn):
+                self._apply(eqn)
+        return self._handed(program.outputs, results)
+
+    def _define(self, variables: Sequence[Var], arrays: Sequence[Any]) -> None:
+        for var, array in zip(variables, arrays, strict=True):
+            self._shards[var] = Shard(array, self.graph.layout(var))
+
+    def _read(self, atom: Atom, layout: Layout) -> Any:
+        if isinstance(atom, Literal):
+            return self.devices.moved(Shard(atom.val, {}), layout)
+        key = atom, frozenset(layout.items())
+        if key not in self._moved:
+            node = self.graph.maker.get(atom)
+            if node is not None and node.is_view:
+                self._moved[key] = self._view(node, layout)
+            else:
+                self._moved[key] = self.devices.moved(self._shards[atom], layout)
+        return self._moved[key]
+
+    def _view(self, node: Node, layout: Layout) -> Any:
+        assert node.eqn is not None
+        (dims,) = node.labels.results
+        spread = {axis: dims[dim] for axis, dim in layout.items() if dim is not None}
+        with in_place_of(node.eqn):
+            return self._computed(replace(node, spread=spread))[0].array
+
+    def _computed(self, node: Node) -> list[Shard]:
+        layouts = map(node.layout, node.labels.operands)
+        return on_shards(self.devices, node, list(map(self._read, node.operands, layouts)))
+
+    def _handed(self, atoms: Sequence[Atom], results: Sequence[Var]) -> list[Any]:
+        """Each of `atoms`, as the link that makes the same place of `results` wants it."""
+        found = []
+        for atom, result in zip(atoms, results, strict=True):
+            link = self.graph.maker[result]
+            found.append(self._read(atom, link.layout(link.labels.operands[0])))
+        return found
+
+    def _inner(self, program: Program, args: Sequence[Any], results: Sequence[Var]) -> list[Any]:
+        return Interpreter(self.graph, self.devices).run(program, args, results)
+
+    def _apply(self, eqn: JaxprEqn) -> None:
+        name = eqn.primitive.name
+        if bodies := self.graph.bodies.get(eqn.outvars[0]):
+            self._define(eqn.outvars, getattr(self, f"_{name}")(eqn, *bodies))
+        elif name == "optimization_barrier":
+            self._define(eqn.outvars, barrier(self._handed(eqn.invars, eqn.outvars)))
+        elif name in CONSTRAINTS:
+            self._define(eqn.outvars, self._handed(eqn.invars, eqn.outvars))
+        elif not (node := self.graph.maker[eqn.outvars[0]]).is_view:
+            self._shards.update(zip(eqn.outvars, self._computed(node)))
+
+    def _scan(self, eqn: JaxprEqn, body: Program) -> list[Any]:
+        fixed, carried = scan_counts(eqn.params)
+        args = self._handed(eqn.invars, body.inputs)
+
+        def step(carry: list[Any], xs: list[Any]) -> Any:
+            results = self._inner(body, [*args[:fixed], *carry, *xs], eqn.outvars)
+            return results[:carried], results[carried:]
+
+        options = {key: eqn.params[key] for key in ("length", "reverse", "unroll")}
+        carry, stacks = lax.scan(step, args[fixed:][:carried], args[fixed + carried :], **options)
+        return [*carry, *stacks]
+
+    def _while(self, eqn: JaxprEqn, test: Program, body: Program) -> list[Any]:
+        """The test gives a scalar, which is never spread, so all the devices stop together."""
+        tested, read = eqn.params["cond_nconsts"], eqn.params["body_nconsts"]
+        args = self._handed(eqn.invars, [*test.inputs[:tested], *body.inputs])
+        verdict = self.graph.verdicts[test]
+        return lax.while_loop(
+            lambda carry: self._inner(test, [*args[:tested], *carry], [verdict])[0],
+            lambda carry: self._inner(body, [*args[tested:][:read], *carry], eqn.outvars),
+            args[tested + read :],
+        )
+
+    def _cond(self, eqn: JaxprEqn, *branches: Program) -> list[Any]:
+        args = self._handed(eqn.invars[1:], branches[0].inputs)
+        runs = [lambda branch=b: self._inner(branch, args, eqn.outvars) for b in branches]
+        return lax.switch(self._read(eqn.invars[0], {}), runs)

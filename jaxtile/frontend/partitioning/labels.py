@@ -1,0 +1,232 @@
+"""Labels the dims of an equation's operands and results, as `einsum` does.
+
+Devices may each take a block of all the dims that share a label. If no result has that label, their
+results are then combined. A dim with no label is needed whole.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Hashable, Sequence
+from typing import Any, NamedTuple
+
+import jax.numpy as jnp
+from jax.extend.core import JaxprEqn
+from jax.lax import GatherScatterMode
+
+from jaxtile.frontend.importer.elementwise import ELEMENTWISE
+from jaxtile.frontend.jaxprs.program import Atom
+
+Dims = Sequence[Hashable]  # a label for each dim, or None
+
+_ELEMENTWISE = {*ELEMENTWISE, "add_any", "convert_element_type", "stop_gradient", "copy", "name"}
+_REDUCTIONS = {"reduce_sum", "reduce_max", "reduce_min", "reduce_and", "reduce_or"}
+_MATRIX_OPS = {"cholesky", "triangular_solve", "lu", "qr", "svd", "eigh", "householder_product"}
+_KEY_OPS = {"random_wrap", "random_unwrap", "random_split", "random_fold_in", "random_bits"}
+SCATTERS = {"scatter", "scatter-add", "scatter-sub", "scatter-mul", "scatter-min", "scatter-max"}
+
+
+class Labels(NamedTuple):
+    operands: Sequence[Dims]
+    results: Sequence[Dims]
+
+
+def shape_of(atom: Atom) -> tuple[int, ...]:
+    return getattr(atom.aval, "shape", ())
+
+
+def labels_of(eqn: JaxprEqn) -> Labels:
+    name, params = eqn.primitive.name, eqn.params
+    if name in _ELEMENTWISE:
+        return _alike(eqn, (), broadcasts=True)
+    if name in _WHOLE_DIMS:
+        return _alike(eqn, _WHOLE_DIMS[name](params))
+    if name in _REDUCTIONS:
+        return _reduction(eqn, params["axes"], is_combined=True)
+    if name in ("argmax", "argmin", "reduce_prod", "reduce_xor"):
+        return _reduction(eqn, params["axes"], is_combined=name.startswith("arg"))
+    if name in _MATRIX_OPS:
+        return _leading(eqn, len(shape_of(eqn.invars[0])) - 2)
+    if name in _KEY_OPS:
+        return _keys(eqn)
+    if name in SCATTERS:
+        return _scatter(eqn)
+    return _RULES[name](eqn) if name in _RULES else _leading(eqn, 0)
+
+
+def _alike(eqn: JaxprEqn, whole: Collection[int], broadcasts: bool = False) -> Labels:
+    """Arrays of one rank. A dim whose length changes is needed whole."""
+    full = shape_of(eqn.outvars[0])
+    shapes = [shape_of(atom) for atom in eqn.invars if shape_of(atom)]
+    whole = {n % len(full) for n in whole}
+    if not broadcasts:
+        whole |= {n for shape in shapes for n, length in enumerate(shape) if length != full[n]}
+
+    def dims(atom: Atom) -> Dims:
+        lengths = enumerate(shape_of(atom))
+        return [None if n in whole or length != full[n] else n for n, length in lengths]
+
+    return Labels(list(map(dims, eqn.invars)), list(map(dims, eqn.outvars)))
+
+
+def _windowed(params: dict[str, Any]) -> list[int]:
+    keys = ("window_dimensions", "window_strides", "base_dilation")
+    ways = enumerate(zip(params["padding"], *(params[key] for key in keys if key in params)))
+    return [n for n, (padding, *sizes) in ways if any(padding) or max(sizes) > 1]
+
+
+def _leading(eqn: JaxprEqn, count: int) -> Labels:
+    def dims(atom: Atom) -> Dims:
+        lengths = enumerate(shape_of(atom))
+        return [n if n < count and length > 1 else None for n, length in lengths]
+
+    return Labels(list(map(dims, eqn.invars)), list(map(dims, eqn.outvars)))
+
+
+def _keys(eqn: JaxprEqn) -> Labels:
+    """Other generators than Threefry draw a whole batch from its first key."""
+    key: Any = (eqn.outvars if eqn.primitive.name == "random_wrap" else eqn.invars)[0].aval
+    return _leading(eqn, key.ndim if str(key.dtype) == "key<fry>" else 0)
+
+
+def _reduction(eqn: JaxprEqn, axes: Collection[int], is_combined: bool) -> Labels:
+    dims = range(len(shape_of(eqn.invars[0])))
+    is_ordered = not jnp.issubdtype(eqn.invars[0].aval.dtype, jnp.complexfloating)  # type: ignore[attr-defined]
+    is_combined = is_combined and (is_ordered or eqn.primitive.name == "reduce_sum")
+    operand = [n if is_combined or n not in axes else None for n in dims]
+    return Labels([operand], [[n for n in dims if n not in axes]])
+
+
+def _broadcast(eqn: JaxprEqn) -> Labels:
+    full, places = eqn.params["shape"], eqn.params["broadcast_dimensions"]
+    own = [n if length == full[n] else None for n, length in zip(places, shape_of(eqn.invars[0]))]
+    return Labels([own], [range(len(full))])
+
+
+def _reshape(eqn: JaxprEqn) -> Labels:
+    """Two dims with as many elements before them are cut into the same blocks of elements."""
+    if eqn.primitive.name == "reshape" and eqn.params["dimensions"] is not None:
+        return _leading(eqn, 0)
+
+    def before(atom: Atom) -> list[int | None]:
+        found, count = list[int | None](), 1
+        for length in shape_of(atom):
+            found.append(count if length > 1 else None)
+            count *= length
+        return found
+
+    old, new = before(eqn.invars[0]), before(eqn.outvars[0])
+    return Labels([[n if n in new else None for n in old]], [[n if n in old else None for n in new]])
+
+
+def _stack(eqn: JaxprEqn) -> Labels:
+    is_stack = eqn.primitive.name == "stack"
+    parts = eqn.invars if is_stack else eqn.outvars
+    dims, axis = range(len(shape_of(parts[0]))), eqn.params["axis"]
+    each, joined = [dims] * len(parts), [[*dims[:axis], None, *dims[axis:]]]
+    return Labels(each, joined) if is_stack else Labels(joined, each)
+
+
+def _dot(eqn: JaxprEqn) -> Labels:
+    summed, batch = eqn.params["dimension_numbers"]
+    sides, result = [], list[Hashable](("batch", n) for n in range(len(batch[0])))
+    for side, atom in enumerate(eqn.invars):
+        shared = {dim: ("sum", n) for n, dim in enumerate(summed[side])}
+        shared |= {dim: ("batch", n) for n, dim in enumerate(batch[side])}
+        dims = range(len(shape_of(atom)))
+        sides.append([shared.get(dim, (side, dim)) for dim in dims])
+        result += [(side, dim) for dim in dims if dim not in shared]
+    return Labels(sides, [result])
+
+
+def _convolution(eqn: JaxprEqn) -> Labels:
+    params = eqn.params
+    usable = {"batch", "in", "out"}
+    if params["feature_group_count"] > 1:
+        usable &= {"batch"}
+    if params["batch_group_count"] > 1:
+        usable &= {"in"}
+
+    def dims(order: Sequence[int], *names: str) -> Dims:
+        named = {dim: name for dim, name in zip(order, names) if name in usable}
+        return [named.get(dim) for dim in range(len(order))]
+
+    image, kernel, result = params["dimension_numbers"]
+    operands = [dims(image, "batch", "in"), dims(kernel, "out", "in")]
+    return Labels(operands, [dims(result, "batch", "out")])
+
+
+def _indexed(
+    shapes: Sequence[tuple[int, ...]], numbers: Sequence[Sequence[int]], may_look_up: bool
+) -> list[Dims]:
+    """For the table, the indices and the slices of a gather or a scatter."""
+    (table, indices, slices), (window, dropped, looked_up, batch, index_batch) = shapes, numbers
+    own: list[Hashable] = [None] * len(table)
+    points = (("point", n) for n in range(len(indices) - 1))
+    of_slices: list[Hashable] = [None if n in window else next(points) for n in range(len(slices))]
+    kept = (n for n in range(len(table)) if n not in dropped and n not in batch)
+    for n, place in zip(kept, window):
+        if table[n] == slices[place] and n not in looked_up:
+            own[n] = of_slices[place] = n
+    for n, point in zip(batch, index_batch):
+        own[n] = ("point", point)
+    for n in set(dropped) & set(looked_up) if may_look_up else ():
+        own[n] = n
+    return [own, [*(("point", n) for n in range(len(indices) - 1)), None], of_slices]
+
+
+def _has_wide_indices(eqn: JaxprEqn) -> bool:
+    return eqn.invars[1].aval.dtype.itemsize >= 4  # type: ignore[attr-defined]
+
+
+def _gather(eqn: JaxprEqn) -> Labels:
+    is_number = jnp.issubdtype(eqn.invars[0].aval.dtype, jnp.number)  # type: ignore[attr-defined]
+    shapes = [shape_of(atom) for atom in (*eqn.invars, *eqn.outvars)]
+    numbers = eqn.params["dimension_numbers"]
+    *operands, result = _indexed(shapes, numbers, is_number and _has_wide_indices(eqn))
+    return Labels(operands, [result])
+
+
+def _scatter(eqn: JaxprEqn) -> Labels:
+    drops = eqn.params["mode"] != GatherScatterMode.CLIP and _has_wide_indices(eqn)
+    shapes = [shape_of(atom) for atom in eqn.invars]
+    operands = _indexed(shapes, eqn.params["dimension_numbers"], drops)
+    table = operands[0]
+    is_sum = eqn.primitive.name == "scatter-add" and eqn.invars[0].aval.dtype != bool  # type: ignore[attr-defined]
+    if not is_sum:  # so the updates of several devices cannot be combined
+        operands = [[label if label in table else None for label in dims] for dims in operands]
+    return Labels(operands, [table])
+
+
+_WHOLE_DIMS: dict[str, Callable[[dict[str, Any]], Collection[int]]] = {
+    **dict.fromkeys(["slice", "dynamic_slice", "dynamic_update_slice", "tile"], lambda _: ()),
+    **dict.fromkeys(["sort", "concatenate"], lambda p: [p["dimension"]]),
+    **dict.fromkeys(
+        ["cumsum", "cumprod", "cummax", "cummin", "cumlogsumexp", "split", "top_k"],
+        lambda p: [p["axis"]],
+    ),
+    **dict.fromkeys(
+        ["reduce_window_sum", "reduce_window_max", "reduce_window_min"]
+        + ["select_and_scatter_add", "select_and_gather_add"],
+        _windowed,
+    ),
+    "rev": lambda p: p["dimensions"],
+    "pad": lambda p: [n for n, amounts in enumerate(p["padding_config"]) if any(amounts)],
+    "fft": lambda p: range(-len(p["fft_lengths"]), 0),
+}
+_RULES: dict[str, Callable[[JaxprEqn], Labels]] = {
+    "broadcast_in_dim": _broadcast,
+    "iota": lambda eqn: Labels([], [range(len(eqn.params["shape"]))]),
+    "transpose": lambda eqn: Labels(
+        [range(len(eqn.params["permutation"]))], [eqn.params["permutation"]]
+    ),
+    "bitcast_convert_type": lambda eqn: _leading(
+        eqn, min(len(shape_of(atom)) for atom in (*eqn.invars, *eqn.outvars))
+    ),
+    "reshape": _reshape,
+    "squeeze": _reshape,
+    "stack": _stack,
+    "unstack": _stack,
+    "dot_general": _dot,
+    "conv_general_dilated": _convolution,
+    "gather": _gather,
+}

@@ -1,0 +1,179 @@
+"""Decides, for one mesh axis at a time, which label of each node is spread over it.
+
+Any decision gives the right values, since operands are moved to suit it. These move the least.
+"""
+
+from __future__ import annotations
+
+import heapq
+import math
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+
+from jax.extend.core import Var
+
+from jaxtile.errors import Declined
+from jaxtile.frontend.jaxprs.frontier import EXPANSION
+from jaxtile.frontend.jaxprs.program import Atom, size_of, variables
+from jaxtile.frontend.partitioning.graph import Graph, Layout, Node
+from jaxtile.frontend.partitioning.labels import Dims, shape_of
+
+
+class Propagation:
+    """A node that it leaves undecided runs whole on each device."""
+
+    def __init__(self, graph: Graph, axis: str) -> None:
+        self.graph, self.axis = graph, axis
+        self._order = {node: n for n, node in enumerate(graph.nodes)}
+        ends = (*graph.program.inputs, *graph.program.outputs)
+        self._given = max(map(size_of, ends), default=0)
+        self._needs_whole: Node | None = None  # a dim that is spread
+
+    def run(
+        self, inputs: Sequence[Layout], outputs: Sequence[Layout], guesses: Sequence[Layout]
+    ) -> None:
+        """`inputs` and `outputs` are what is known. `guesses` are for the other inputs."""
+        graph = self.graph
+        self._fix(zip([*graph.inputs, *graph.outputs], [*inputs, *outputs]))
+        for node, layout in graph.asked.items():
+            (operand,) = node.operands
+            if size_of(operand) < EXPANSION * self._given:  # as on import, a larger one is let go
+                self._fix([(node, layout)])
+            if isinstance(operand, Var) and operand in graph.program.inputs:
+                self._fix([(graph.maker[operand], layout)])
+        self._fix(zip(graph.inputs, guesses))
+        self._forward()
+        self._both_ways()
+        # Rather than have every device do all the work, take an unknown input to be sharded.
+        for node in sorted(graph.inputs, key=lambda node: -size_of(node.results[0])):
+            if not self._is_work_spread() and self.axis not in node.spread:
+                self._fix([(node, {self.axis: label}) for label in self._usable(node)[:1]])  # type: ignore[dict-item]
+                self._both_ways()
+        self._check()
+
+    def _fix(self, layouts: Iterable[tuple[Node, Layout]]) -> None:
+        """For links, whose labels are the numbers of their dims."""
+        for node, layout in layouts:
+            if self.axis in layout and self.axis not in node.spread:
+                dim = layout[self.axis]
+                node.spread[self.axis] = dim if dim in self._usable(node) else None
+
+    def _forward(self) -> None:
+        """In program order, wherever all the operands' layouts are already known."""
+        unknown: set[Var] = set()
+        for node in self.graph.nodes:
+            if self.axis not in node.spread and unknown.isdisjoint(variables(node.operands)):
+                self._decide(node)
+            is_start = node.eqn is None and len(node.operands) != 1  # an input or a carry
+            is_open = is_start or not unknown.isdisjoint(variables(node.operands))
+            if is_open and self.axis not in node.spread:
+                unknown.update(node.results)
+
+    def _both_ways(self) -> None:
+        """From operands and from users, with the surest decisions first."""
+        pending = [self._entry(node) for node in self.graph.nodes if self.axis not in node.spread]
+        heapq.heapify(pending)
+        while pending:
+            node = self.graph.nodes[heapq.heappop(pending)[-1]]
+            if self.axis not in node.spread and self._decide(node):
+                makers = (self.graph.maker.get(var) for var in variables(node.operands))
+                users = (user for var in node.results for user, _ in self.graph.users[var])
+                for other in filter(None, (*makers, *users)):
+                    if self.axis not in other.spread:
+                        heapq.heappush(pending, self._entry(other))
+
+    def _entry(self, node: Node) -> tuple[bool, bool, int]:
+        """A small operand, such as a bias, says little. A product has several ways to go."""
+        evidence = max((weight for _, weight in self._evidence(node)), default=0)
+        is_weak = evidence * EXPANSION < max(map(size_of, node.results), default=0)
+        labels = (label for dims in node.labels.operands for label in dims)
+        has_ways = len(node.operands) > 1 and any(map(node.reduces, labels))
+        return is_weak and not has_ways, has_ways, self._order[node]
+
+    def _evidence(self, node: Node) -> list[tuple[Hashable, int]]:
+        """The label on which each operand is spread, or each result wanted so, and their bytes."""
+        found = list(self._spread_operands(node))
+        for var, dims in zip(node.results, node.labels.results):
+            wanted = {user.layout(own).get(self.axis) for user, own in self.graph.users[var]}
+            found += [(dims[dim], size_of(var)) for dim in sorted(wanted - {None}) if dims[dim] is not None]  # type: ignore
+        return found
+
+    def _spread_operands(self, node: Node) -> Iterator[tuple[Hashable, int]]:
+        for atom, dims in zip(node.operands, node.labels.operands):
+            if (dim := self.graph.layout(atom).get(self.axis)) is not None:
+                yield dims[dim], self._moved_bytes(atom)
+
+    def _moved_bytes(self, atom: Atom) -> int:
+        """A view is moved by moving what it shows."""
+        while isinstance(atom, Var) and (node := self.graph.maker.get(atom)) and node.is_view:
+            if not node.operands:
+                return 0
+            atom = node.operands[0]
+        return size_of(atom)
+
+    def _decide(self, node: Node) -> bool:
+        if not (evidence := self._evidence(node)):
+            return False
+        usable = self._usable(node)
+        choices = [label for label, _ in evidence if label in usable]
+        held = [size for _, size in self._spread_operands(node)]
+        if not choices and not any(held):
+            return False
+
+        def cost(label: Hashable) -> int:
+            moved = sum(size for other, size in evidence if other is None or other != label)
+            combined = sum(map(size_of, node.results)) if node.reduces(label) else 0
+            whole = (atom for atom, dims in _arrays(node) if label is None or label not in dims)
+            return moved + combined + sum(map(self._moved_bytes, whole))
+
+        best = min(choices, key=cost, default=None)
+        is_negligible = max(held, default=0) * EXPANSION <= self._given
+        if (best is None and not is_negligible) or self._combines_too_much(node, best):
+            best = min([*(label for label in usable if not node.reduces(label)), None], key=cost)
+        if not choices:
+            self._needs_whole = node
+            if best is None and not is_negligible:
+                raise Declined(f"{_name(node)} needs a sharded axis whole")
+        node.spread[self.axis] = best
+        return True
+
+    def _combines_too_much(self, node: Node, label: Hashable) -> bool:
+        """A collective's operand is stored whole, which a value such as scores must never be."""
+        size = max(map(size_of, node.results), default=0)
+        sources = sum(map(size_of, node.operands))
+        return node.reduces(label) and size > max(self._given, 2 * sources)
+
+    def _usable(self, node: Node) -> list[Hashable]:
+        """The labels whose dims can all be cut evenly once more."""
+        lengths: dict[Hashable, int] = {}
+        for atom, dims in _arrays(node):
+            for label, length in zip(dims, shape_of(atom), strict=True):
+                lengths[label] = math.gcd(lengths.get(label, 0), length)
+        sizes = self.graph.mesh.shape
+
+        def parts(label: Hashable) -> int:
+            taken = (axis for axis, other in node.spread.items() if other == label)
+            return math.prod(sizes[axis] for axis in {self.axis, *taken})
+
+        return [k for k, n in lengths.items() if k is not None and n and n % parts(k) == 0]
+
+    def _is_work_spread(self) -> bool:
+        made = (node for node in self.graph.nodes if node.eqn is not None and not node.is_view)
+        largest = max(made, key=lambda node: max(map(size_of, node.results)), default=None)
+        return largest is None or largest.spread.get(self.axis) is not None
+
+    def _check(self) -> None:
+        if self._needs_whole and not self._is_work_spread():
+            raise Declined(f"{_name(self._needs_whole)} needs a sharded axis whole")
+        for node in self.graph.nodes:
+            for label, size in self._spread_operands(node):
+                is_moved = label is None or label != node.spread.get(self.axis)
+                if is_moved and size > EXPANSION * self._given:
+                    raise Declined(f"{_name(node)} needs a large value from other devices")
+
+
+def _arrays(node: Node) -> Iterator[tuple[Atom, Dims]]:
+    return zip([*node.operands, *node.results], [*node.labels.operands, *node.labels.results])
+
+
+def _name(node: Node) -> str:
+    return "a loop or a constraint" if node.eqn is None else node.eqn.primitive.name

@@ -1,0 +1,67 @@
+"""One device's part of a value, inside `shard_map`, and the collectives that change its layout."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from jax import lax
+from jax.sharding import PartitionSpec
+
+from jaxtile.frontend.partitioning.graph import Layout
+
+
+class Shard(NamedTuple):
+    array: Any
+    layout: Layout
+    unsummed: tuple[str, ...] = ()  # the mesh axes along which each device has only a term
+
+
+@dataclass(frozen=True)
+class Devices:
+    sizes: dict[str, int]  # of the mesh axes. Of two on one dim, the first cuts the larger blocks.
+
+    def along(self, layout: Layout, dim: int) -> tuple[str, ...]:
+        return tuple(axis for axis in self.sizes if layout.get(axis) == dim)
+
+    def count(self, axes: Sequence[str]) -> int:
+        return math.prod(self.sizes[axis] for axis in axes)
+
+    def spec(self, layout: Layout, rank: int) -> PartitionSpec:
+        return PartitionSpec(*(self.along(layout, dim) or None for dim in range(rank)))
+
+    def shape(self, whole: Sequence[int], layout: Layout) -> tuple[int, ...]:
+        return tuple(n // self.count(self.along(layout, dim)) for dim, n in enumerate(whole))
+
+    def moved(self, shard: Shard, wanted: Layout) -> Any:
+        """This device's part of the same value, laid out as `wanted`."""
+        array, unsummed = shard.array, shard.unsummed
+        extra, missing = {}, {}
+        for dim in {*shard.layout.values(), *wanted.values()} - {None}:
+            assert dim is not None
+            has, wants = self.along(shard.layout, dim), self.along(wanted, dim)
+            while has and wants and has[0] == wants[0]:
+                has, wants = has[1:], wants[1:]
+            extra[dim], missing[dim] = has, wants
+        for dim, axes in missing.items():
+            if axes and not extra[dim] and set(axes) <= set(unsummed):
+                array = lax.psum_scatter(array, axes, scatter_dimension=dim, tiled=True)
+                missing[dim], unsummed = (), tuple(a for a in unsummed if a not in axes)
+        if unsummed:
+            array = lax.psum(array, unsummed)
+        for dim, axes in extra.items():
+            to = next((d for d in missing if missing[d] == axes and not extra[d]), None)
+            if axes and to is not None:
+                array, missing[to] = lax.all_to_all(array, axes, to, dim, tiled=True), ()
+            elif axes:
+                array = lax.all_gather(array, axes, axis=dim, tiled=True)
+        for dim, axes in missing.items():
+            if axes:
+                length = array.shape[dim] // self.count(axes)
+                start = lax.axis_index(axes) * length
+                array = lax.dynamic_slice_in_dim(
+                    array, start, length, dim, allow_negative_indices=False
+                )
+        return array
