@@ -47,7 +47,8 @@ INNER_PRODUCT = "inner_product"  # a product whose operands have the same axes
 _NAMES = {
     Role.MOVE: """copy convert convert_element_type broadcast_in_dim transpose reshape squeeze tile
         rev slice dynamic_slice split unstack pad stop_gradient abs real imag conj name pvary
-        reduce_precision sharding_constraint reshard device_put bitcast bitcast_convert_type""",
+        reduce_precision sharding_constraint reshard device_put bitcast bitcast_convert_type
+        all_gather all_to_all""",
     Role.MASK: "select_n",
     Role.PICK: """max min clamp reduce_max reduce_min reduce_window_max reduce_window_min cummax
         cummin top_k approx_top_k sort gather scatter scatter-max scatter-min scatter-add pmax
@@ -61,12 +62,12 @@ _NAMES = {
     Role.SQUARE: "square",
     Role.EXP: "exp exp2",
     Role.SMOOTH: """tanh logistic sin cos tan sinh cosh asinh atan erf erfc expm1 lgamma
-        digamma complex one_minus_square""",
+        digamma complex one_minus_square psum psum_invariant reduce_scatter""",
     Role.SINGULAR: "sqrt rsqrt cbrt pow log log2 log1p acos asin acosh atanh erf_inv",
     Role.STEP: "sign floor ceil round rem",
     Role.COMPARE: "eq ne lt le gt ge eq_to le_to lt_to",
-    Role.SUM: """reduce_sum reduce_prod reduce_window_sum cumsum cumprod cumlogsumexp psum
-        psum_invariant argmax argmin is_finite fft cholesky triangular_solve lu qr svd eigh""",
+    Role.SUM: """reduce_sum reduce_prod reduce_window_sum cumsum cumprod cumlogsumexp
+        argmax argmin is_finite fft cholesky triangular_solve lu qr svd eigh""",
     Role.PRODUCT: "dot_general conv_general_dilated ragged_dot_general",
     Role.WEIGHTED_SUM: INNER_PRODUCT,
 }

@@ -12,9 +12,10 @@ import jax
 
 from jaxtile.compat import plain_scans
 from jaxtile.frontend.importer import import_jaxpr
+from jaxtile.frontend.jaxprs.partition import merged, picked
 from jaxtile.ir.function import Function
 from jaxtile.schedule import Schedule, Step, labelled
-from jaxtile.transform import statics
+from jaxtile.transform import shardings, statics
 from jaxtile.transform.checks import is_under_checkify
 from jaxtile.transform.differentiation.unit_cotangent import Twinned, with_twin, without_twin
 from jaxtile.transform.nnx_state import Changed, apply_changes, reporting_changes
@@ -35,6 +36,7 @@ class Tiled:
     original: Callable[..., Any]
     options: Options
     static: frozenset[int | str]  # positions and names
+    in_shardings: Any = None
 
     def wrap_arguments(self, args: Sequence[Any], kwargs: dict[str, Any]) -> tuple[Any, Any]:
         """The arguments as a pytree whose leaves are all arrays or numbers."""
@@ -52,13 +54,25 @@ class Tiled:
         positional = tuple(wrapped(arg, n, n - len(args)) for n, arg in enumerate(args))
         return positional, {name: wrapped(arg, name) for name, arg in kwargs.items()}
 
+    def _sharded(self, args: Sequence[Any], kwargs: dict[str, Any]) -> Sequence[Any]:
+        if self.in_shardings is None:
+            return args
+        if given := kwargs.keys() - self.static:
+            raise ValueError(
+                f"{self.options.name} has in_shardings, which are for positional arguments, "
+                f"so pass {min(given)!r} by position."
+            )
+        traced = [self.static.isdisjoint((n, n - len(args))) for n in range(len(args))]
+        own = shardings.constrained(picked(traced, args), self.in_shardings, self.options.name)
+        return merged(traced, own, picked(traced, args, False))
+
     def trace(self, arguments: Any) -> tuple[Any, list[Any], Any]:
         """The jaxpr for wrapped arguments, their leaves, and the structure of the results."""
 
         # JAX's tracing errors then name the user's function and its arguments.
         @functools.wraps(self.original, assigned=("__name__",), updated=())
         def of_wrapped(*args: Any, **kwargs: Any) -> Any:
-            args, kwargs = statics.unwrap((args, kwargs))
+            args, kwargs = statics.unwrap((self._sharded(args, kwargs), kwargs))
             return statics.wrap(self.original(*args, **kwargs))
 
         args, kwargs = arguments
@@ -82,7 +96,10 @@ def unwrapped(fun: Callable[..., Any]) -> Tiled:
     if not inspect.ismethod(fun):
         return tiled
     shifted = (key - 1 if isinstance(key, int) and key > 0 else key for key in tiled.static - {0})
-    return Tiled(functools.partial(tiled.original, fun.__self__), tiled.options, frozenset(shifted))
+    has_own = type(tiled.in_shardings) is tuple and 0 not in tiled.static  # an entry for `self`
+    in_shardings = tiled.in_shardings[1:] if has_own else tiled.in_shardings
+    bound = functools.partial(tiled.original, fun.__self__)
+    return Tiled(bound, tiled.options, frozenset(shifted), in_shardings)
 
 
 def _name_of(fun: Callable[..., Any]) -> str:
@@ -102,6 +119,7 @@ def tile(  # type: ignore[misc]
     strict: bool = False,
     static_argnums: int | Iterable[int] = (),
     static_argnames: str | Iterable[str] = (),
+    in_shardings: Any = None,
 ) -> Any:
     """Runs `fun` tile by tile, so that its large intermediates never exist whole.
 
@@ -112,9 +130,12 @@ def tile(  # type: ignore[misc]
         schedule: steps from `jaxtile.schedule`, to follow in place of the planner's.
         strict: raise `BudgetError` where the budget cannot be met, instead of warning.
         static_argnums, static_argnames: as for `jax.jit`.
+        in_shardings: as for `jax.jit`. On automatic mesh axes, jaxtile otherwise has to guess
+            how the arguments are sharded.
     """
     budget = None if memory is None else parse_size(memory, "memory")
     steps = None if schedule is None else Schedule(schedule)
+    in_shardings = shardings.checked(in_shardings)
 
     def decorate(fun: Fun) -> Fun:
         if not callable(fun):
@@ -123,9 +144,8 @@ def tile(  # type: ignore[misc]
                 'Give options by keyword, as in @jaxtile.tile(memory="256MiB").'
             )
         static = _static_keys(fun, static_argnums, static_argnames)
-        return cast(
-            Fun, decorated(Tiled(fun, Options(_name_of(fun), budget, steps, strict), static))
-        )
+        options = Options(_name_of(fun), budget, steps, strict)
+        return cast(Fun, decorated(Tiled(fun, options, static, in_shardings)))
 
     return decorate if fun is None else decorate(fun)
 

@@ -23,7 +23,7 @@ Layout = Mapping[str, int | None]
 
 CONSTRAINTS = ("sharding_constraint", "reshard")
 VIEWS = ("broadcast_in_dim", "transpose", "iota")  # made again for each layout, and never moved
-_FOREIGN = ("pure_callback", "ffi_call")  # they may have rules of their own for shards
+_FOREIGN = ("pure_callback", "ffi_call", "rng_uniform")  # not to be repeated on each device
 
 
 @dataclass(eq=False)

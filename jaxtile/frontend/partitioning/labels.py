@@ -84,7 +84,8 @@ def _leading(eqn: JaxprEqn, count: int) -> Labels:
 
 def _keys(eqn: JaxprEqn) -> Labels:
     """Other generators than Threefry draw a whole batch from its first key."""
-    key: Any = (eqn.outvars if eqn.primitive.name == "random_wrap" else eqn.invars)[0].aval
+    makes_keys = eqn.primitive.name in ("random_wrap", "random_fold_in")
+    key: Any = (eqn.outvars if makes_keys else eqn.invars)[0].aval
     return _leading(eqn, key.ndim if str(key.dtype) == "key<fry>" else 0)
 
 

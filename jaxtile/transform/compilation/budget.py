@@ -69,6 +69,11 @@ class Call:
     placement: Placement
     _counts: dict[Schedule, Checked] = field(default_factory=dict)
 
+    @property
+    def whole(self) -> Call:
+        """The call on whole arrays, of which this may be one device's part."""
+        return self
+
     @cached_property
     def budget(self) -> int:
         return budget_of(self.jaxpr, self.options, self.backend)
@@ -92,12 +97,14 @@ class Call:
         return first_plan(self.planner, self.jaxpr, self.options)
 
     def runner(self, plan: Plan) -> Run:
+        run = self._on_its_own_arrays(plan)
+        return run if self._runs_as_written(plan) else partial(run_on_mesh, run, self.jaxpr)
+
+    def _on_its_own_arrays(self, plan: Plan) -> Run:
         if self._runs_as_written(plan):
             return partial(run_untiled, self.jaxpr)
         workarounds = replace(self.backend.workarounds, sharded=self.placement.devices > 1)
-        return partial(
-            run_on_mesh, lambda *xs: lowering.run(plan.function, xs, workarounds), self.jaxpr
-        )
+        return lambda *xs: lowering.run(plan.function, xs, workarounds)
 
     def checked(self, budget: int, strict: bool, is_promised: bool = True) -> Checked:
         """The plan, or one that comes nearer to `budget` by XLA's count.
@@ -171,7 +178,7 @@ class Call:
 
     def _counted(self, plan: Plan) -> Checked:
         if plan.schedule not in self._counts:
-            avals = [var.aval for var in self.jaxpr.invars]
+            avals = [var.aval for var in self.whole.jaxpr.invars]
             # The count's own `jit` drops dead code, so the program that is emitted must too.
             run: Run = pruned(trace(self._isolated(self.runner(plan)), avals))
             count = xla_count.counted(run, self.placement, self.backend, self.options.name)

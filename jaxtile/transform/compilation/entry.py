@@ -13,6 +13,7 @@ from jaxtile.backends import Backend, backend_for
 from jaxtile.frontend.jaxprs.program import equations, is_symbolic, run_untiled, size_of
 from jaxtile.memory.blind_spots import unmodelled_bytes
 from jaxtile.transform.compilation.budget import Call, complain
+from jaxtile.transform.compilation.per_device import on_each_device
 from jaxtile.transform.compilation.placement import Placement, Run
 from jaxtile.transform.nesting import inlined_in, kept_apart, own_bytes
 from jaxtile.transform.options import Inlined, Options
@@ -31,6 +32,7 @@ def run_tiled(
         return _unchecked(call)(*args)
     if call.is_small and options.memory is None and not (options.strict or options.inlined):
         return run_untiled(jaxpr, *args)  # any call inside it checks its own budget
+    call = on_each_device(call)
     return (_within_inner_budgets(call) or _within_own_budget(call))(*args)
 
 
@@ -61,7 +63,7 @@ def _within_own_budget(call: Call) -> Run:
 
 def _within_inner_budgets(call: Call) -> Run | None:
     """Sees to the smaller budgets of the functions inside. None leaves the call to its own."""
-    nested = inlined_in(call.jaxpr)
+    nested = inlined_in(call.whole.jaxpr)
     inner = [f for f in (*nested, *call.options.inlined) if f.promise.memory < call.budget]
     if not inner:
         return None
@@ -75,7 +77,7 @@ def _within_inner_budgets(call: Call) -> Run | None:
     else:
         suspects = [f for f in inner if own_bytes(f, plan) > f.promise.memory]
     in_doubt = suspects or strict or unmodelled_bytes(plan.function) > least
-    if in_doubt and (apart := _with_calls_apart(call, nested, least)):
+    if in_doubt and (apart := _with_calls_apart(call.whole, nested, least)):
         return _within_own_budget(apart)
     for function in suspects:
         whole = call.checked(function.promise.memory, strict)

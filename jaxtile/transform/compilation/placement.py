@@ -13,7 +13,9 @@ import numpy as np
 from jax.sharding import AbstractMesh, AxisType, Mesh, NamedSharding, PartitionSpec
 
 from jaxtile.backends.absent_gpus import is_absent
+from jaxtile.frontend.partitioning.graph import axes_of
 from jaxtile.lowering.arrays import varied, varying_axes
+from jaxtile.transform.compilation.guesses import Seen, likely_specs
 from jaxtile.transform.compilation.meshes import device_count
 
 Run = Callable[..., list[Any]]  # from a jaxpr's inputs to its outputs
@@ -47,12 +49,12 @@ class Placement:
     @property
     def has_compiler(self) -> bool:
         """An export may be for a platform, or for more devices, than this process has."""
-        mesh = self._mesh()
+        mesh = self.mesh
         return len(self.targets) >= (1 if mesh is None else mesh.size)
 
     def lowered_alone(self, run: Run, name: str) -> Any:
         """`run` as a program of its own, on the same mesh."""
-        mesh, avals = self._mesh(), self.ctx.avals_in
+        mesh, avals = self.mesh, self.ctx.avals_in
         if mesh is None:
             with jax.default_device(self.targets[0]):
                 return _jitted(run, name).trace(*avals).lower()
@@ -65,13 +67,13 @@ class Placement:
             mesh = Mesh(devices, mesh.axis_names, mesh.axis_types)
         args = [
             _struct(aval, aval.shape, mesh, aval.sharding.spec if spec is None else spec)
-            for aval, spec in zip(avals, self._likely_specs())
+            for aval, spec in zip(avals, self._assumed_specs())
         ]
         return _jitted(run, name).trace(*args).lower(lowering_platforms=(self.platform,))
 
     def pinned(self, run: Run) -> Run:
         """`run`, with its operands held to the shardings that `lowered_alone` assumes."""
-        mesh, specs = self._mesh(), self._likely_specs()
+        mesh, specs = self.mesh, self._assumed_specs()
 
         def pin(arg: Any, spec: PartitionSpec | None) -> Any:
             if spec is None or not any(spec):
@@ -84,7 +86,8 @@ class Placement:
     def _manual_axes(self) -> tuple[str, ...]:
         return tuple(jax.sharding.get_abstract_mesh().manual_axes)
 
-    def _mesh(self) -> Any:
+    @property
+    def mesh(self) -> Any:
         if self._manual_axes:
             return self.ctx.module_context.axis_context.mesh
         avals = (*self.ctx.avals_in, *self.ctx.avals_out)
@@ -93,33 +96,34 @@ class Placement:
         meshes += [_parsed_mesh(text) for _, text in self._program_arguments()]
         return next((mesh for mesh in meshes if not mesh.empty), None)
 
-    def _program_arguments(self) -> list[tuple[str, str]]:
-        """The type and the attributes, as MLIR text, of each argument of the whole program."""
+    def _program_arguments(self) -> list[tuple[Any, str]]:
+        """The MLIR type, and the attributes as text, of each argument of the whole program."""
         main = self.ctx.module_context.symbol_table["main"]
         attributes = main.arg_attrs if "arg_attrs" in main.attributes else ()
-        return [(str(type), str(own)) for type, own in zip(main.type.inputs, attributes)]
+        return [(type, str(own)) for type, own in zip(main.type.inputs, attributes)]
 
-    def _likely_specs(self) -> list[PartitionSpec | None]:
-        """XLA shards over automatic axes only later, so go by the program's own arguments.
-
-        Operands are paired with the arguments of their type. None stands for "as its type says".
-        """
-        mesh, avals = self._mesh(), self.ctx.avals_in
-        if mesh is None or self._manual_axes or mesh.explicit_axes:
+    @property
+    def likely_specs(self) -> list[PartitionSpec | None]:
+        """For each operand. None stands for "as its type says"."""
+        mesh, avals = self.mesh, self.ctx.avals_in
+        if mesh is None or self._manual_axes or not mesh.auto_axes:
             return [None] * len(avals)
+        arguments = [_seen(type, _parsed_spec(text)) for type, text in self._program_arguments()]
+        specs = likely_specs([_seen(operand.type) for operand in self.operands], arguments)
         # An array of keys has one more axis in MLIR than in its type.
-        types = [
-            str(operand.type) if operand.type.rank == aval.ndim else ""
-            for operand, aval in zip(self.operands, avals)
+        return [
+            None if spec is None else PartitionSpec(*spec.partitions[: getattr(aval, "ndim", 0)])
+            for spec, aval in zip(specs, avals)
         ]
-        arguments, specs = self._program_arguments(), []
-        for n, type in enumerate(types):
-            alike = [_parsed_spec(text) for other, text in arguments if other == type]
-            if len(alike) == types.count(type):
-                specs.append(alike[types[:n].count(type)])
-            else:
-                specs.append(alike[0] if len(set(alike)) == 1 else None)
-        return specs
+
+    def _assumed_specs(self) -> list[PartitionSpec | None]:
+        """Where XLA shards the call, types with explicit axes are left as they are."""
+        if self.mesh is None or self.mesh.explicit_axes:
+            return [None] * len(self.operands)
+        return [
+            spec and PartitionSpec(*(axes or None for axes in axes_of(spec)))
+            for spec in self.likely_specs
+        ]
 
     def _lowered_on_each_device(self, run: Run, name: str, mesh: Any) -> Any:
         """Inside `shard_map`. The arguments are the shards, joined along their first axis."""
@@ -175,6 +179,11 @@ def _jitted(run: Callable[..., Any], name: str) -> Any:
 def _struct(aval: Any, shape: Sequence[int], mesh: Any, spec: PartitionSpec) -> Any:
     sharding = NamedSharding(mesh, spec)
     return jax.ShapeDtypeStruct(shape, aval.dtype, sharding=sharding, weak_type=aval.weak_type)
+
+
+def _seen(type: Any, spec: PartitionSpec | None = None) -> Seen:
+    """A token has no shape."""
+    return Seen(tuple(getattr(type, "shape", ())), str(getattr(type, "element_type", type)), spec)
 
 
 def _parsed_mesh(attributes: str) -> AbstractMesh:

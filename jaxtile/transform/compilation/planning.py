@@ -57,10 +57,15 @@ def _inherited_aim(jaxpr: core.Jaxpr, options: Options) -> int | None:
     )
 
 
+def inheriting(jaxpr: core.Jaxpr, options: Options) -> Options:
+    """The options for a program that is made from `jaxpr`, with its nested decorators inlined."""
+    inlined = tuple(dict.fromkeys((*options.inlined, *inlined_in(jaxpr))))
+    return replace(options, inherited_aim=_inherited_aim(jaxpr, options), inlined=inlined)
+
+
 def derived(jaxpr: core.Jaxpr, options: Options, role: Role) -> Options:
     """The options for a call that `grad` or `vmap` derives. A schedule's peak becomes its aim."""
-    inlined = tuple(dict.fromkeys((*options.inlined, *inlined_in(jaxpr))))
-    options = replace(options, inherited_aim=_inherited_aim(jaxpr, options), inlined=inlined)
+    options = inheriting(jaxpr, options)
     if options.role != "call" or options.schedule is None:
         follows = options.role == "call" or (options.role, role) == ("linear", "backward")
         return replace(options, role=role if follows else "derived")

@@ -22,7 +22,7 @@ Flat = Callable[..., Sequence[Any]]
 
 _BUDGET_SHARE = 1 / 3  # that saved values may take
 _MOST_SAVED = 3 / 4  # of a budget, beyond which they leave no room to work in
-_VIEWS = {"transpose", "reshape", "squeeze", "broadcast_in_dim"}
+_VIEWS = {"transpose", "reshape", "squeeze", "broadcast_in_dim", "sharding_constraint"}
 _EXPANSION = 16  # times its rebuild size, above which a value is never saved under a budget
 _SLOW_TO_STORE = 4  # times the size above which a back end tiles for speed
 _CHEAP_PRODUCT = 384  # the longest sum for which redoing a product beats storing its result

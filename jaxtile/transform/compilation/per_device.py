@@ -1,0 +1,124 @@
+"""A call under a mesh, planned as the program that one device runs on its shards."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import Any
+
+import jax
+from jax.extend import core
+from jax.sharding import NamedSharding, PartitionSpec
+
+from jaxtile.backends import Backend
+from jaxtile.errors import Declined, ScheduleError
+from jaxtile.frontend.jaxprs.program import Inlining, equations, run_untiled
+from jaxtile.frontend.partitioning import Partition, partitioned
+from jaxtile.planner import Plan, Planner
+from jaxtile.transform.compilation.budget import Call, Checked
+from jaxtile.transform.compilation.meshes import run_on_mesh
+from jaxtile.transform.compilation.placement import Placement, Run
+from jaxtile.transform.compilation.planning import SAVED, inheriting, planner_for
+from jaxtile.transform.options import Options
+
+
+def mesh_for(jaxpr: core.Jaxpr, around: Any) -> Any:
+    """The mesh `around` a call, or else the one that its constraints name. None if neither is."""
+    named = (eqn.params.get("sharding") for eqn in equations(jaxpr))
+    meshes = (s.mesh.abstract_mesh for s in named if isinstance(s, NamedSharding))
+    found = next((mesh for mesh in meshes if not mesh.empty), None)
+    keeps_axes = found is None or (around is not None and around.shape_tuple == found.shape_tuple)
+    return around if keeps_axes else found
+
+
+def partition_for(
+    jaxpr: core.Jaxpr,
+    options: Options,
+    backend: Backend,
+    mesh: Any,
+    guesses: Sequence[PartitionSpec | None],
+) -> Partition:
+    """Raises Declined if the call is to be planned for whole arrays, which XLA then shards."""
+    if mesh is None or mesh.manual_axes:
+        raise Declined("its devices are not those of one whole mesh")
+    if options.steps or (options.steps is not None and options.role == "call"):
+        try:
+            planner_for(jaxpr, options, backend, mesh.size).following(options.steps)
+        except ScheduleError:
+            pass  # it may have been made for one device's program
+        else:
+            raise Declined("its schedule is for whole arrays")
+    return partitioned(jaxpr, mesh, guesses, Inlining(backend.platform, names=frozenset([SAVED])))
+
+
+def on_each_device(whole: Call) -> Call:
+    """`whole` itself on one device, or where XLA has to shard it."""
+    jaxpr, placement = whole.jaxpr, whole.placement
+    if placement.devices == 1 or jax.sharding.get_abstract_mesh().manual_axes or whole.is_small:
+        return whole
+    mesh = mesh_for(jaxpr, placement.mesh)
+    if mesh is None or mesh.size != placement.devices:
+        return whole
+    guesses = placement.likely_specs if mesh == placement.mesh else [None] * len(jaxpr.invars)
+    try:
+        partition = partition_for(jaxpr, whole.options, whole.backend, mesh, guesses)
+    except Declined:
+        return whole
+    own = _DevicePlacement(placement.ctx, placement.operands, placement.platform, partition)
+    options = inheriting(jaxpr, whole.options)
+    return _DeviceCall(partition.jaxpr, options, whole.backend, own, partition=partition, of=whole)
+
+
+@dataclass(frozen=True)
+class _DevicePlacement(Placement):
+    partition: Partition
+
+    @property
+    def devices(self) -> int:
+        return 1
+
+    @property
+    def is_one_device(self) -> bool:
+        return False
+
+    @property
+    def mesh(self) -> Any:
+        return self.partition.mesh
+
+    def _assumed_specs(self) -> list[PartitionSpec | None]:
+        return [spec if self.mesh.auto_axes else None for spec in self.partition.in_specs]
+
+    def pinned(self, run: Run) -> Run:
+        return run  # `shard_map` already holds its operands to these specs
+
+
+@dataclass(kw_only=True)
+class _DeviceCall(Call):
+    """Its jaxpr, and so every size and cost, is one device's. What it runs takes whole arrays."""
+
+    partition: Partition
+    of: Call
+
+    @property
+    def whole(self) -> Call:
+        return self.of
+
+    @cached_property
+    def planner(self) -> Planner:
+        own = partial(planner_for, self.jaxpr, self.options, self.backend, 1)
+        return self.partition.on_one_device(own)
+
+    def runner(self, plan: Plan) -> Run:
+        if self._runs_as_written(plan) and self.options.aim is None:
+            return partial(run_untiled, self.of.jaxpr)
+        spread = partial(self.partition.on_each_device, self._on_its_own_arrays(plan))
+        return partial(run_on_mesh, spread, self.of.jaxpr)
+
+    def checked(self, budget: int, strict: bool, is_promised: bool = True) -> Checked:
+        """A collective here stores its whole operand, where XLA may take one for each tile."""
+        own = super().checked(budget, strict, is_promised)
+        if own.bytes <= budget or self.options.steps:
+            return own
+        other = self.of.checked(budget, strict, is_promised)
+        return other if other.bytes <= budget else own

@@ -1,0 +1,92 @@
+"""`in_shardings=`, which becomes a constraint on each argument inside the traced function.
+
+JAX's own rules then carry it through every transformation, to where the call is partitioned.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import jax
+from jax.sharding import NamedSharding, PartitionSpec, Sharding
+
+from jaxtile.frontend.partitioning.graph import axes_of
+
+
+def _is_leaf(node: Any) -> bool:
+    return node is None or isinstance(node, PartitionSpec)
+
+
+def checked(in_shardings: Any) -> Any:
+    """As `jax.jit` does, it takes a list for a tuple."""
+    for leaf in jax.tree.leaves(in_shardings, is_leaf=_is_leaf):
+        if not (_is_leaf(leaf) or isinstance(leaf, Sharding)):
+            raise TypeError(
+                "in_shardings must hold only shardings, PartitionSpecs and None; "
+                f"got the {type(leaf).__name__} {leaf!r}."
+            )
+    return tuple(in_shardings) if type(in_shardings) is list else in_shardings
+
+
+def constrained(args: Sequence[Any], in_shardings: Any, name: str) -> tuple[Any, ...]:
+    """`args` are the positional arguments that are not static."""
+    prefixes, tree = jax.tree.flatten(in_shardings, is_leaf=_is_leaf)
+    try:
+        parts = tree.flatten_up_to(tuple(args))
+    except ValueError as error:
+        raise ValueError(
+            f"in_shardings does not match the arguments of {name}. It must be one sharding, or a "
+            f"tuple with a pytree prefix for each positional argument that is not static, of "
+            f"which there {'is 1' if len(args) == 1 else f'are {len(args)}'}.\n  "
+            + str(error).partition(";")[0]
+        ) from None
+    shardings = [prefix for prefix, part in zip(prefixes, parts) for _ in jax.tree.leaves(part)]
+    leaves, structure = jax.tree.flatten_with_path(tuple(args))
+    return structure.unflatten(
+        _constrained(leaf, sharding, f"args{jax.tree_util.keystr(path)} of {name}")
+        for (path, leaf), sharding in zip(leaves, shardings)
+    )
+
+
+def _constrained(array: Any, sharding: Any, title: str) -> Any:
+    if sharding is None or not isinstance(jax.typeof(array), jax.core.ShapedArray):
+        return array
+    if isinstance(sharding, PartitionSpec):
+        if (mesh := jax.sharding.get_abstract_mesh()).empty:
+            raise ValueError(
+                f"in_shardings gives {sharding} for {title}, but no mesh is set. "
+                "Call it under jax.set_mesh(mesh), or give a NamedSharding."
+            )
+        if strays := {a for axes in axes_of(sharding) for a in axes} - set(mesh.axis_names):
+            raise ValueError(
+                f"in_shardings gives {sharding} for {title}, but the mesh has no axis "
+                f"{strays.pop()!r}. Its axes are {mesh.axis_names}."
+            )
+        sharding = NamedSharding(mesh, sharding)
+    if not isinstance(sharding, NamedSharding):
+        return jax.lax.with_sharding_constraint(array, sharding)
+    _check_shape(array.shape, sharding, title)
+    mesh, dims = sharding.mesh, axes_of(sharding.spec)
+
+    def along(kind: Sequence[str]) -> NamedSharding:
+        parts = (tuple(axis for axis in axes if axis in kind) or None for axes in dims)
+        return sharding.update(spec=sharding.spec.update(partitions=tuple(parts)))
+
+    if not mesh.explicit_axes:
+        return jax.lax.with_sharding_constraint(array, sharding)
+    array = jax.sharding.reshard(array, along(mesh.explicit_axes))
+    return jax.lax.with_sharding_constraint(array, along(mesh.auto_axes)) if mesh.auto_axes else array
+
+
+def _check_shape(shape: tuple[Any, ...], sharding: NamedSharding, title: str) -> None:
+    start, dims = f"in_shardings gives {sharding.spec} for {title}", axes_of(sharding.spec)
+    if len(dims) > len(shape):
+        raise ValueError(f"{start}, which has only the shape {shape}. Give it a spec of its own.")
+    for dim, (length, axes) in enumerate(zip(shape, dims)):
+        if length % (parts := math.prod(sharding.mesh.shape[axis] for axis in axes)):
+            raise ValueError(
+                f"{start}, but axis {dim} of its shape {shape} is not a multiple of {parts}. "
+                "Pad that axis, or shard another."
+            )
