@@ -45,6 +45,12 @@ def has_layout(aval: Any) -> bool:
     return hasattr(getattr(aval, "layout", None), "major_to_minor")
 
 
+def has_open_dims(constraint: core.JaxprEqn) -> bool:
+    """Whether a sharding constraint leaves dims open. Before 0.12 its spec need not show that."""
+    spec = constraint.params["sharding"].spec
+    return bool(constraint.params.get("unconstrained_dims")) or spec.UNCONSTRAINED in spec.partitions
+
+
 def is_mutable(aval: Any) -> bool:
     """A reference, or one of the mutable hijax types of 0.10."""
     return isinstance(aval, jax.ref.AbstractRef) or getattr(aval, "has_qdd", False)

@@ -40,6 +40,7 @@ class Backend:
     # Its compiler.
     waits_on_host: bool  # in each step of a loop whose trip count is not a constant
     overlaps_calls: bool  # whether independent calls may hold their temporaries at the same time
+    scatters_sums: bool = True  # whether it has a reduce-scatter, to use in place of an all-reduce
     buffers: BufferModel = field(default_factory=BufferModel)
     workarounds: Workarounds = field(default_factory=Workarounds)
 

@@ -56,6 +56,7 @@ def cpu(platform: str) -> Backend:
         longest_unroll=4,
         skips_tiles=True,
         waits_on_host=False,
+        scatters_sums=False,
         overlaps_calls=True,
         buffers=CpuBuffers(),
         workarounds=CpuWorkarounds(),

@@ -43,13 +43,17 @@ class Partition:
 
 
 def partitioned(
-    jaxpr: core.Jaxpr, mesh: Any, guesses: Sequence[PartitionSpec | None], how: Inlining
+    jaxpr: core.Jaxpr,
+    mesh: Any,
+    guesses: Sequence[PartitionSpec | None],
+    how: Inlining,
+    scatters_sums: bool,
 ) -> Partition:
     """`guesses` are for the inputs of which nothing tells. Raises Declined to leave it to XLA."""
     graph = Graph(program := flatten(jaxpr, how), mesh, how)
     inputs, outputs = (list(map(_typed, atoms)) for atoms in (jaxpr.invars, jaxpr.outvars))
     guessed = [{} if spec is None else layout_of(spec, mesh.auto_axes) for spec in guesses]
-    devices = Devices({axis: mesh.shape[axis] for axis in _axis_order(program, mesh, guesses)})
+    devices = Devices({a: mesh.shape[a] for a in _axis_order(program, mesh, guesses)}, scatters_sums)
     for axis in devices.sizes:
         Propagation(graph, axis).run(inputs, outputs, guessed)
     results = [node.results[0] for node in graph.outputs]

@@ -11,7 +11,7 @@ import jax
 from jax.extend.core import JaxprEqn, Var, jaxprs_in_params
 from jax.sharding import NamedSharding, PartitionSpec
 
-from jaxtile.compat import scan_counts
+from jaxtile.compat import has_open_dims, scan_counts
 from jaxtile.errors import Declined
 from jaxtile.frontend.jaxprs import attachments
 from jaxtile.frontend.jaxprs.bodies import bodies_of
@@ -129,10 +129,10 @@ class Graph:
         is_named = isinstance(sharding, NamedSharding) and sharding.memory_kind in (None, "device")
         if not is_named or sharding.mesh.shape_tuple != self.mesh.shape_tuple:
             raise Declined("a sharding constraint does not name the axes of the mesh")
-        if eqn.params["layout"] is not None:
+        if eqn.params.get("layout") is not None:
             raise Declined("a constraint gives a layout")
         found = layout_of(sharding.spec, sharding.mesh.auto_axes)
-        is_open = bool(eqn.params["unconstrained_dims"])
+        is_open = has_open_dims(eqn)
         return {axis: dim for axis, dim in found.items() if dim is not None or not is_open}
 
     def _scan(self, eqn: JaxprEqn, body: Program) -> None:

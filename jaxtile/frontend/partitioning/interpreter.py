@@ -15,6 +15,8 @@ from jaxtile.frontend.partitioning.equations import in_place_of, on_shards
 from jaxtile.frontend.partitioning.graph import CONSTRAINTS, Graph, Layout, Node
 from jaxtile.frontend.partitioning.shards import Devices, Shard
 
+_LINEAR = {"add", "add_any", "transpose", "reshape", "squeeze"}
+
 
 class Interpreter:
     """For one run of one block."""
@@ -42,7 +44,7 @@ class Interpreter:
         key = atom, frozenset(layout.items())
         if key not in self._moved:
             node = self.graph.maker.get(atom)
-            if node is not None and node.is_view:
+            if node is not None and atom not in self._shards:
                 self._moved[key] = self._view(node, layout)
             else:
                 self._moved[key] = self.devices.moved(self._shards[atom], layout)
@@ -71,15 +73,34 @@ class Interpreter:
         return Interpreter(self.graph, self.devices).run(program, args, results)
 
     def _apply(self, eqn: JaxprEqn) -> None:
-        name = eqn.primitive.name
+        name, node = eqn.primitive.name, self.graph.maker[eqn.outvars[0]]
         if bodies := self.graph.bodies.get(eqn.outvars[0]):
             self._define(eqn.outvars, getattr(self, f"_{name}")(eqn, *bodies))
         elif name == "optimization_barrier":
             self._define(eqn.outvars, barrier(self._handed(eqn.invars, eqn.outvars)))
         elif name in CONSTRAINTS:
             self._define(eqn.outvars, self._handed(eqn.invars, eqn.outvars))
-        elif not (node := self.graph.maker[eqn.outvars[0]]).is_view:
+        elif name in _LINEAR and (terms := self._on_terms(node)):
+            self._shards[eqn.outvars[0]] = terms
+        elif not node.is_view:
             self._shards.update(zip(eqn.outvars, self._computed(node)))
+
+    def _on_terms(self, node: Node) -> Shard | None:
+        """Applies a linear op before the devices' terms are summed, so that one sum serves."""
+        shards, spreads = [], []
+        for atom, dims in zip(node.operands, node.labels.operands):
+            shard = self._shards.get(atom) if isinstance(atom, Var) else None
+            if shard is None or not shard.unsummed or len(self.graph.users[atom]) > 1:  # type: ignore[index]
+                return None
+            shards.append(shard)
+            spreads.append({a: dims[dim] for a, dim in shard.layout.items() if dim is not None})
+        first, spread = shards[0], spreads[0]
+        are_alike = (first.unsummed, spread) == (shards[-1].unsummed, spreads[-1])
+        if not are_alike or None in spread.values():
+            return None
+        arrays = [shard.array for shard in shards]
+        (result,) = on_shards(self.devices, replace(node, spread=spread), arrays)
+        return result._replace(unsummed=first.unsummed)
 
     def _scan(self, eqn: JaxprEqn, body: Program) -> list[Any]:
         fixed, carried = scan_counts(eqn.params)

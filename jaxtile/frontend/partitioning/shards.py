@@ -22,6 +22,7 @@ class Shard(NamedTuple):
 @dataclass(frozen=True)
 class Devices:
     sizes: dict[str, int]  # of the mesh axes. Of two on one dim, the first cuts the larger blocks.
+    scatters_sums: bool
 
     def along(self, layout: Layout, dim: int) -> tuple[str, ...]:
         return tuple(axis for axis in self.sizes if layout.get(axis) == dim)
@@ -46,7 +47,7 @@ class Devices:
                 has, wants = has[1:], wants[1:]
             extra[dim], missing[dim] = has, wants
         for dim, axes in missing.items():
-            if axes and not extra[dim] and set(axes) <= set(unsummed):
+            if self.scatters_sums and axes and not extra[dim] and set(axes) <= set(unsummed):
                 array = lax.psum_scatter(array, axes, scatter_dimension=dim, tiled=True)
                 missing[dim], unsummed = (), tuple(a for a in unsummed if a not in axes)
         if unsummed:

@@ -49,7 +49,8 @@ def partition_for(
             pass  # it may have been made for one device's program
         else:
             raise Declined("its schedule is for whole arrays")
-    return partitioned(jaxpr, mesh, guesses, Inlining(backend.platform, names=frozenset([SAVED])))
+    how = Inlining(backend.platform, names=frozenset([SAVED]))
+    return partitioned(jaxpr, mesh, guesses, how, backend.scatters_sums)
 
 
 def on_each_device(whole: Call) -> Call:
