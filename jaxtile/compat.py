@@ -48,7 +48,9 @@ def has_layout(aval: Any) -> bool:
 def has_open_dims(constraint: core.JaxprEqn) -> bool:
     """Whether a sharding constraint leaves dims open. Before 0.12 its spec need not show that."""
     spec = constraint.params["sharding"].spec
-    return bool(constraint.params.get("unconstrained_dims")) or spec.UNCONSTRAINED in spec.partitions
+    return (
+        bool(constraint.params.get("unconstrained_dims")) or spec.UNCONSTRAINED in spec.partitions
+    )
 
 
 def is_mutable(aval: Any) -> bool:

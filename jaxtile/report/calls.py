@@ -11,9 +11,9 @@ from jaxtile.backends import Backend, backend_for
 from jaxtile.frontend.jaxprs.bodies import bodies_of
 from jaxtile.frontend.jaxprs.program import equations
 from jaxtile.planner import Plan
+from jaxtile.report.devices import Spread
 from jaxtile.report.subject import Subject
 from jaxtile.schedule import ForGrad, Schedule
-from jaxtile.transform.compilation.planning import plan_call
 from jaxtile.transform.options import Options
 from jaxtile.transform.primitive import tiled_p
 
@@ -21,10 +21,13 @@ from jaxtile.transform.primitive import tiled_p
 class Call(NamedTuple):
     jaxpr: core.Jaxpr
     options: Options
-    devices: int
+    subject: Subject
+
+    def spread(self, backend: Backend) -> Spread:
+        return Spread(self.subject, self.jaxpr, self.options, backend)
 
     def plan(self, backend: Backend) -> Plan:
-        return plan_call(self.jaxpr, self.options, backend, self.devices)
+        return self.spread(backend).plan()
 
 
 def find_calls(subject: Subject, **options: Any) -> list[Call]:
@@ -32,7 +35,7 @@ def find_calls(subject: Subject, **options: Any) -> list[Call]:
     jaxpr = subject.trace(subject.rewritten(**options))
     # A function that computes nothing leaves no call behind.
     found = list(_outermost(jaxpr)) or [(jaxpr, Options(subject.options.name, schedule=Schedule()))]
-    return [Call(body, own, subject.devices) for body, own in found]
+    return [Call(body, own, subject) for body, own in found]
 
 
 def _outermost(jaxpr: core.Jaxpr) -> Iterator[tuple[core.Jaxpr, Options]]:

@@ -77,7 +77,9 @@ def _constrained(array: Any, sharding: Any, title: str) -> Any:
     if not mesh.explicit_axes:
         return jax.lax.with_sharding_constraint(array, sharding)
     array = jax.sharding.reshard(array, along(mesh.explicit_axes))
-    return jax.lax.with_sharding_constraint(array, along(mesh.auto_axes)) if mesh.auto_axes else array
+    return (
+        jax.lax.with_sharding_constraint(array, along(mesh.auto_axes)) if mesh.auto_axes else array
+    )
 
 
 def _check_shape(shape: tuple[Any, ...], sharding: NamedSharding, title: str) -> None:

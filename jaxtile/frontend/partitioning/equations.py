@@ -36,9 +36,9 @@ def in_place_of(eqn: JaxprEqn) -> Iterator[None]:
     """With the equation's line, scope and settings, but not its mesh."""
     info, mesh = eqn.source_info, jax.sharding.get_abstract_mesh()
     scope = source_info_util.current_name_stack() + info.name_stack
-    with source_info_util.user_context(info.traceback, name_stack=scope), eqn.ctx.manager:
-        with jax.sharding.use_abstract_mesh(mesh):
-            yield
+    source = source_info_util.user_context(info.traceback, name_stack=scope)
+    with source, eqn.ctx.manager, jax.sharding.use_abstract_mesh(mesh):
+        yield
 
 
 def on_shards(devices: Devices, node: Node, args: Sequence[Any]) -> list[Shard]:

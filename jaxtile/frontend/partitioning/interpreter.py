@@ -6,6 +6,7 @@ from collections.abc import Hashable, Sequence
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
 from jax import lax
 from jax.extend.core import JaxprEqn, Literal, Var
 
@@ -21,8 +22,9 @@ _LINEAR = {"add", "add_any", "transpose", "reshape", "squeeze"}
 class Interpreter:
     """For one run of one block."""
 
-    def __init__(self, graph: Graph, devices: Devices) -> None:
-        self.graph, self.devices = graph, devices
+    def __init__(self, graph: Graph, devices: Devices, regathers: bool) -> None:
+        self.graph, self.devices, self.regathers = graph, devices, regathers
+        self._gathers = 0
         self._shards: dict[Var, Shard] = {}
         self._moved: dict[Hashable, Any] = {}
 
@@ -42,13 +44,20 @@ class Interpreter:
         if isinstance(atom, Literal):
             return self.devices.moved(Shard(atom.val, {}), layout)
         key = atom, frozenset(layout.items())
-        if key not in self._moved:
-            node = self.graph.maker.get(atom)
-            if node is not None and atom not in self._shards:
-                self._moved[key] = self._view(node, layout)
-            else:
-                self._moved[key] = self.devices.moved(self._shards[atom], layout)
-        return self._moved[key]
+        if key in self._moved:
+            return self._moved[key]
+        gathers, shard = self._gathers, self._shards.get(atom)
+        if shard is None:
+            array = self._view(self.graph.maker[atom], layout)
+        elif self.regathers and not shard.unsummed and shard.layout.keys() - layout.keys():
+            self._gathers += 1  # with its number, no gather is the same as another to XLA
+            apart = lax.optimization_barrier((shard.array, np.int32(self._gathers)))[0]
+            array = self.devices.moved(shard._replace(array=apart), layout)
+        else:
+            array = self.devices.moved(shard, layout)
+        if gathers == self._gathers:
+            self._moved[key] = array
+        return array
 
     def _view(self, node: Node, layout: Layout) -> Any:
         assert node.eqn is not None
@@ -70,7 +79,7 @@ class Interpreter:
         return found
 
     def _inner(self, program: Program, args: Sequence[Any], results: Sequence[Var]) -> list[Any]:
-        return Interpreter(self.graph, self.devices).run(program, args, results)
+        return Interpreter(self.graph, self.devices, self.regathers).run(program, args, results)
 
     def _apply(self, eqn: JaxprEqn) -> None:
         name, node = eqn.primitive.name, self.graph.maker[eqn.outvars[0]]
@@ -81,16 +90,29 @@ class Interpreter:
         elif name in CONSTRAINTS:
             self._define(eqn.outvars, self._handed(eqn.invars, eqn.outvars))
         elif name in _LINEAR and (terms := self._on_terms(node)):
-            self._shards[eqn.outvars[0]] = terms
+            self._keep(eqn.outvars[0], terms)
         elif not node.is_view:
-            self._shards.update(zip(eqn.outvars, self._computed(node)))
+            for var, shard in zip(eqn.outvars, self._computed(node), strict=True):
+                self._keep(var, shard)
+
+    def _keep(self, var: Var, shard: Shard) -> None:
+        """Terms are summed at once, since a shard of their sum may be far smaller."""
+        self._shards[var], users = shard, self.graph.users[var]
+        if not shard.unsummed or not users:
+            return
+        first = users[0][0].eqn
+        if len(users) == 1 and first is not None and first.primitive.name in _LINEAR:
+            return
+        wanted = [user.layout(dims) for user, dims in users]
+        layout = wanted[0] if wanted.count(wanted[0]) == len(wanted) else shard.layout
+        self._shards[var] = Shard(self.devices.moved(shard, layout), layout)
 
     def _on_terms(self, node: Node) -> Shard | None:
         """Applies a linear op before the devices' terms are summed, so that one sum serves."""
         shards, spreads = [], []
         for atom, dims in zip(node.operands, node.labels.operands):
             shard = self._shards.get(atom) if isinstance(atom, Var) else None
-            if shard is None or not shard.unsummed or len(self.graph.users[atom]) > 1:  # type: ignore[index]
+            if shard is None or not shard.unsummed:
                 return None
             shards.append(shard)
             spreads.append({a: dims[dim] for a, dim in shard.layout.items() if dim is not None})

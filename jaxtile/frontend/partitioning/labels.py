@@ -14,7 +14,7 @@ from jax.extend.core import JaxprEqn
 from jax.lax import GatherScatterMode
 
 from jaxtile.frontend.importer.elementwise import ELEMENTWISE
-from jaxtile.frontend.jaxprs.program import Atom
+from jaxtile.frontend.jaxprs.program import Atom, array_type
 
 Dims = Sequence[Hashable]  # a label for each dim, or None
 
@@ -91,7 +91,7 @@ def _keys(eqn: JaxprEqn) -> Labels:
 
 def _reduction(eqn: JaxprEqn, axes: Collection[int], is_combined: bool) -> Labels:
     dims = range(len(shape_of(eqn.invars[0])))
-    is_ordered = not jnp.issubdtype(eqn.invars[0].aval.dtype, jnp.complexfloating)  # type: ignore[attr-defined]
+    is_ordered = not jnp.issubdtype(array_type(eqn.invars[0]).dtype, jnp.complexfloating)
     is_combined = is_combined and (is_ordered or eqn.primitive.name == "reduce_sum")
     operand = [n if is_combined or n not in axes else None for n in dims]
     return Labels([operand], [[n for n in dims if n not in axes]])
@@ -116,7 +116,9 @@ def _reshape(eqn: JaxprEqn) -> Labels:
         return found
 
     old, new = before(eqn.invars[0]), before(eqn.outvars[0])
-    return Labels([[n if n in new else None for n in old]], [[n if n in old else None for n in new]])
+    return Labels(
+        [[n if n in new else None for n in old]], [[n if n in old else None for n in new]]
+    )
 
 
 def _stack(eqn: JaxprEqn) -> Labels:
@@ -176,11 +178,11 @@ def _indexed(
 
 
 def _has_wide_indices(eqn: JaxprEqn) -> bool:
-    return eqn.invars[1].aval.dtype.itemsize >= 4  # type: ignore[attr-defined]
+    return array_type(eqn.invars[1]).dtype.itemsize >= 4
 
 
 def _gather(eqn: JaxprEqn) -> Labels:
-    is_number = jnp.issubdtype(eqn.invars[0].aval.dtype, jnp.number)  # type: ignore[attr-defined]
+    is_number = jnp.issubdtype(array_type(eqn.invars[0]).dtype, jnp.number)
     shapes = [shape_of(atom) for atom in (*eqn.invars, *eqn.outvars)]
     numbers = eqn.params["dimension_numbers"]
     *operands, result = _indexed(shapes, numbers, is_number and _has_wide_indices(eqn))
@@ -192,7 +194,7 @@ def _scatter(eqn: JaxprEqn) -> Labels:
     shapes = [shape_of(atom) for atom in eqn.invars]
     operands = _indexed(shapes, eqn.params["dimension_numbers"], drops)
     table = operands[0]
-    is_sum = eqn.primitive.name == "scatter-add" and eqn.invars[0].aval.dtype != bool  # type: ignore[attr-defined]
+    is_sum = eqn.primitive.name == "scatter-add" and array_type(eqn.invars[0]).dtype != bool
     if not is_sum:  # so the updates of several devices cannot be combined
         operands = [[label if label in table else None for label in dims] for dims in operands]
     return Labels(operands, [table])
@@ -205,11 +207,8 @@ _WHOLE_DIMS: dict[str, Callable[[dict[str, Any]], Collection[int]]] = {
         ["cumsum", "cumprod", "cummax", "cummin", "cumlogsumexp", "split", "top_k"],
         lambda p: [p["axis"]],
     ),
-    **dict.fromkeys(
-        ["reduce_window_sum", "reduce_window_max", "reduce_window_min"]
-        + ["select_and_scatter_add", "select_and_gather_add"],
-        _windowed,
-    ),
+    **dict.fromkeys(["reduce_window_sum", "reduce_window_max", "reduce_window_min"], _windowed),
+    **dict.fromkeys(["select_and_scatter_add", "select_and_gather_add"], _windowed),
     "rev": lambda p: p["dimensions"],
     "pad": lambda p: [n for n, amounts in enumerate(p["padding_config"]) if any(amounts)],
     "fft": lambda p: range(-len(p["fft_lengths"]), 0),

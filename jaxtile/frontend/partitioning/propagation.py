@@ -45,8 +45,9 @@ class Propagation:
         self._both_ways()
         # Rather than have every device do all the work, take an unknown input to be sharded.
         for node in sorted(graph.inputs, key=lambda node: -size_of(node.results[0])):
-            if not self._is_work_spread() and self.axis not in node.spread:
-                self._fix([(node, {self.axis: label}) for label in self._usable(node)[:1]])  # type: ignore[dict-item]
+            usable = self._usable(node)
+            if usable and self.axis not in node.spread and not self._is_work_spread():
+                node.spread[self.axis] = usable[0]
                 self._both_ways()
         self._check()
 
@@ -93,8 +94,9 @@ class Propagation:
         """The label on which each operand is spread, or each result wanted so, and their bytes."""
         found = list(self._spread_operands(node))
         for var, dims in zip(node.results, node.labels.results):
-            wanted = {user.layout(own).get(self.axis) for user, own in self.graph.users[var]}
-            found += [(dims[dim], size_of(var)) for dim in sorted(wanted - {None}) if dims[dim] is not None]  # type: ignore
+            wanted = (user.layout(own).get(self.axis) for user, own in self.graph.users[var])
+            labels = dict.fromkeys(dims[dim] for dim in wanted if dim is not None)
+            found += [(label, size_of(var)) for label in labels if label is not None]
         return found
 
     def _spread_operands(self, node: Node) -> Iterator[tuple[Hashable, int]]:
@@ -158,7 +160,7 @@ class Propagation:
 
     def _is_work_spread(self) -> bool:
         made = (node for node in self.graph.nodes if node.eqn is not None and not node.is_view)
-        largest = max(made, key=lambda node: max(map(size_of, node.results)), default=None)
+        largest = max(made, key=_work, default=None)
         return largest is None or largest.spread.get(self.axis) is not None
 
     def _check(self) -> None:
@@ -173,6 +175,14 @@ class Propagation:
 
 def _arrays(node: Node) -> Iterator[tuple[Atom, Dims]]:
     return zip([*node.operands, *node.results], [*node.labels.operands, *node.labels.results])
+
+
+def _work(node: Node) -> int:
+    """The terms of a product, or else the elements of its results."""
+    lengths = {k: n for atom, dims in _arrays(node) for k, n in zip(dims, shape_of(atom))}
+    points = math.prod(length for label, length in lengths.items() if label is not None)
+    is_product = _name(node) in ("dot_general", "conv_general_dilated")
+    return max(points * is_product, *(math.prod(shape_of(var)) for var in node.results))
 
 
 def _name(node: Node) -> str:

@@ -9,11 +9,11 @@ from typing import Any
 
 from jaxtile.backends import Backend, backend_for
 from jaxtile.backends.absent_gpus import absent_devices, card_named, traced_for
-from jaxtile.frontend.importer import import_jaxpr
 from jaxtile.memory.estimate import estimate_memory
 from jaxtile.planner.flops import count_flops
 from jaxtile.report.calls import Call, find_calls, schedule_of
 from jaxtile.report.caveats import find_caveats
+from jaxtile.report.devices import Spread, sharding_caveats
 from jaxtile.report.display.document import Block
 from jaxtile.report.display.report import Report
 from jaxtile.report.explaining.findings import ExplainedCall, Findings
@@ -23,6 +23,7 @@ from jaxtile.report.explaining.nests import find_nests
 from jaxtile.report.explaining.page import page
 from jaxtile.report.explaining.restructurings import find_restructurings
 from jaxtile.report.subject import Subject
+from jaxtile.transform.options import Options
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -63,7 +64,7 @@ def explain(
     untiled = explained[0].before
     if grad or len(calls) > 1:  # the calls already rebuild what the original would have saved
         jaxpr = subject.trace(subject.original())
-        untiled = import_jaxpr(jaxpr, subject.options.name, backend.platform, subject.devices)
+        untiled = Spread(subject, jaxpr, Options(subject.options.name), backend).untiled()
     return Explanation(
         subject.title,
         backend.platform,
@@ -72,7 +73,7 @@ def explain(
         explained,
         estimate_memory(untiled, backend.buffers),
         count_flops(untiled),
-        find_caveats(subject),
+        [*find_caveats(subject), *sharding_caveats([call.spread(backend) for call in calls])],
         count_on(card, subject, platform) if card else None,
     )
 

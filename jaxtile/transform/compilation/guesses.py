@@ -49,7 +49,9 @@ def _by_batch(operand: Seen, arguments: Sequence[Seen]) -> PartitionSpec | None:
     sharded = [a for a in arguments if a.spec is not None and any(a.spec.partitions)]
     for count in range(len(operand.shape), 0, -1):
         alike = (a.spec for a in sharded if a.shape[:count] == operand.shape[:count])
-        starts = {spec.partitions[:count] for spec in alike if spec and any(spec.partitions[:count])}
+        starts = {
+            spec.partitions[:count] for spec in alike if spec and any(spec.partitions[:count])
+        }
         if len(starts) == 1:
             rest = [PartitionSpec.UNCONSTRAINED] * (len(operand.shape) - count)
             start = starts.pop()

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
+from itertools import islice
 from typing import Any
 
 import jax
@@ -66,8 +67,12 @@ def on_each_device(whole: Call) -> Call:
         partition = partition_for(jaxpr, whole.options, whole.backend, mesh, guesses)
     except Declined:
         return whole
-    own = _DevicePlacement(placement.ctx, placement.operands, placement.platform, partition)
-    options = inheriting(jaxpr, whole.options)
+    return _part_of(whole, partition)
+
+
+def _part_of(whole: Call, partition: Partition) -> Call:
+    where, options = whole.placement, inheriting(whole.jaxpr, whole.options)
+    own = _DevicePlacement(where.ctx, where.operands, where.platform, partition)
     return _DeviceCall(partition.jaxpr, options, whole.backend, own, partition=partition, of=whole)
 
 
@@ -117,9 +122,17 @@ class _DeviceCall(Call):
         return partial(run_on_mesh, spread, self.of.jaxpr)
 
     def checked(self, budget: int, strict: bool, is_promised: bool = True) -> Checked:
-        """A collective here stores its whole operand, where XLA may take one for each tile."""
+        """If it does not fit, it gathers more often, and at last leaves the sharding to XLA.
+
+        A collective here stores its whole operand, where XLA may take one for each tile.
+        """
         own = super().checked(budget, strict, is_promised)
         if own.bytes <= budget or self.options.steps:
+            return own
+        for variant in islice(self.partition.variants(), 1, None):
+            other = Call.checked(_part_of(self.of, variant), budget, strict, is_promised)
+            own = min(own, other, key=lambda found: found.bytes)
+        if own.bytes <= budget:
             return own
         other = self.of.checked(budget, strict, is_promised)
         return other if other.bytes <= budget else own

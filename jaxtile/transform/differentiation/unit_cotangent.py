@@ -24,6 +24,9 @@ class Twinned(NamedTuple):
 
 def is_one(cotangent: Any) -> bool:
     if isinstance(cotangent, partial_eval.DynamicJaxprTracer):  # under `jit`, constants are traced
+        made: Any = cotangent.parent
+        if made is not None and made.primitive.name == "reshard":  # as it is under a mesh
+            return is_one(made.in_tracers[0])
         atom = cotangent.val
         cotangent = atom.val if isinstance(atom, core.Literal) else cotangent
     is_known = not isinstance(cotangent, jax.core.Tracer | ad.Zero)
