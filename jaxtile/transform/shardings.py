@@ -7,10 +7,10 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, cast
 
 import jax
-from jax.sharding import NamedSharding, PartitionSpec, Sharding
+from jax.sharding import AbstractMesh, NamedSharding, PartitionSpec, Sharding
 
 from jaxtile.frontend.partitioning.graph import axes_of
 
@@ -34,7 +34,7 @@ def constrained(args: Sequence[Any], in_shardings: Any, name: str) -> tuple[Any,
     """`args` are the positional arguments that are not static."""
     prefixes, tree = jax.tree.flatten(in_shardings, is_leaf=_is_leaf)
     try:
-        parts = tree.flatten_up_to(tuple(args))
+        parts = cast(Any, tree).flatten_up_to(tuple(args))
     except ValueError as error:
         raise ValueError(
             f"in_shardings does not match the arguments of {name}. It must be one sharding, or a "
@@ -44,27 +44,26 @@ def constrained(args: Sequence[Any], in_shardings: Any, name: str) -> tuple[Any,
         ) from None
     shardings = [prefix for prefix, part in zip(prefixes, parts) for _ in jax.tree.leaves(part)]
     leaves, structure = jax.tree.flatten_with_path(tuple(args))
-    return structure.unflatten(
-        _constrained(leaf, sharding, f"args{jax.tree_util.keystr(path)} of {name}")
-        for (path, leaf), sharding in zip(leaves, shardings)
-    )
+    titles = (f"args{jax.tree_util.keystr(path)} of {name}" for path, _ in leaves)
+    arrays = (array for _, array in leaves)
+    return jax.tree.unflatten(structure, map(_constrained, arrays, shardings, titles))
 
 
 def _constrained(array: Any, sharding: Any, title: str) -> Any:
     if sharding is None or not isinstance(jax.typeof(array), jax.core.ShapedArray):
         return array
     if isinstance(sharding, PartitionSpec):
-        if (mesh := jax.sharding.get_abstract_mesh()).empty:
+        if (around := jax.sharding.get_abstract_mesh()).empty:
             raise ValueError(
                 f"in_shardings gives {sharding} for {title}, but no mesh is set. "
                 "Call it under jax.set_mesh(mesh), or give a NamedSharding."
             )
-        if strays := {a for axes in axes_of(sharding) for a in axes} - set(mesh.axis_names):
+        if strays := {a for axes in axes_of(sharding) for a in axes} - set(around.axis_names):
             raise ValueError(
                 f"in_shardings gives {sharding} for {title}, but the mesh has no axis "
-                f"{strays.pop()!r}. Its axes are {mesh.axis_names}."
+                f"{strays.pop()!r}. Its axes are {around.axis_names}."
             )
-        sharding = NamedSharding(mesh, sharding)
+        sharding = NamedSharding(around, sharding)
     if not isinstance(sharding, NamedSharding):
         return jax.lax.with_sharding_constraint(array, sharding)
     _check_shape(array.shape, sharding, title)
@@ -76,7 +75,10 @@ def _constrained(array: Any, sharding: Any, title: str) -> Any:
 
     if not mesh.explicit_axes:
         return jax.lax.with_sharding_constraint(array, sharding)
-    array = jax.sharding.reshard(array, along(mesh.explicit_axes))
+    # Only `device_put` tells `jit` of the devices, if no argument is on them yet.
+    is_placed = isinstance(mesh, AbstractMesh) or not jax.typeof(array).sharding.mesh.empty
+    move: Any = jax.sharding.reshard if is_placed else jax.device_put
+    array = move(array, along(mesh.explicit_axes))
     return (
         jax.lax.with_sharding_constraint(array, along(mesh.auto_axes)) if mesh.auto_axes else array
     )

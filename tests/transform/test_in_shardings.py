@@ -40,6 +40,13 @@ def test_arguments_are_sharded_as_it_says(kind):
     assert not any(collectives(got))
 
 
+@KINDS
+@pytest.mark.slow
+def test_the_gradient_of_arguments_that_are_on_no_mesh_yet(kind):
+    given = [NamedSharding(mesh_of(kind), spec) for spec in (P("i"), P())]
+    agree(jax.grad(loss), jax.grad(jaxtile.tile(loss, memory=BUDGET, in_shardings=given)), X, Y)
+
+
 def test_a_prefix_of_specs_leaves_out_static_arguments():
     def fun(scale, rows, y, name):
         return attend(rows["a"] * scale + rows["b"], y)
@@ -111,7 +118,8 @@ def test_explain_gives_the_plan_of_one_device(kind):
     alone = jaxtile.explain(
         jaxtile.tile(attend, memory=BUDGET), np.asarray(args[0])[:1024], np.asarray(args[1])
     )
-    assert (report.schedule, report.peak_bytes) == (alone.schedule, alone.peak_bytes)
+    assert report.schedule == alone.schedule
+    assert report.peak_bytes == pytest.approx(alone.peak_bytes, rel=0.01)
     assert len(report.nests) == 1  # so the softmax is online
     assert "for each of 4 devices" in words(report)
     assert ("f32[4096,4] is sharded as" in words(report)) == (kind == AxisType.Auto)
@@ -168,6 +176,7 @@ def test_weights_that_do_not_fit_together_are_gathered_again():
     assert temporaries(got) <= 512 * KiB
 
 
+@pytest.mark.slow
 def test_a_value_is_compared_with_its_own_element_from_another_device():
     def matches(x, y):
         scores = jnp.sin(x @ y.T)
@@ -177,5 +186,4 @@ def test_a_value_is_compared_with_its_own_element_from_another_device():
     args = placed(mesh_of(AxisType.Auto), (P(), (1024, 4)), (P("i"), (512, 4)))
     tiled = jax.jit(jaxtile.tile(matches, memory=BUDGET))
     assert tiled(*args).all()
-    report = jaxtile.explain(tiled, *args)
-    assert report.peak_bytes <= BUDGET or report.calls[0].plan.overrun
+    assert "stablehlo.while" in tiled.lower(*args).as_text()

@@ -128,12 +128,12 @@ PAIRS = list(itertools.product(SPECS, SPECS))
     "pairs", [PAIRS[26:27], pytest.param(PAIRS[8::10], marks=pytest.mark.slow)], ids=["one", "many"]
 )
 def test_values(fun, pairs):
-    def flat(x, y, _):
-        return jax.tree.leaves(fun(x, y))
+    def flat(x, y, room):
+        return jax.tree.leaves((fun(x, y), room + 1))
 
     want = jax.jit(flat)(X, Y, ROOM)
     for specs in pairs:
-        mesh, found = partition_of(flat, [*specs, P()], X, Y, ROOM)
+        mesh, found = partition_of(flat, [*specs, P(("a", "b"))], X, Y, ROOM)
         *_, own = found.variants()
         run = jax.jit(lambda *xs: own.on_each_device(lambda *s: run_untiled(own.jaxpr, *s), *xs))  # noqa: B023
         with jax.set_mesh(mesh):

@@ -77,7 +77,7 @@ def _parameters(
         params[_SHAPE_PARAMETER[name]] = devices.shape(shape_of(eqn.outvars[0]), layout)
     elif name in ("slice", "gather"):
         key = "limit_indices" if name == "slice" else "slice_sizes"
-        params[key] = tuple(map(min, params[key], np.shape(args[0])))
+        params[key] = tuple(map(min, eqn.params[key], np.shape(args[0])))
     return params
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import jax
@@ -21,7 +22,7 @@ from jaxtile.frontend.partitioning.labels import SCATTERS, Dims, Labels, labels_
 # For each mesh axis, the dim that is spread over it, or None. An axis that is missing is not known.
 Layout = Mapping[str, int | None]
 
-CONSTRAINTS = ("sharding_constraint", "reshard")
+CONSTRAINTS = ("sharding_constraint", "reshard", "device_put")
 VIEWS = ("broadcast_in_dim", "transpose", "iota")  # made again for each layout, and never moved
 _FOREIGN = ("pure_callback", "ffi_call", "rng_uniform")  # not to be repeated on each device
 
@@ -39,6 +40,12 @@ class Node:
     @property
     def is_view(self) -> bool:
         return self.eqn is not None and self.eqn.primitive.name in VIEWS
+
+    @property
+    def is_identity(self) -> bool:
+        if self.eqn is None:
+            return shape_of(self.operands[0]) == shape_of(self.results[0])
+        return self.eqn.primitive.name in ("stop_gradient", "name", "copy")
 
     def layout(self, dims: Dims) -> Layout:
         """Of an operand or a result that has these labels."""
@@ -76,6 +83,18 @@ class Graph:
         self.inputs = [self._link([], [var]) for var in program.inputs]
         self._read(program)
         self.outputs = [self._link([atom], [Var(atom.aval)]) for atom in program.outputs]
+
+    @cached_property
+    def told(self) -> dict[Var, Layout]:
+        """What constraints say of the program's inputs."""
+        inputs, found = set(self.inputs), dict[Var, Layout]()
+        for link, layout in self.asked.items():
+            node: Node | None = link
+            while node and len(node.operands) == 1 and node.is_identity:
+                node = next((self.maker.get(var) for var in variables(node.operands)), None)
+            if node in inputs and node and layout:
+                found.setdefault(node.results[0], layout)
+        return found
 
     def dims_made(self, var: Var) -> Dims:
         node = self.maker[var]
@@ -117,20 +136,25 @@ class Graph:
             elif eqn.primitive.name == "optimization_barrier":
                 self._link_each(eqn.invars, eqn.outvars)
             elif eqn.primitive.name in CONSTRAINTS:
-                self.asked[self._link(eqn.invars, eqn.outvars)] = self._constraint(eqn)
+                for n, (operand, result) in enumerate(zip(eqn.invars, eqn.outvars)):
+                    self.asked[self._link([operand], [result])] = self._constraint(eqn, n)
             else:
                 self._add(Node(eqn.invars, eqn.outvars, labels_of(eqn), eqn))
 
-    def _constraint(self, eqn: JaxprEqn) -> Layout:
+    def _constraint(self, eqn: JaxprEqn, place: int) -> Layout:
         if eqn.primitive.name == "reshard":
             typed = eqn.params["dst_sharding"]
             return layout_of(typed.spec, typed.mesh.explicit_axes)
-        sharding = eqn.params["sharding"]
+        is_put = eqn.primitive.name == "device_put"
+        if (sharding := eqn.params["devices"][place] if is_put else eqn.params["sharding"]) is None:
+            return {}
         is_named = isinstance(sharding, NamedSharding) and sharding.memory_kind in (None, "device")
         if not is_named or sharding.mesh.shape_tuple != self.mesh.shape_tuple:
             raise Declined("a sharding constraint does not name the axes of the mesh")
         if eqn.params.get("layout") is not None:
             raise Declined("a constraint gives a layout")
+        if is_put:  # on automatic axes, XLA is not told of it
+            return layout_of(sharding.spec, sharding.mesh.explicit_axes)
         found = layout_of(sharding.spec, sharding.mesh.auto_axes)
         is_open = has_open_dims(eqn)
         return {axis: dim for axis, dim in found.items() if dim is not None or not is_open}
@@ -172,8 +196,8 @@ def _check(eqn: JaxprEqn) -> None:
     avals = [atom.aval for atom in (*eqn.invars, *eqn.outvars)]
     if eqn.effects or not all(isinstance(aval, jax.core.ShapedArray) for aval in avals):
         raise Declined(f"{name} has effects")
-    is_placed = attachments.is_placed(eqn) or (name == "device_put" and any(eqn.params["devices"]))
-    if is_placed or attachments.has_special_types(eqn) or any(map(attachments.is_reduced, avals)):
+    is_placed = attachments.is_placed(eqn) or attachments.has_special_types(eqn)
+    if is_placed or any(map(attachments.is_reduced, avals)):
         raise Declined(f"{name} says where or how its values are kept")
     is_known = bodies_of(eqn) or name in SCATTERS
     if name in _FOREIGN or not (is_known or next(jaxprs_in_params(eqn.params), None) is None):

@@ -39,9 +39,8 @@ class Partition:
     @property
     def assumed(self) -> list[bool]:
         """For each input, whether neither its type nor a constraint gives its spec."""
-        told = {id(link.operands[0]) for link in self.graph.asked}
         is_typed = self.devices.sizes.keys().isdisjoint(self.mesh.auto_axes)
-        return [not is_typed and id(var) not in told for var in self.graph.program.inputs]
+        return [not is_typed and var not in self.graph.told for var in self.graph.program.inputs]
 
     @cached_property
     def jaxpr(self) -> core.Jaxpr:

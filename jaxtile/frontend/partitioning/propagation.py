@@ -34,13 +34,19 @@ class Propagation:
         """`inputs` and `outputs` are what is known. `guesses` are for the other inputs."""
         graph = self.graph
         self._fix(zip([*graph.inputs, *graph.outputs], [*inputs, *outputs]))
-        for node, layout in graph.asked.items():
-            (operand,) = node.operands
-            if size_of(operand) < EXPANSION * self._given:  # as on import, a larger one is let go
-                self._fix([(node, layout)])
-            if isinstance(operand, Var) and operand in graph.program.inputs:
-                self._fix([(graph.maker[operand], layout)])
-        self._fix(zip(graph.inputs, guesses))
+        # As on import, a constraint on a value that should never exist whole is let go.
+        kept = (node for node in graph.asked if size_of(node.results[0]) < EXPANSION * self._given)
+        self._fix((node, graph.asked[node]) for node in kept)
+        self._fix((graph.maker[var], layout) for var, layout in graph.told.items())
+        guessed = dict(zip(graph.program.inputs, guesses))
+        refuted = {  # for one input, and so for its tangent or a result like it
+            shape_of(var)
+            for var, layout in graph.told.items()
+            if any(guessed[var].get(axis, dim) != dim for axis, dim in layout.items())
+        }
+        self._forward()
+        self._both_ways(is_sure=True)  # what follows from the known layouts outranks a guess
+        self._fix((graph.maker[v], guessed[v]) for v in guessed if shape_of(v) not in refuted)
         self._forward()
         self._both_ways()
         # Rather than have every device do all the work, take an unknown input to be sharded.
@@ -69,12 +75,15 @@ class Propagation:
             if is_open and self.axis not in node.spread:
                 unknown.update(node.results)
 
-    def _both_ways(self) -> None:
+    def _both_ways(self, is_sure: bool = False) -> None:
         """From operands and from users, with the surest decisions first."""
         pending = [self._entry(node) for node in self.graph.nodes if self.axis not in node.spread]
         heapq.heapify(pending)
         while pending:
-            node = self.graph.nodes[heapq.heappop(pending)[-1]]
+            *doubts, place = heapq.heappop(pending)
+            if is_sure and any(doubts):
+                break
+            node = self.graph.nodes[place]
             if self.axis not in node.spread and self._decide(node):
                 makers = (self.graph.maker.get(var) for var in variables(node.operands))
                 users = (user for var in node.results for user, _ in self.graph.users[var])
