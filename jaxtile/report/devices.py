@@ -51,7 +51,7 @@ class Spread:
             return own.on_one_device(partial(import_jaxpr, own.jaxpr, name, platform))
         return import_jaxpr(self.jaxpr, name, platform, self._devices)
 
-    def caveat(self) -> str | None:
+    def caveat(self, is_first: bool) -> str | None:
         if self._devices == 1:
             return None
         if not isinstance(own := self._partition, Partition):
@@ -59,6 +59,8 @@ class Spread:
                 f"These figures count arrays whole, and XLA shards them over {self._devices} "
                 f"devices. There is no plan for one device, because {own}."
             )
+        if not is_first:  # a backward call goes by the forward one
+            return None
         words = f"These figures are for each of {self._devices} devices."
         inputs = zip(self.jaxpr.invars, own.in_specs, own.assumed)
         assumed = [(var, spec) for var, spec, is_assumed in inputs if is_assumed and len(spec)]
@@ -107,7 +109,7 @@ class Spread:
 
 
 def sharding_caveats(spreads: Sequence[Spread]) -> list[str]:
-    return list(dict.fromkeys(filter(None, (spread.caveat() for spread in spreads))))
+    return list(dict.fromkeys(filter(None, (own.caveat(n == 0) for n, own in enumerate(spreads)))))
 
 
 def _seen(aval: Any, spec: PartitionSpec | None) -> Seen:
