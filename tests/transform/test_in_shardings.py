@@ -1,5 +1,6 @@
 """`in_shardings=`, and plans for what one of four CPU devices holds."""
 
+import math
 import re
 
 import jax
@@ -187,3 +188,15 @@ def test_a_value_is_compared_with_its_own_element_from_another_device():
     tiled = jax.jit(jaxtile.tile(matches, memory=BUDGET))
     assert tiled(*args).all()
     assert "stablehlo.while" in tiled.lower(*args).as_text()
+
+
+@pytest.mark.slow
+def test_tiles_stay_large_where_xla_shards_arrays_that_do_not_fit_whole():
+    def fun(x, y):
+        jax.debug.callback(lambda: None)
+        return attend(jax.lax.optimization_barrier(jnp.sin(x)), y).sum(1)
+
+    args = placed(mesh_of(AxisType.Auto), (P("i"), (8192, 16)), (P(), (64, 16)))
+    got = agree(fun, jaxtile.tile(fun, memory=BUDGET), *args)
+    trips = re.findall(r'"known_trip_count":\{"n":"(\d+)"', got.as_text())
+    assert trips and math.prod(map(int, trips)) <= 256

@@ -73,7 +73,7 @@ def along_rows(x, y):
     return (
         jnp.sort(x),
         jnp.cumsum(y, 0),
-        *lax.top_k(x, 3),
+        *lax.top_k(jnp.round(x), 3),
         jnp.fft.rfft(y),
         jnp.tril(x) + jnp.arange(8.0),
     )
@@ -178,6 +178,14 @@ def test_a_weight_is_gathered_once_for_both_passes_unless_asked_otherwise():
     once, again = partition_of(grad, [P("a")] * 4, *LAYER)[1].variants()
     assert collectives(once).count("all_gather") == 3
     assert collectives(again).count("all_gather") == 5
+
+
+@pytest.mark.parametrize("table", [P("a"), P(None, "a")], ids=["rows", "columns"])
+def test_a_batch_stays_spread_after_a_look_up_in_a_large_sharded_table(table):
+    args = *shapes((4096, 16)), jax.ShapeDtypeStruct((64,), "int32")
+    _, found = partition_of(lambda rows, at: jnp.sin(rows[at]), [table, P("a")], *args)
+    assert [var.aval.shape for var in found.jaxpr.outvars] == [(32, 16)]
+    assert max(var.aval.size for eqn in found.jaxpr.eqns for var in eqn.outvars) <= 64 * 16
 
 
 def test_scores_are_never_summed_between_devices():

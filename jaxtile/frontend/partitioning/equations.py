@@ -55,6 +55,8 @@ def on_shards(devices: Devices, node: Node, args: Sequence[Any]) -> list[Shard]:
         return [Shard(_gather(devices, eqn, params, first, *args), layouts[0], reduced)]
     if name in SCATTERS:
         return [Shard(_scatter(devices, eqn, params, first, reduced, *args), layouts[0], reduced)]
+    if reduced and name == "top_k":
+        return list(map(Shard, _largest(eqn, args[0], reduced), layouts))
     results = _bind(eqn, params, *args)
     if reduced and name in _COMBINERS:
         return [Shard(_COMBINERS[name](results[0], reduced), layouts[0])]
@@ -140,6 +142,16 @@ def _scatter(
     if reduced:  # the table's own values must count once
         table = lax.select(lax.axis_index(reduced) == 0, table, lax.full_like(table, 0))
     return _bind(eqn, params, table, at, updates)[0]
+
+
+def _largest(eqn: JaxprEqn, values: Any, axes: tuple[str, ...]) -> list[Any]:
+    """The largest among each device's largest, which come in the order of their indices."""
+    dim = eqn.params["axis"] % values.ndim
+    own, index = _bind(eqn, eqn.params | {"k": min(eqn.params["k"], values.shape[dim])}, values)
+    index = index + lax.axis_index(axes).astype(index.dtype) * values.shape[dim]
+    candidates, indices = lax.all_gather((own, index), axes, axis=dim, tiled=True)
+    largest, places = _bind(eqn, eqn.params, candidates)
+    return [largest, jnp.take_along_axis(indices, places, dim)]
 
 
 def _first_extreme(eqn: JaxprEqn, values: Any, index: Any, axes: tuple[str, ...]) -> Any:

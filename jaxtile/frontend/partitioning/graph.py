@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -36,6 +36,7 @@ class Node:
     labels: Labels
     eqn: JaxprEqn | None = None
     spread: dict[str, Hashable] = field(default_factory=dict)  # a label, or None, by mesh axis
+    handed_on: dict[str, Hashable] = field(default_factory=dict)  # if its users should take another
 
     @property
     def is_view(self) -> bool:
@@ -103,7 +104,8 @@ class Graph:
     def layout(self, atom: Atom) -> Layout:
         if not isinstance(atom, Var) or atom not in self.maker:
             return {}
-        return self.maker[atom].layout(self.dims_made(atom))
+        node = self.maker[atom]
+        return replace(node, spread=node.spread | node.handed_on).layout(self.dims_made(atom))
 
     def _add(self, node: Node) -> Node:
         self.nodes.append(node)

@@ -97,6 +97,11 @@ def _reduction(eqn: JaxprEqn, axes: Collection[int], is_combined: bool) -> Label
     return Labels([operand], [[n for n in dims if n not in axes]])
 
 
+def _top_k(eqn: JaxprEqn) -> Labels:
+    dims = range(len(shape_of(eqn.invars[0])))
+    return Labels([dims], [[None if n == eqn.params["axis"] % len(dims) else n for n in dims]] * 2)
+
+
 def _broadcast(eqn: JaxprEqn) -> Labels:
     full, places = eqn.params["shape"], eqn.params["broadcast_dimensions"]
     own = [n if length == full[n] else None for n, length in zip(places, shape_of(eqn.invars[0]))]
@@ -204,7 +209,7 @@ _WHOLE_DIMS: dict[str, Callable[[dict[str, Any]], Collection[int]]] = {
     **dict.fromkeys(["slice", "dynamic_slice", "dynamic_update_slice", "tile"], lambda _: ()),
     **dict.fromkeys(["sort", "concatenate"], lambda p: [p["dimension"]]),
     **dict.fromkeys(
-        ["cumsum", "cumprod", "cummax", "cummin", "cumlogsumexp", "split", "top_k"],
+        ["cumsum", "cumprod", "cummax", "cummin", "cumlogsumexp", "split"],
         lambda p: [p["axis"]],
     ),
     **dict.fromkeys(["reduce_window_sum", "reduce_window_max", "reduce_window_min"], _windowed),
@@ -229,4 +234,5 @@ _RULES: dict[str, Callable[[JaxprEqn], Labels]] = {
     "dot_general": _dot,
     "conv_general_dilated": _convolution,
     "gather": _gather,
+    "top_k": _top_k,
 }

@@ -145,7 +145,17 @@ class Propagation:
             if best is None and not is_negligible:
                 raise Declined(f"{_name(node)} needs a sharded axis whole")
         node.spread[self.axis] = best
+        if node.reduces(best) or _name(node) == "gather":
+            self._keep_the_batch(node, choices)
         return True
+
+    def _keep_the_batch(self, node: Node, choices: list[Hashable]) -> None:
+        """A batch that was moved to a large weight goes back, or later nodes would lose it."""
+        held = [label for label, _ in self._spread_operands(node)]
+        batch = held[-1:] if _name(node) == "gather" else held  # of the indices, if they are spread
+        for label in batch:
+            if label in choices and not node.reduces(label):
+                node.handed_on[self.axis] = label
 
     def _combines_too_much(self, node: Node, label: Hashable) -> bool:
         """A collective's operand is stored whole, which a value such as scores must never be."""
@@ -162,7 +172,8 @@ class Propagation:
         sizes = self.graph.mesh.shape
 
         def parts(label: Hashable) -> int:
-            taken = (axis for axis, other in node.spread.items() if other == label)
+            decided = (*node.spread.items(), *node.handed_on.items())
+            taken = (axis for axis, other in decided if other == label)
             return math.prod(sizes[axis] for axis in {self.axis, *taken})
 
         return [k for k, n in lengths.items() if k is not None and n and n % parts(k) == 0]

@@ -20,8 +20,11 @@ from jaxtile.planner import Plan, Planner
 from jaxtile.transform.compilation.budget import Call, Checked
 from jaxtile.transform.compilation.meshes import run_on_mesh
 from jaxtile.transform.compilation.placement import Placement, Run
-from jaxtile.transform.compilation.planning import SAVED, inheriting, planner_for
+from jaxtile.transform.compilation.planning import SAVED, inheriting, plan_within, planner_for
 from jaxtile.transform.options import Options
+
+_MOST_TRIES = 2
+_SHRINK = 0.9  # beyond what XLA's count was over by
 
 
 def mesh_for(jaxpr: core.Jaxpr, around: Any) -> Any:
@@ -55,10 +58,11 @@ def partition_for(
 
 
 def on_each_device(whole: Call) -> Call:
-    """`whole` itself on one device, or where XLA has to shard it."""
+    """`whole`, as it is best planned for the devices that it runs on."""
     jaxpr, placement = whole.jaxpr, whole.placement
     if placement.devices == 1 or jax.sharding.get_abstract_mesh().manual_axes or whole.is_small:
         return whole
+    whole = _LeftToXla(jaxpr, whole.options, whole.backend, placement)
     mesh = mesh_for(jaxpr, placement.mesh)
     if mesh is None or mesh.size != placement.devices:
         return whole
@@ -74,6 +78,23 @@ def _part_of(whole: Call, partition: Partition) -> Call:
     where, options = whole.placement, inheriting(whole.jaxpr, whole.options)
     own = _DevicePlacement(where.ctx, where.operands, where.platform, partition)
     return _DeviceCall(partition.jaxpr, options, whole.backend, own, partition=partition, of=whole)
+
+
+class _LeftToXla(Call):
+    """Its estimate counts each array whole, where a device may hold only a shard."""
+
+    def checked(self, budget: int, strict: bool, is_promised: bool = True) -> Checked:
+        """If no tiles seem small enough, it tries those that would do for sharded arrays."""
+        if self.plan.peak_bytes > budget and self.placement.has_compiler and not self.options.steps:
+            aim = budget * self.placement.devices
+            for _ in range(_MOST_TRIES):
+                found = self._counted(plan_within(self.planner, self.jaxpr, self.options, aim))
+                if found.bytes <= budget:
+                    return found
+                aim = int(_SHRINK * min(aim, found.plan.peak_bytes) * budget / found.bytes)
+                if aim <= self.plan.peak_bytes or not found.is_counted:
+                    break
+        return super().checked(budget, strict, is_promised)
 
 
 @dataclass(frozen=True)
