@@ -60,6 +60,16 @@ def extremes(x, y):
     )
 
 
+def logical(x, y):
+    bits = places(y) % 16
+    return (
+        (x > 1) @ (y > 0),
+        lax.reduce_or(bits, (0,)),
+        lax.reduce_and(bits | 5, (1,)),
+        (x > 0)[bits % 8],
+    )
+
+
 def moved(x, y):
     joined = jnp.concatenate([x, y], 1).reshape(4, 2, 16)[:, ::-1].reshape(8, 2, 8)
     updated = lax.dynamic_update_slice(
@@ -118,7 +128,7 @@ def gradient(fun):
     return jax.grad(total, (0, 1))
 
 
-FORWARD = [scattered, extremes, along_rows, branched, drawn, solved]
+FORWARD = [scattered, extremes, logical, along_rows, branched, drawn, solved]
 BOTH = [looked_up, moved, convolved, scanned, attended]
 PAIRS = list(itertools.product(SPECS, SPECS))
 

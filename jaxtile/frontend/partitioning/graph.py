@@ -74,6 +74,8 @@ class Graph:
     """Raises Declined for a program that has to be left to XLA."""
 
     def __init__(self, program: Program, mesh: Any, how: Inlining) -> None:
+        if not all(isinstance(var.aval, jax.core.ShapedArray) for var in program.inputs):
+            raise Declined("it takes a value that is not an array")
         self.program, self.mesh, self._how = program, mesh, how
         self.nodes: list[Node] = []
         self.maker: dict[Var, Node] = {}

@@ -10,6 +10,7 @@ from collections.abc import Callable, Collection, Hashable, Sequence
 from typing import Any, NamedTuple
 
 import jax.numpy as jnp
+from jax.dtypes import itemsize_bits
 from jax.extend.core import JaxprEqn
 from jax.lax import GatherScatterMode
 
@@ -19,7 +20,13 @@ from jaxtile.frontend.jaxprs.program import Atom, array_type
 Dims = Sequence[Hashable]  # a label for each dim, or None
 
 _ELEMENTWISE = {*ELEMENTWISE, "add_any", "convert_element_type", "stop_gradient", "copy", "name"}
-_REDUCTIONS = {"reduce_sum", "reduce_max", "reduce_min", "reduce_and", "reduce_or"}
+_REAL, _SUMMED = (jnp.floating, jnp.integer, jnp.bool_), (jnp.number,)
+_REDUCTIONS = {  # with the kinds of element for which the devices' results can be combined
+    **dict.fromkeys(["reduce_max", "reduce_min", "argmax", "argmin"], _REAL),
+    **dict.fromkeys(["reduce_and", "reduce_or"], (jnp.bool_,)),
+    **dict.fromkeys(["reduce_prod", "reduce_xor"], ()),
+    "reduce_sum": _SUMMED,
+}
 _MATRIX_OPS = {"cholesky", "triangular_solve", "lu", "qr", "svd", "eigh", "householder_product"}
 _KEY_OPS = {"random_wrap", "random_unwrap", "random_split", "random_fold_in", "random_bits"}
 SCATTERS = {"scatter", "scatter-add", "scatter-sub", "scatter-mul", "scatter-min", "scatter-max"}
@@ -41,9 +48,7 @@ def labels_of(eqn: JaxprEqn) -> Labels:
     if name in _WHOLE_DIMS:
         return _alike(eqn, _WHOLE_DIMS[name](params))
     if name in _REDUCTIONS:
-        return _reduction(eqn, params["axes"], is_combined=True)
-    if name in ("argmax", "argmin", "reduce_prod", "reduce_xor"):
-        return _reduction(eqn, params["axes"], is_combined=name.startswith("arg"))
+        return _reduction(eqn)
     if name in _MATRIX_OPS:
         return _leading(eqn, len(shape_of(eqn.invars[0])) - 2)
     if name in _KEY_OPS:
@@ -89,12 +94,17 @@ def _keys(eqn: JaxprEqn) -> Labels:
     return _leading(eqn, key.ndim if str(key.dtype) == "key<fry>" else 0)
 
 
-def _reduction(eqn: JaxprEqn, axes: Collection[int], is_combined: bool) -> Labels:
-    dims = range(len(shape_of(eqn.invars[0])))
-    is_ordered = not jnp.issubdtype(array_type(eqn.invars[0]).dtype, jnp.complexfloating)
-    is_combined = is_combined and (is_ordered or eqn.primitive.name == "reduce_sum")
+def _reduction(eqn: JaxprEqn) -> Labels:
+    dims, axes = range(len(shape_of(eqn.invars[0]))), eqn.params["axes"]
+    is_combined = _is_of_kind(eqn.invars[0], _REDUCTIONS[eqn.primitive.name])
     operand = [n if is_combined or n not in axes else None for n in dims]
     return Labels([operand], [[n for n in dims if n not in axes]])
+
+
+def _is_of_kind(atom: Atom, kinds: Sequence[Any]) -> bool:
+    """Collectives take no element that is narrower than a byte."""
+    dtype = array_type(atom).dtype
+    return any(jnp.issubdtype(dtype, kind) for kind in kinds) and itemsize_bits(dtype) >= 8
 
 
 def _top_k(eqn: JaxprEqn) -> Labels:
@@ -136,9 +146,10 @@ def _stack(eqn: JaxprEqn) -> Labels:
 
 def _dot(eqn: JaxprEqn) -> Labels:
     summed, batch = eqn.params["dimension_numbers"]
+    is_summed = _is_of_kind(eqn.outvars[0], _SUMMED)
     sides, result = [], list[Hashable](("batch", n) for n in range(len(batch[0])))
     for side, atom in enumerate(eqn.invars):
-        shared = {dim: ("sum", n) for n, dim in enumerate(summed[side])}
+        shared = {dim: ("sum", n) if is_summed else None for n, dim in enumerate(summed[side])}
         shared |= {dim: ("batch", n) for n, dim in enumerate(batch[side])}
         dims = range(len(shape_of(atom)))
         sides.append([shared.get(dim, (side, dim)) for dim in dims])
@@ -187,7 +198,7 @@ def _has_wide_indices(eqn: JaxprEqn) -> bool:
 
 
 def _gather(eqn: JaxprEqn) -> Labels:
-    is_number = jnp.issubdtype(array_type(eqn.invars[0]).dtype, jnp.number)
+    is_number = _is_of_kind(eqn.invars[0], _SUMMED)
     shapes = [shape_of(atom) for atom in (*eqn.invars, *eqn.outvars)]
     numbers = eqn.params["dimension_numbers"]
     *operands, result = _indexed(shapes, numbers, is_number and _has_wide_indices(eqn))
@@ -199,7 +210,7 @@ def _scatter(eqn: JaxprEqn) -> Labels:
     shapes = [shape_of(atom) for atom in eqn.invars]
     operands = _indexed(shapes, eqn.params["dimension_numbers"], drops)
     table = operands[0]
-    is_sum = eqn.primitive.name == "scatter-add" and array_type(eqn.invars[0]).dtype != bool
+    is_sum = eqn.primitive.name == "scatter-add" and _is_of_kind(eqn.invars[0], _SUMMED)
     if not is_sum:  # so the updates of several devices cannot be combined
         operands = [[label if label in table else None for label in dims] for dims in operands]
     return Labels(operands, [table])

@@ -26,6 +26,8 @@ class Propagation:
         self._order = {node: n for n, node in enumerate(graph.nodes)}
         ends = (*graph.program.inputs, *graph.program.outputs)
         self._given = max(map(size_of, ends), default=0)
+        made = (node for node in graph.nodes if node.eqn is not None and not node.is_view)
+        self._heaviest = max(made, key=_work, default=None)
         self._needs_whole: Node | None = None  # a dim that is spread
 
     def run(
@@ -179,9 +181,7 @@ class Propagation:
         return [k for k, n in lengths.items() if k is not None and n and n % parts(k) == 0]
 
     def _is_work_spread(self) -> bool:
-        made = (node for node in self.graph.nodes if node.eqn is not None and not node.is_view)
-        largest = max(made, key=_work, default=None)
-        return largest is None or largest.spread.get(self.axis) is not None
+        return self._heaviest is None or self._heaviest.spread.get(self.axis) is not None
 
     def _check(self) -> None:
         if self._needs_whole and not self._is_work_spread():
