@@ -45,10 +45,17 @@ def _behind(uses: Uses, value: Value) -> list[Structured]:
     """The op that makes `value`, and those that lead to it by a few elementwise ops."""
     found, values = [], [value]
     for _ in range(_FARTHEST + 1):
-        made = [op for op in map(uses.producer.get, values) if isinstance(op, Structured)]
-        found += made
-        values = list(dict.fromkeys(x for op in made if elementwise_name(op) for x in op.inputs))
+        made = [op for op in map(uses.producer.get, values) if op is not None]
+        found += [op for op in made if isinstance(op, Structured)]
+        values = list(dict.fromkeys(x for op in made for x in _passed_through(op)))
     return found
+
+
+def _passed_through(op: Op) -> tuple[Value, ...]:
+    """A device's own extreme bounds its elements, so it stands for that of all the devices."""
+    if isinstance(op, Structured):
+        return op.inputs if elementwise_name(op) else ()
+    return op.operands if op.name in ("jax.pmax", "jax.pmin") else ()
 
 
 def _is_reduction(uses: Uses, op: Op, combiners: tuple[str, ...]) -> bool:

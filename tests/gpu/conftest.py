@@ -16,10 +16,6 @@ def pytest_runtest_setup():
 def pytest_runtest_makereport():
     """Where CI has installed what they need, a skip is a failure."""
     report = yield
-    if (
-        report.skipped
-        and not hasattr(report, "wasxfail")
-        and os.environ.get("JAXTILE_REQUIRE_CUDA")
-    ):
+    if report.skipped and os.environ.get("JAXTILE_REQUIRE_CUDA"):
         report.outcome, report.longrepr = "failed", report.longrepr[-1]
     return report

@@ -191,6 +191,28 @@ def test_a_value_is_compared_with_its_own_element_from_another_device():
 
 
 @pytest.mark.slow
+def test_a_cold_softmax_over_sharded_keys():
+    def fun(x, y):
+        return jnp.square(jax.nn.softmax(x @ y.T * 3.3e9)).sum(0)
+
+    args = placed(mesh_of(AxisType.Auto), (P(), (1024, 4)), (P("i"), (512, 4)))
+    tiled = jax.jit(jaxtile.tile(fun, memory=BUDGET))
+    x, y = (np.asarray(arg, np.float64) for arg in args)
+    np.testing.assert_array_equal(tiled(*args), np.bincount((x @ y.T).argmax(1), minlength=512))
+    assert "stablehlo.while" in tiled.lower(*args).as_text()
+
+
+@pytest.mark.slow
+def test_the_gradient_of_labels_picked_with_arange_is_not_summed_whole():
+    def fun(y, x):
+        labels = (x[:, 0] > 0).astype(int)
+        return -jax.nn.log_softmax(x @ y.T)[jnp.arange(len(x)), labels].mean()
+
+    args = placed(mesh_of(AxisType.Auto), (P(), (512, 4)), (P("i"), (1024, 4)))
+    agree(jax.grad(fun), jax.grad(jaxtile.tile(fun, memory=BUDGET)), *args)
+
+
+@pytest.mark.slow
 def test_tiles_stay_large_where_xla_shards_arrays_that_do_not_fit_whole():
     def fun(x, y):
         jax.debug.callback(lambda: None)

@@ -116,6 +116,18 @@ def solved(x, y):
     return jnp.linalg.cholesky(stack @ stack.mT / 50 + jnp.eye(8))
 
 
+def regrouped(x, y):
+    """The first axis of the result is too short to stay spread."""
+    return (x @ y).reshape(1, 2, 32), (x.T @ y).reshape(2, 4, 8)[:, :3], (x @ y.T).reshape(2, 32)
+
+
+def mapped_over_rows(x, y):
+    stack = x[:, :, None] * y[:, None] / 20 + jnp.eye(8)
+    picked = jax.vmap(lambda m, at: m[at, at[::-1]])(stack, places(y) % 8)
+    added = jax.vmap(lambda row, at: row.at[at].add(1.0))(x, places(y))
+    return picked, added, jax.vmap(jnp.diag)(stack)
+
+
 def attended(x, y):
     return jax.nn.softmax(x @ y.T) @ y
 
@@ -128,8 +140,8 @@ def gradient(fun):
     return jax.grad(total, (0, 1))
 
 
-FORWARD = [scattered, extremes, logical, along_rows, branched, drawn, solved]
-BOTH = [looked_up, moved, convolved, scanned, attended]
+FORWARD = [scattered, extremes, logical, along_rows, branched, drawn, solved, regrouped]
+BOTH = [looked_up, moved, convolved, scanned, mapped_over_rows, attended]
 PAIRS = list(itertools.product(SPECS, SPECS))
 
 

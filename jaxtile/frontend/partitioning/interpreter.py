@@ -14,6 +14,7 @@ from jaxtile.compat import scan_counts
 from jaxtile.frontend.jaxprs.program import Atom, Program, barrier
 from jaxtile.frontend.partitioning.equations import in_place_of, on_shards
 from jaxtile.frontend.partitioning.graph import CONSTRAINTS, Graph, Layout, Node
+from jaxtile.frontend.partitioning.labels import shape_of
 from jaxtile.frontend.partitioning.shards import Devices, Shard
 
 _LINEAR = {"add", "add_any", "transpose", "reshape", "squeeze"}
@@ -118,7 +119,9 @@ class Interpreter:
             spreads.append({a: dims[dim] for a, dim in shard.layout.items() if dim is not None})
         first, spread = shards[0], spreads[0]
         are_alike = (first.unsummed, spread) == (shards[-1].unsummed, spreads[-1])
-        if not are_alike or None in spread.values():
+        lengths = dict(zip(node.labels.results[0], shape_of(node.results[0])))
+        parts = {k: self.devices.count([a for a in spread if spread[a] == k]) for k in lengths}
+        if not are_alike or None in spread.values() or any(lengths[k] % parts[k] for k in parts):
             return None
         arrays = [shard.array for shard in shards]
         (result,) = on_shards(self.devices, replace(node, spread=spread), arrays)

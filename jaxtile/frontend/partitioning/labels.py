@@ -178,7 +178,9 @@ def _indexed(
     shapes: Sequence[tuple[int, ...]], numbers: Sequence[Sequence[int]], may_look_up: bool
 ) -> list[Dims]:
     """For the table, the indices and the slices of a gather or a scatter."""
-    (table, indices, slices), (window, dropped, looked_up, batch, index_batch) = shapes, numbers
+    table, indices, slices = shapes
+    # A NumPy integer cannot be compared with the labels that are tuples.
+    window, dropped, looked_up, batch, index_batch = ([*map(int, dims)] for dims in numbers)
     own: list[Hashable] = [None] * len(table)
     points = (("point", n) for n in range(len(indices) - 1))
     of_slices: list[Hashable] = [None if n in window else next(points) for n in range(len(slices))]

@@ -162,7 +162,7 @@ class Propagation:
     def _combines_too_much(self, node: Node, label: Hashable) -> bool:
         """A collective's operand is stored whole, which a value such as scores must never be."""
         size = max(map(size_of, node.results), default=0)
-        sources = sum(map(size_of, node.operands))
+        sources = sum(map(self._moved_bytes, node.operands))
         return node.reduces(label) and size > max(self._given, 2 * sources)
 
     def _usable(self, node: Node) -> list[Hashable]:

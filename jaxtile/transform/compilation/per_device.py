@@ -156,4 +156,4 @@ class _DeviceCall(Call):
         if own.bytes <= budget:
             return own
         other = self.of.checked(budget, strict, is_promised)
-        return other if other.bytes <= budget else own
+        return other if other.bytes <= max(budget, own.bytes / 2) else own
