@@ -19,6 +19,11 @@ Combiner = Literal["add", "mul", "max", "min", "and", "or", "xor"]
 
 COMPARISONS = frozenset({"eq", "ne", "lt", "le", "gt", "ge"})  # names of `Elementwise` payloads
 
+CHEAP = COMPARISONS | {  # those that take an instruction or two
+    *("add", "sub", "mul", "neg", "abs", "max", "min", "square", "integer_pow"),
+    *("select_n", "convert", "and", "or", "not", "is_finite"),
+}
+
 # Names of `Kernel` payloads, each with the reduction that gives its last element, if one does.
 CUMULATIVE: dict[str, Combiner | None] = {
     "cumsum": "add",

@@ -21,7 +21,7 @@ from jaxtile.analysis.uses import Uses
 from jaxtile.ir import control, scalar, tensor
 from jaxtile.ir.affine import evaluate
 from jaxtile.ir.function import Function
-from jaxtile.ir.ops import Op, Opaque
+from jaxtile.ir.ops import Op, Opaque, Size
 from jaxtile.ir.payloads import Body, Contract, Copy, Elementwise, Kernel
 from jaxtile.ir.structured import BARRIER, Structured
 from jaxtile.ir.types import INDEX, BufferType, DType, Value
@@ -32,9 +32,10 @@ from jaxtile.lowering.index_width import as_index, indices_for
 from jaxtile.lowering.payloads.body import apply_body
 from jaxtile.lowering.payloads.call import Call
 from jaxtile.lowering.payloads.dispatch import apply_payload
+from jaxtile.lowering.payloads.fold import apply_fold
 from jaxtile.lowering.scalars import apply_scalar
 from jaxtile.lowering.scope import Scope
-from jaxtile.lowering.workarounds import Workarounds
+from jaxtile.lowering.workarounds import Fold, Workarounds
 from jaxtile.memory.xla_buffers import rounded_type
 
 _TAG_BITS = 23  # so that tags differ in float32 too
@@ -49,7 +50,10 @@ def run(
     with indices_for(function):
         given, workarounds = set(function.body.args), workarounds or Workarounds()
         rounded = _rounded_products(function) if workarounds.rounds_products else {}
-        interpreter = Interpreter({}, workarounds, first_tag, given=given, rounded=rounded)
+        folds = workarounds.folds(function)
+        interpreter = Interpreter(
+            {}, workarounds, first_tag, given=given, rounded=rounded, folds=folds
+        )
         return interpreter.run(function.body, args)
 
 
@@ -69,6 +73,8 @@ def _spread_out(seed: bytes) -> np.int32:
 class Interpreter(Scope):
     def apply(self, op: Op) -> Sequence[Any]:
         match op:
+            case Structured() if op in self.folds:
+                return self._fold(self.folds[op])
             case Structured():
                 return self._structured(op)
             case control.For():
@@ -165,11 +171,20 @@ class Interpreter(Scope):
         is_traced = slices.is_traced(*offsets)
         return self.workarounds.moved(move, *arrays) if is_traced else move(*arrays)
 
-    def _operand(self, value: Value) -> Any:
+    def _operand(self, value: Size) -> Any:
+        if isinstance(value, int):
+            return value
         held = self.values[value]
         if isinstance(value.type, BufferType):
             return buffers.read(held)
         return as_index(held) if value.type == INDEX else held
+
+    def _fold(self, fold: Fold) -> Sequence[Any]:
+        """The result of its first sum. Those of the others are kept for their turn."""
+        self.trace(fold.prelude)
+        results = apply_fold(fold, self._operand, self.workarounds)
+        self.values.update(zip((op.result for op in fold.sums), results))
+        return results[:1]
 
     def _structured(self, op: Structured) -> Sequence[Any]:
         values = op.inputs + op.outputs

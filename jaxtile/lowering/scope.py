@@ -14,7 +14,7 @@ from jaxtile.ir.ops import Block, Op, Size
 from jaxtile.ir.types import DType, Value
 from jaxtile.lowering import faults, slices
 from jaxtile.lowering.arrays import built
-from jaxtile.lowering.workarounds import Workarounds
+from jaxtile.lowering.workarounds import Fold, Workarounds
 
 Pins = Mapping[Value, Any]
 
@@ -29,6 +29,7 @@ class Scope:
     callees: dict[Any, Any] = field(default_factory=dict)  # each is traced once
     given: set[Value] = field(default_factory=set)  # the arguments, and their reshapes
     rounded: Mapping[Op, DType] = field(default_factory=dict)  # products, and the types they give
+    folds: Mapping[Op, Fold] = field(default_factory=dict)  # by their first sum
     in_users_loop: bool = False  # whether the innermost loop was written by the user
 
     def __post_init__(self) -> None:
@@ -43,12 +44,17 @@ class Scope:
         values = {value: self.values[value] for value in block.captures}
         inner = replace(self, values=values, pins={**self.pins, **pins} if pins else self.pins)
         values.update(zip(block.args, args, strict=True))
-        for op in block.ops:
-            with _metadata(op):
-                values.update(zip(op.results, inner.apply(op), strict=True))
-            if inner.pins:
-                values.update({v: inner.pins[v] for v in op.results if v in inner.pins})
+        inner.trace(block.ops)
         return [inner.array(value) for value in block.yields]
+
+    def trace(self, ops: Sequence[Op]) -> None:
+        for op in ops:
+            if op.results and op.results[0] in self.values:
+                continue  # a fold has needed it already
+            with _metadata(op):
+                self.values.update(zip(op.results, self.apply(op), strict=True))
+            if self.pins:
+                self.values.update({v: self.pins[v] for v in op.results if v in self.pins})
 
     def new_tag(self) -> Any:
         """A number by which to make two like computations look different to XLA."""

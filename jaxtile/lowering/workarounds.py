@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
@@ -10,10 +10,24 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array, lax
 
+from jaxtile.ir.function import Function
+from jaxtile.ir.ops import Op
+from jaxtile.ir.structured import Structured
+from jaxtile.ir.types import Value
 from jaxtile.lowering.arrays import Splat, built
 
 LoopBody = Callable[[Any, list[Any]], list[Any]]
 NewTag = Callable[[], Any]  # gives an int32 that no other part of the program has
+
+
+@dataclass(frozen=True)
+class Fold:
+    """Like sums that take their first stage together, of `width` terms each."""
+
+    sums: tuple[Structured, ...]
+    makers: Mapping[Value, Structured]  # the pointwise ops that compute the terms
+    prelude: tuple[Op, ...]  # what the sums read, that comes after the first of them
+    width: int
 
 
 @dataclass(frozen=True)
@@ -29,6 +43,10 @@ class Workarounds:
     rounds_products: ClassVar[bool] = False  # itself, where the IR sums widely and then converts
     # The rows in each step of a loop that stands in for `ragged_dot_general`, if one does.
     ragged_block: ClassVar[int | None] = None
+
+    def folds(self, function: Function) -> Mapping[Op, Fold]:
+        """By their first sum."""
+        return {}
 
     def loop_start(self, fill: Splat, new_tag: NewTag) -> Any:
         """The array for a fill that a loop will update."""
@@ -74,3 +92,7 @@ class Workarounds:
     def top_k(self, row: Array, count: int) -> tuple[Array, Array]:
         values, indices = lax.top_k(row, count)
         return values, indices
+
+    def sorted_rows(self, arrays: Sequence[Array], keys: int) -> Sequence[Array]:
+        """Along the last axis, by the first `keys` arrays, which are integers."""
+        return lax.sort(tuple(arrays), num_keys=keys)

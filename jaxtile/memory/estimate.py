@@ -227,8 +227,6 @@ class _BlockMemory:
         copied = () if is_sink else self.model.copied_inputs(op)
         scratch = sum(self.model.temporary_bytes(op.operands[n]) for n in copied)
         scratch += 0 if is_sink else xla_buffers.stacked_index_bytes(op) + self.model.scratch(op)
-        if self.in_loop:
-            scratch += self.model.scratch_in_loop(op, self.uses)
         if not is_sink and (size := self.model.held_from_start(op)):
             self.copies[op.results[1]] = _Buffer(op.operands[0], size, 0, time)
         overwritten = self._overwritten(op)

@@ -61,9 +61,6 @@ class BufferModel:
         """The most that a library might ask for, depending on which kernel the compiler picks."""
         return 0
 
-    def scratch_in_loop(self, op: Op, uses: Uses) -> int:
-        return 0
-
     def held_from_start(self, op: Op) -> int:
         """The bytes of what `op` needs that depends on nothing, and so is made at once."""
         return 0

@@ -13,6 +13,7 @@ from jaxtile.backends import Backend
 from jaxtile.ir.affine import Division, Index, Trip
 from jaxtile.ir.ops import Op
 from jaxtile.ir.payloads import (
+    CHEAP,
     ArgReduce,
     Contract,
     Elementwise,
@@ -32,8 +33,6 @@ from jaxtile.tiling.bounds_inference import Piece
 from jaxtile.tiling.windows import Span, Window
 
 # The work for each element, in units of a cheap elementwise op.
-_CHEAP = {"add", "sub", "mul", "neg", "abs", "max", "min", "select_n", "convert", "square"}
-_CHEAP |= {"eq", "ne", "lt", "le", "gt", "ge", "and", "or", "not", "integer_pow", "is_finite"}
 _WORK = {ArgReduce: 5, Kernel: 200, RandomBits: 40, Gather: 10, Scatter: 15}
 _TRANSCENDENTAL = 5
 _OP_START = 0.25  # of the cost of a loop's step, to start any op
@@ -101,7 +100,7 @@ class StepModel:
                 return 2 * points * self.backend.flop * (1 + batched * self.backend.batching)
             case RaggedContract():
                 return 2 * points * self.backend.flop
-            case Elementwise(name) if name not in _CHEAP:
+            case Elementwise(name) if name not in CHEAP:
                 return points * element * _TRANSCENDENTAL
             case TopK():
                 ranks, length = map(self._length, piece.domain[-2:])

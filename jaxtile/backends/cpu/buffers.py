@@ -7,12 +7,10 @@ import math
 from jaxtile.analysis.uses import Uses
 from jaxtile.backends.cpu.loops import LATE_FILL
 from jaxtile.backends.cpu.narrow_floats import moves_as_bits
-from jaxtile.backends.cpu.selection import SLOW_SEARCH
 from jaxtile.ir.control import For
 from jaxtile.ir.ops import Block, Op
 from jaxtile.ir.payloads import (
     COMPARISONS,
-    ArgReduce,
     Contract,
     Elementwise,
     RaggedContract,
@@ -68,15 +66,6 @@ class CpuBuffers(BufferModel):
         lengths = [min(length, most.get(n, length)) for n, length in enumerate(lengths)]
         elements = sum(math.prod(lengths[n] for n in m.used_loops) for m in op.maps)
         return elements * self.element(op.outputs[0].dtype)
-
-    def scratch_in_loop(self, op: Op, uses: Uses) -> int:
-        """argmax reads its input twice. XLA may compute it twice too, and keep its sources."""
-        if not isinstance(op, Structured) or not isinstance(op.payload, ArgReduce):
-            return 0
-        values = op.inputs[0]
-        is_computed = values in uses.producer and is_pointwise(uses.producer[values])
-        is_read_twice = values.dtype == F32 and element_count(values.type) >= SLOW_SEARCH
-        return _WORD * element_count(values.type) if is_computed and is_read_twice else 0
 
     def held_from_start(self, op: Op) -> int:
         """Except in float32, top_k sorts all its candidates together with their positions."""

@@ -1,53 +1,100 @@
-"""argmax and top_k from the plain reductions that XLA's CPU backend runs fast."""
+"""argmax and top_k that take the maximum of each block, and then search only the winning blocks.
+
+The maxima are of integer keys. XLA vectorises those in one loop with whatever computes the values,
+whereas its library for floats would have the values written out first, and can pass over a NaN.
+A block is chosen by its key alone, so it does no harm if the search computes other last bits.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Sequence
+from typing import Any
 
-import jax
 import jax.numpy as jnp
 from jax import Array, lax
 
 from jaxtile.lowering.payloads.selection import sort_keys
 
-SLOW_SEARCH = 2**14  # elements, from which two plain reductions beat one argmax
-_SEARCHED_LENGTHS = range(16, 2**24)  # long enough to vectorise, with places exact in float32
-_BLOCK = 64  # elements that top_k passes over at once, when their maximum cannot win
+_SLOW_SEARCH = 2**14  # elements, from which blocks are worth their extra ops
+_BLOCK = 32  # XLA would split a longer reduction, and not fuse it
+_STRIDED_BLOCK = 8  # along another axis than the last, where a block's loop must be unrolled
+_SHORT_ROW = 32
+_FEWEST_BLOCKS = 4  # for each one that is searched
 
 
-def suits_first_equal(values: Array, axis: int) -> bool:
-    is_large = values.size >= SLOW_SEARCH and values.dtype == jnp.float32
-    return is_large and _SEARCHED_LENGTHS.start <= values.shape[axis] < _SEARCHED_LENGTHS.stop
-
-
-def first_equal(values: Array, best: Array, axis: int, search: Callable[[Array], Array]) -> Array:
-    """Two plain reductions are several times faster on a CPU than one that carries an index.
-
-    The exact `search` takes over if a row has no match, or a NaN, which `best` may have missed.
-    """
+def first_extreme(values: Array, axis: int, is_max: bool, dtype: Any) -> Array:
+    """Where the first NaN is, or else the first of the best."""
     length = values.shape[axis]
-    places = lax.broadcasted_iota(jnp.float32, values.shape, axis)
-    first = jnp.where(values == jnp.expand_dims(best, axis), places, length).min(axis)
-    dtype = jax.eval_shape(search, values).dtype
-    found = (first < length).all() & ~jnp.isnan(values.sum(axis)).any()
-    return lax.cond(found, lambda _: first.astype(dtype), search, values)
+    block = _BLOCK if all(n == 1 for n in values.shape[axis + 1 :]) else _STRIDED_BLOCK
+    if not _is_worth_blocks(values, axis, block) or values.size < _SLOW_SEARCH:
+        return (lax.argmax if is_max else lax.argmin)(values, axis, dtype)
+    keys = _merits(values, is_max)
+    maxima = _block_maxima(keys, axis, block)
+    if length % block:  # the last block overlaps the one before, which wins any tie
+        last = lax.slice_in_dim(keys, length - block, length, axis=axis)
+        maxima = jnp.concatenate([maxima, _block_maxima(last, axis, block)], axis)
+    start = jnp.minimum(first_extreme(maxima, axis, True, dtype) * block, length - block)
+    within = jnp.expand_dims(start, axis)
+    within += lax.broadcasted_iota(dtype, (*within.shape[:axis], block, *start.shape[axis:]), axis)
+    searched = jnp.take_along_axis(values, within, axis, mode="promise_in_bounds")
+    return start + (lax.argmax if is_max else lax.argmin)(searched, axis, dtype)
 
 
-def top_k_of_blocks(row: Array, count: int) -> tuple[Array, Array]:
-    """The best `count` lie in the `count` blocks with the best maxima. Only those are searched."""
+def top_k(row: Array, count: int) -> tuple[Array, Array]:
+    """The best `count` lie in the `count` blocks with the best maxima, or after the last block."""
     *batch, length = row.shape
-    end = length - length % _BLOCK
-    if length < 4 * _BLOCK * count:
+    if not _is_worth_blocks(row, -1, _BLOCK * count):
         values, indices = lax.top_k(row, count)
         return values, indices
+    end = length - length % _BLOCK
+    maxima = _from_sort_keys(_block_maxima(sort_keys(row), len(batch), _BLOCK), row.dtype)
+    (winners,) = sorted_rows(top_k(maxima, count)[1:], 1)
     blocks = row[..., :end].reshape(*batch, -1, _BLOCK)
-    keys = sort_keys(blocks).max(-1)
-    winners = jnp.sort(lax.top_k(_from_sort_keys(keys, row.dtype), count)[1], -1)
     searched = jnp.take_along_axis(blocks, winners[..., None], -2, mode="clip").reshape(*batch, -1)
     values, places = lax.top_k(jnp.concatenate([searched, row[..., end:]], -1), count)
     block = jnp.take_along_axis(winners, places // _BLOCK, -1, mode="clip")
     tail = places - count * _BLOCK
     return values, jnp.where(tail < 0, block * _BLOCK + places % _BLOCK, end + tail)
+
+
+def sorted_rows(arrays: Sequence[Array], keys: int) -> Sequence[Array]:
+    """XLA's sort calls a function for each comparison. In a short row, it is faster to make all."""
+    length = arrays[0].shape[-1]
+    if not isinstance(length, int) or not 0 < length <= _SHORT_ROW:
+        return lax.sort(tuple(arrays), num_keys=keys)
+    mine, other = jnp.arange(length, dtype=jnp.int32), jnp.arange(length, dtype=jnp.int32)[:, None]
+    is_after = mine > other
+    for key in reversed(arrays[:keys]):
+        own, others = key[..., None, :], key[..., :, None]
+        is_after = (own > others) | ((own == others) & is_after)
+    ranks = is_after.sum(-2, dtype=jnp.int32)
+    order = jnp.where(ranks[..., :, None] == mine, other, 0).max(-2)
+    return [jnp.take_along_axis(x, order, -1, mode="promise_in_bounds") for x in arrays]
+
+
+def _is_worth_blocks(values: Array, axis: int, searched: int) -> bool:
+    is_static = all(isinstance(n, int) for n in values.shape)
+    is_real = jnp.issubdtype(values.dtype, jnp.floating) or jnp.issubdtype(
+        values.dtype, jnp.integer
+    )
+    is_long = is_static and values.size and 0 < _FEWEST_BLOCKS * searched <= values.shape[axis]
+    return bool(is_long) and is_real and values.dtype.itemsize > 1
+
+
+def _block_maxima(keys: Array, axis: int, block: int) -> Array:
+    """Of the whole blocks along `axis`."""
+    count = keys.shape[axis] // block
+    blocks = lax.slice_in_dim(keys, 0, count * block, axis=axis)
+    return blocks.reshape(*keys.shape[:axis], count, block, *keys.shape[axis + 1 :]).max(axis + 1)
+
+
+def _merits(values: Array, is_max: bool) -> Array:
+    """Integers that are greatest for the best values. NaNs are best, and zeros are equal."""
+    if not jnp.issubdtype(values.dtype, jnp.floating):
+        return values if is_max else ~values
+    values = values.astype(jnp.promote_types(values.dtype, jnp.float32))
+    keys = jnp.where(values == 0, 0, sort_keys(values))
+    return jnp.where(values != values, jnp.iinfo(keys.dtype).max, keys if is_max else -keys)
 
 
 def _from_sort_keys(keys: Array, dtype: jnp.dtype) -> Array:

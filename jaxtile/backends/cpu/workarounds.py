@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import jax.numpy as jnp
@@ -12,8 +11,11 @@ from jax import Array, lax
 from jaxtile import compat
 from jaxtile.backends.cpu import loops, narrow_floats, selection
 from jaxtile.backends.cpu.buffers import RAGGED_BLOCK
+from jaxtile.backends.cpu.folds import find_folds
+from jaxtile.ir.function import Function
+from jaxtile.ir.ops import Op
 from jaxtile.lowering.arrays import Splat
-from jaxtile.lowering.workarounds import LoopBody, NewTag, Workarounds
+from jaxtile.lowering.workarounds import Fold, LoopBody, NewTag, Workarounds
 
 
 class CpuWorkarounds(Workarounds):
@@ -21,6 +23,9 @@ class CpuWorkarounds(Workarounds):
     fuses_matrix_vector_sums = compat.FUSES_SUMS
     transposes_thin_operands = True
     ragged_block = RAGGED_BLOCK  # XLA would multiply every row for every group
+
+    def folds(self, function: Function) -> Mapping[Op, Fold]:
+        return {} if self.sharded else find_folds(function)
 
     def loop_start(self, fill: Splat, new_tag: NewTag) -> Any:
         return loops.unshared_fill(fill, new_tag)
@@ -53,11 +58,11 @@ class CpuWorkarounds(Workarounds):
         return lax.cond(lax.optimization_barrier(True), lambda x: x, jnp.zeros_like, array)
 
     def first_extreme(self, values: Array, axis: int, is_max: bool, dtype: Any) -> Array:
-        search = partial(super().first_extreme, axis=axis, is_max=is_max, dtype=dtype)
-        if self.sharded or not selection.suits_first_equal(values, axis):
-            return search(values)
-        best = values.max(axis) if is_max else values.min(axis)
-        return selection.first_equal(values, best, axis, search)
+        search = super().first_extreme if self.sharded else selection.first_extreme
+        return search(values, axis, is_max, dtype)
 
     def top_k(self, row: Array, count: int) -> tuple[Array, Array]:
-        return selection.top_k_of_blocks(row, count)
+        return selection.top_k(row, count)
+
+    def sorted_rows(self, arrays: Sequence[Array], keys: int) -> Sequence[Array]:
+        return (super().sorted_rows if self.sharded else selection.sorted_rows)(arrays, keys)

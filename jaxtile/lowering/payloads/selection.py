@@ -56,7 +56,7 @@ def top_k(call: Call) -> list[Array]:
             for dest, indexing in zip(call.dests, call.op.output_maps)
         ]
         values, indices = (jnp.concatenate(pair, -1) for pair in zip(old, (values, indices)))
-        ranked = lax.sort((indices < 0, ~sort_keys(values), indices, values), num_keys=3)
+        ranked = call.workarounds.sorted_rows((indices < 0, ~sort_keys(values), indices, values), 3)
         values, indices = ranked[3][..., :count], ranked[2][..., :count]
     return [call.result(array, [*batch, rank], n) for n, array in enumerate((values, indices))]
 

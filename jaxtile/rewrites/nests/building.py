@@ -17,6 +17,7 @@ from jaxtile.ir.builder import Builder, static_shape
 from jaxtile.ir.grid import Computed, Grid, GridLoop, Level, LiveTiles, Tiles, flat
 from jaxtile.ir.nest import Nest
 from jaxtile.ir.ops import Block, Op
+from jaxtile.ir.payloads import ArgReduce, TopK
 from jaxtile.ir.structured import Structured
 from jaxtile.ir.types import INDEX, TensorType, Value
 from jaxtile.rewrites.edit import Edit, Fusion
@@ -198,15 +199,17 @@ class NestBuilder:
         return volume(held) <= max(tile // 2, _SMALL_ACCUMULATOR)
 
     def _fresh_starts(self, b: Builder, demand: Demand) -> Tiles:
-        """Fills, in place of carried tiles, for the reductions that a step completes and uses.
+        """Fills, in place of carried tiles, for reductions that a step completes and reads twice.
 
-        The step then only writes the carried value. Were it read as well by each of those uses,
-        it could not be updated in place.
+        The step then only writes the carried value. Were it read as well by each use, or by both
+        results of a selection, it could not be updated in place.
         """
         used = {value for piece in demand.pieces for value, _ in piece.inputs}
         fills: Tiles = {}
         for op, piece in demand.roots.items():
-            if not isinstance(op, Structured) or used.isdisjoint(op.results):
+            if not isinstance(op, Structured):
+                continue
+            if used.isdisjoint(op.results) and not isinstance(op.payload, ArgReduce | TopK):
                 continue
             starts = [self.uses.splat(output) for output in op.outputs]
             if None not in starts and not cut_reductions(op, piece.domain):
