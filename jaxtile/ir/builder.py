@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -11,7 +11,7 @@ from jaxtile.ir import affine
 from jaxtile.ir.affine import Bound, Extent, Index, IndexingMap, Trip, identity, projection
 from jaxtile.ir.control import For
 from jaxtile.ir.grid import Grid
-from jaxtile.ir.ops import AnyOp, Block, Op, Origin, Size
+from jaxtile.ir.ops import AnyOp, Block, Op, Origin, Size, clone
 from jaxtile.ir.payloads import Copy, Elementwise, Payload
 from jaxtile.ir.scalar import Affine, Constant, Scalar
 from jaxtile.ir.structured import PARALLEL, IteratorType, Structured
@@ -56,6 +56,12 @@ class Builder:
         op = replace(op, results=tuple(map(Value, types)), origin=self.origin)
         self.ops.append(op)
         return op
+
+    def inline(self, block: Block, args: Sequence[Value]) -> list[Value]:
+        """Appends a copy of the ops of `block`, applied to `args`, and returns what it yields."""
+        copies = dict(zip(block.args, args))
+        self.ops += [clone(op, copies) for op in block.ops]
+        return [copies.get(value, value) for value in block.yields]
 
     def constant(self, value: Any, type: Type) -> Value:
         self.ops.append(Constant(value, results=(Value(type),), origin=self.origin))
@@ -123,6 +129,9 @@ class Builder:
 
     def cast(self, source: Value, type: Type) -> Value:
         return source if source.type == type else self.add(Cast(source), type).result
+
+    def cast_like(self, values: Iterable[Value], models: Iterable[Value]) -> list[Value]:
+        return [self.cast(value, model.type) for value, model in zip(values, models)]
 
     def extract(self, source: Value, indices: Sizes = ()) -> Value:
         return self.add(Extract(source, tuple(map(self.index, indices))), source.dtype).result
@@ -192,6 +201,9 @@ class Builder:
         maps = [*(projection(rank, axes) for _, axes in placed), identity(rank)]
         return self.generic(Elementwise(name), [a for a, _ in placed], [dest], maps).result
 
+    def converted(self, value: Value, dtype: DType) -> Value:
+        return value if value.dtype == dtype else self.elementwise("convert", value, dtype=dtype)
+
     def loop(
         self,
         bounds: tuple[Index | Value, Index | Value, Index | Value],
@@ -203,8 +215,7 @@ class Builder:
         lower, upper, step = map(self.index, bounds)
         inner, variable = self.nested(), Value(INDEX)
         carried = [Value(init.type) for init in inits]
-        yields = body(inner, variable, carried)
-        yields = [inner.cast(value, init.type) for value, init in zip(yields, inits)]
+        yields = inner.cast_like(body(inner, variable, carried), inits)
         op = For(lower, upper, step, tuple(inits), inner.block([variable, *carried], yields), grid)
         return self.add(op, *(init.type for init in inits)).results
 

@@ -71,10 +71,8 @@ def _expanded(block: Block, nests: set[Nest], renamed: dict[Value, Value]) -> Bl
         op = old.with_regions(tuple(_expanded(region, nests, renamed) for region in old.regions))
         if isinstance(op, Nest) and old in nests:
             b = Builder(op.origin)
-            results = (_ListedExpansion if op.grid.is_listed else _Expansion)(op, renamed).results(
-                b
-            )
-            renamed.update(zip(op.results, results))
+            expansion = _ListedExpansion if op.grid.is_listed else _Expansion
+            renamed.update(zip(op.results, expansion(op, renamed).results(b)))
             ops += b.ops
         else:
             ops.append(op)
@@ -88,7 +86,7 @@ class _Expansion:
     def results(self, b: Builder) -> list[Value]:
         whole: list[Place] = [(0, as_index(length)) for length in self.nest.extents]
         done = self._level(b, 0, whole, self.grid.tiles_of(self.nest.inits))
-        return [b.cast(new, old.type) for new, old in zip(flat(done), self.nest.results)]
+        return b.cast_like(flat(done), self.nest.results)
 
     def _level(self, b: Builder, depth: int, places: list[Place], held: Tiles) -> Tiles:
         """The `for` at `depth` and those inside it. `held` has the carried windows at `places`."""
@@ -135,7 +133,7 @@ class _Expansion:
         for arg, index in zip(nest.offsets + nest.lengths, indices):
             if arg in used:
                 self.renamed[arg] = b.index(index)
-        self.renamed.update({arg: b.cast(x, arg.type) for arg, x in zip(nest.carried, flat(held))})
+        self.renamed.update(zip(nest.carried, b.cast_like(flat(held), nest.carried)))
         b.ops += nest.body.ops
         return self.grid.tiles_of(nest.body.yields)
 
@@ -196,10 +194,8 @@ class _ListedExpansion(_Expansion):
         renamed = {value: _last_name(value, self.renamed) for value in self.renamed}
         body = substitute(self.nest.body, renamed)
         given = [b.index(index) for indices in zip(*places) for index in indices]
-        given += [b.cast(tile, arg.type) for arg, tile in zip(self.nest.carried, flat(held))]
-        copies = dict(zip(body.args, given))
-        b.ops += [clone(op, copies) for op in body.ops]
-        return self.grid.tiles_of([copies.get(value, value) for value in body.yields])
+        given += b.cast_like(flat(held), self.nest.carried)
+        return self.grid.tiles_of(b.inline(body, given))
 
 
 def _slice(

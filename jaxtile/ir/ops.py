@@ -213,15 +213,13 @@ class Opaque(Op):
 
 def substitute(block: Block, mapping: Mapping[Value, Value]) -> Block:
     """`block` with every use of a key replaced. What it defines stays the same."""
+    ops = tuple(substitute_in(op, mapping) for op in block.ops)
+    return Block(block.args, ops, tuple(mapping.get(value, value) for value in block.yields))
 
-    def new(value: Value) -> Value:
-        return mapping.get(value, value)
 
-    ops = tuple(
-        op.with_operands(new).with_regions(tuple(substitute(r, mapping) for r in op.regions))
-        for op in block.ops
-    )
-    return Block(block.args, ops, tuple(map(new, block.yields)))
+def substitute_in(op: AnyOp, mapping: Mapping[Value, Value]) -> AnyOp:
+    regions = tuple(substitute(region, mapping) for region in op.regions)
+    return op.with_operands(lambda value: mapping.get(value, value)).with_regions(regions)
 
 
 def clone(op: AnyOp, mapping: dict[Value, Value]) -> AnyOp:

@@ -81,6 +81,6 @@ def make_carried_static(r: Rewriter, b: Builder, loop: For) -> Results:
         Cast(new, results=(old,)) for old, new in zip(loop.carried, carried) if old is not new
     ]
     inner.ops += loop.body.ops
-    yields = [inner.cast(value, init.type) for value, init in zip(loop.body.yields, inits)]
+    yields = inner.cast_like(loop.body.yields, inits)
     body = inner.block([loop.variable, *carried], yields)
     return b.add(replace(loop, inits=inits, body=body), *(init.type for init in inits)).results

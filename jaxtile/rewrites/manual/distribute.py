@@ -12,7 +12,7 @@ from jaxtile.ir.affine import Bound, Expr, Index, as_index, expr
 from jaxtile.ir.builder import Builder
 from jaxtile.ir.control import Forall, is_parallel_write
 from jaxtile.ir.function import Function
-from jaxtile.ir.ops import Block, Op, substitute
+from jaxtile.ir.ops import Block, Op, substitute_in
 from jaxtile.ir.tensor import ExtractSlice, InsertSlice
 from jaxtile.ir.types import BOOL, TensorType, Value
 
@@ -26,20 +26,15 @@ def as_loops(op: Forall) -> Block:
             return b.loop(bounds, carried, lambda b, at, rest: level(b, [*variables, at], rest))
         mapping = dict(zip(op.body.args, [*variables, *carried]))
         results = dict(zip(op.shared, carried))
-        b.ops += [_copy(inner, mapping) for inner in op.body.ops if not is_parallel_write(inner)]
+        # Not clones: the lowering pins sizes by the values that the body defines.
+        b.ops += [substitute_in(o, mapping) for o in op.body.ops if not is_parallel_write(o)]
         for write in op.writes:
-            insert = replace(_copy(write, mapping), dest=results[write.dest])  # type: ignore[call-arg]
+            insert = replace(substitute_in(write, mapping), dest=results[write.dest])
             results[write.dest] = b.add(insert, write.dest.type).result
         return list(results.values())
 
     b = Builder(op.origin)
     return b.block([], level(b, [], op.outputs))
-
-
-def _copy(op: Op, mapping: Mapping[Value, Value]) -> Op:
-    """`op`, reading through `mapping`. It defines the same values, whose sizes may be pinned."""
-    regions = tuple(substitute(region, mapping) for region in op.regions)
-    return op.with_operands(lambda value: mapping.get(value, value)).with_regions(regions)
 
 
 class Blocks(NamedTuple):

@@ -23,4 +23,4 @@ def split(edit: Edit, op: Op, loop: int, point: Size) -> None:
     results = get_or_create_destinations(b, op)
     for span in (Span(0, first), Span(first, length - first)):
         results = update_part(b, edit, op, cuts.domains([span])[op], results, fuse_nothing)
-    edit.replace([op], b.ops, [b.cast(new, old.type) for new, old in zip(results, op.results)])
+    edit.replace([op], b.ops, b.cast_like(results, op.results))

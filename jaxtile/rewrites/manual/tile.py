@@ -71,4 +71,4 @@ def _tile_by_values(edit: Edit, op: Op, cuts: Cuts, sizes: Sequence[Size], fuses
 
     b = Builder(op.origin)
     results = level(b, [], get_or_create_destinations(b, op))
-    edit.replace([op], b.ops, [b.cast(new, old.type) for new, old in zip(results, op.results)])
+    edit.replace([op], b.ops, b.cast_like(results, op.results))

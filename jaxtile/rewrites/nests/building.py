@@ -74,9 +74,7 @@ class NestBuilder:
         b = Builder(roots[0].origin)
         emit = self._emit_listed if is_static else self.emit
         results = self.finish(b, emit(b, self.start(b), masking))
-        values = [
-            b.cast(new, old.type) for op in roots for new, old in zip(results[op], op.results)
-        ]
+        values = [value for op in roots for value in b.cast_like(results[op], op.results)]
         edit.replace(roots, b.ops, values)
 
     def start(self, b: Builder) -> Tiles:
@@ -134,8 +132,7 @@ class NestBuilder:
             carried.append(Value(TensorType(static_shape(shape), init.dtype)))
         inner = b.nested()
         done = self.step(inner, spans, grid.tiles_of(carried), cache := TileCache(inner))
-        tiles = flat({op: done[op] for op in self.carries})
-        yields = [inner.cast(tile, arg.type) for tile, arg in zip(tiles, carried)]
+        yields = inner.cast_like(flat({op: done[op] for op in self.carries}), carried)
         return inner.block([*offsets, *lengths, *carried], yields), cache
 
     def _add(

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 
 from jaxtile.ir.builder import Builder
-from jaxtile.ir.types import BOOL, F32, DType, Value
+from jaxtile.ir.types import BOOL, F32, Value
 from jaxtile.tiling.rescaling import Axes, Rescaling
 
 
@@ -40,15 +40,11 @@ def _times_exp(
 ) -> Value:
     kept = sorted({axis for _, axes in (plus, *minus) for axis in axes})
     wide = plus[0].dtype if plus[0].dtype.bits >= 32 else F32
-    exponent, axes = _converted(b, plus[0], wide), [kept.index(axis) for axis in plus[1]]
+    exponent, axes = b.converted(plus[0], wide), [kept.index(axis) for axis in plus[1]]
     for term, its_axes in minus:
-        placed = _converted(b, term, wide), [kept.index(axis) for axis in its_axes]
+        placed = b.converted(term, wide), [kept.index(axis) for axis in its_axes]
         both = sorted({*axes, *placed[1]})
         args = ((v, [both.index(axis) for axis in at]) for v, at in ((exponent, axes), placed))
         exponent, axes = b.elementwise("sub", *args), both
-    factor = _converted(b, b.elementwise("exp", exponent), total.dtype)
+    factor = b.converted(b.elementwise("exp", exponent), total.dtype)
     return b.elementwise("mul", (factor, kept), total)
-
-
-def _converted(b: Builder, value: Value, dtype: DType) -> Value:
-    return value if value.dtype == dtype else b.elementwise("convert", value, dtype=dtype)

@@ -139,8 +139,7 @@ def _switch(
     blocks = []
     for branch in branches:
         inner = b.nested()
-        yields = [inner.cast(value, model.type) for value, model in zip(branch(inner), like)]
-        blocks.append(inner.block([], yields))
+        blocks.append(inner.block([], inner.cast_like(branch(inner), like)))
     return b.add(Switch(index, tuple(blocks)), *(value.type for value in like)).results
 
 

@@ -45,4 +45,4 @@ def unroll(edit: Edit, op: Op, loop: int, fuse_above: int) -> None:
             tile if window == everything else put_back(b, tile, dest, window)
             for tile, dest, window, everything in zip(tiles, results, windows, wholes)
         ]
-    edit.replace([op], b.ops, [b.cast(new, old.type) for new, old in zip(results, op.results)])
+    edit.replace([op], b.ops, b.cast_like(results, op.results))

@@ -105,11 +105,7 @@ class _PassBuilder:
                 b.ops[-1] = replace(b.ops[-1], attributes=((CHUNKS, seed.origin.label),))
         for op in self.ops:
             self.checkpoints |= {value: state[value,] for value in self.saved.get(op, ())}  # type: ignore[call-overload]
-        results = {old: state[old] for op in self.ops for old in op.results}
-        return {
-            old: new if new.dtype == old.dtype else b.elementwise("convert", new, dtype=old.dtype)
-            for old, new in results.items()
-        }
+        return {old: b.converted(state[old], old.dtype) for op in self.ops for old in op.results}
 
     def _start(self, b: Builder) -> State:
         state, chunks = State(), -(-self.found.count // self.size)

@@ -165,6 +165,4 @@ class ChunkBuilder:
 
 
 def added(b: Builder, total: Value, term: Value) -> Value:
-    if term.dtype != total.dtype:
-        term = b.elementwise("convert", term, dtype=total.dtype)
-    return b.elementwise("add", total, term)
+    return b.elementwise("add", total, b.converted(term, total.dtype))

@@ -16,7 +16,7 @@ from jaxtile.analysis.uses import Uses, readers_in
 from jaxtile.errors import Declined
 from jaxtile.ir.builder import Builder
 from jaxtile.ir.function import Function
-from jaxtile.ir.ops import OPTIMIZATION_BARRIER, Block, Op, Opaque, clone, substitute
+from jaxtile.ir.ops import OPTIMIZATION_BARRIER, Op, Opaque, clone, substitute_in
 from jaxtile.ir.types import TensorType, Value, byte_size
 from jaxtile.rewrites.restructuring.blocks import with_block
 from jaxtile.tiling.chunks.comparisons import Comparison, comparisons_in
@@ -96,7 +96,7 @@ def rematerialize(stages: Stages, keep: Collection[Value], above: int) -> Functi
                 zip(held, b.add(barrier, *(v.type for v in held)).results if held else ())
             )
             b.ops += [clone(each, mapping) for each in due[n]]
-        b.ops += substitute(Block((), (op,), ()), mapping).ops if mapping else [op]
+        b.ops.append(substitute_in(op, mapping) if mapping else op)
     yields = [mapping.get(value, value) for value in stages.block.yields]
     return with_block(stages.uses, stages.block, b.block(stages.block.args, yields))
 

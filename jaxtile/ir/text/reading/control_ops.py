@@ -6,10 +6,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from jaxtile.ir.affine import Index, as_index, bound, expr
-from jaxtile.ir.builder import Builder
 from jaxtile.ir.checks.op_rules import types_text
 from jaxtile.ir.control import For, Forall, Switch, While
-from jaxtile.ir.ops import DECLARED_CALL, Block, Opaque, clone, substitute
+from jaxtile.ir.ops import DECLARED_CALL, Block, Opaque, substitute
 from jaxtile.ir.text.reading.attributes import frozen
 from jaxtile.ir.text.reading.maps import combine
 from jaxtile.ir.text.reading.numbers import read_integer
@@ -95,17 +94,10 @@ def while_loop(
         raise r.invalid("an scf.condition after an effect must pass on the carried values")
     inner, args = r.b.nested(), [Value(arg.type) for arg in test.args]
     with r.source.expanding(before, before), r.source.expanding(before, before):
-        body = substitute(body, dict(zip(body.args, _again(inner, test, args)[1:])))
+        body = substitute(body, dict(zip(body.args, inner.inline(test, args)[1:])))
     inner.ops += body.ops
     loop = While(inits, condition, inner.block(args, body.yields), attributes=attributes)
-    return _again(r.b, test, r.add(loop, *takes))[1:]
-
-
-def _again(b: Builder, block: Block, args: Sequence[Value]) -> list[Value]:
-    """Adds a copy of the ops of `block`, applied to `args`, and returns what it yields."""
-    mapping = dict(zip(block.args, args))
-    b.ops += [clone(op, mapping) for op in block.ops]
-    return [mapping.get(value, value) for value in block.yields]
+    return r.b.inline(test, r.add(loop, *takes))[1:]
 
 
 @reads
