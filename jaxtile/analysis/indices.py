@@ -59,8 +59,7 @@ class Indices:
             case Constant(int() as number):
                 return number
             case Affine():
-                args = [self.of(arg, depth) for arg in op.args]
-                found = [evaluate(r, lambda leaf: args[leaf.position]) for r in op.map.results]
+                found = op.map.at([self.of(arg, depth) for arg in op.args])
                 return found[0] if op.kind == "apply" else bound(op.kind, *found)
             case Scalar("arith.muli"):
                 left, right = (self.of(arg, depth) for arg in op.args)

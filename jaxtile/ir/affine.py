@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import itertools
 import math
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache, reduce
 from typing import Any, Literal
@@ -173,6 +173,15 @@ def leaves(index: Index) -> Iterator[Leaf]:
             yield atom
 
 
+def loops_in(index: Index) -> list[int]:
+    return [leaf.position for leaf in leaves(index) if isinstance(leaf, Loop)]
+
+
+def is_linear(index: Index) -> bool:
+    """Whether it is a constant plus multiples of loops, with no division."""
+    return isinstance(index, int) or all(isinstance(atom, Loop) for atom in index.terms)
+
+
 def evaluate(index: Index, leaf: Callable[[Any], Any], choose: Callable[..., Any] = bound) -> Any:
     """`index` with each leaf replaced: by another Index, a number or an array.
 
@@ -251,9 +260,12 @@ class IndexingMap:
         object.__setattr__(
             self, "is_projection", None not in plain and len(set(plain)) == len(plain)
         )
-        found = (leaf for result in self.results for leaf in leaves(result))
-        used = dict.fromkeys(leaf.position for leaf in found if isinstance(leaf, Loop))
+        used = dict.fromkeys(n for result in self.results for n in loops_in(result))
         object.__setattr__(self, "used_loops", tuple(used))
+
+    def at(self, point: Sequence[Any]) -> list[Any]:
+        """Its results, given an Index, a number or an array for each loop."""
+        return [evaluate(result, lambda loop: point[loop.position]) for result in self.results]
 
 
 def projection(loops: int, positions: Iterable[int]) -> IndexingMap:

@@ -64,6 +64,11 @@ class Structured(Op):
         return self.maps[len(self.inputs) :]
 
     @property
+    def has_plain_maps(self) -> bool:
+        """Whether every map only picks loops."""
+        return all(indexing.is_projection for indexing in self.maps)
+
+    @property
     def extents(self) -> tuple[Index, ...]:
         """Each loop's extent, from an operand axis that it alone indexes; static where any is.
 
@@ -128,9 +133,14 @@ class Structured(Op):
         return replace(self, payload=Body(regions[0])) if regions else self
 
 
+def is_fill(op: Op | None) -> bool:
+    """Whether it copies one number to every place."""
+    return isinstance(op, Structured) and isinstance(op.payload, Copy) and not op.inputs[0].shape
+
+
 def elementwise_name(op: Op | None) -> str | None:
     """The primitive of an elementwise op that has plain maps."""
-    if not isinstance(op, Structured) or not all(m.is_projection for m in op.maps):
+    if not isinstance(op, Structured) or not op.has_plain_maps:
         return None
     if isinstance(op.payload, Copy):
         return "copy"

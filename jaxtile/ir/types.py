@@ -30,6 +30,11 @@ class DType:
     def inexact(self) -> bool:
         return self.kind in ("float", "complex")
 
+    @property
+    def has_wide_range(self) -> bool:
+        """For an inexact type, whether it reaches about as far as float32 does."""
+        return self.bits >= 32 or self.name == "bfloat16"
+
 
 DTYPES: dict[str, DType] = {
     dtype.name: dtype

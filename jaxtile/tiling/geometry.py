@@ -10,7 +10,15 @@ from __future__ import annotations
 import math
 from typing import Any
 
-from jaxtile.ir.affine import Index, IndexingMap, Loop, as_index, extent, largest_value, leaves
+from jaxtile.ir.affine import (
+    Index,
+    IndexingMap,
+    as_index,
+    extent,
+    is_linear,
+    largest_value,
+    loops_in,
+)
 from jaxtile.ir.destinations import result_sizes
 from jaxtile.ir.ops import Op
 from jaxtile.ir.payloads import Gather, Kernel, RaggedContract, Scatter, Softmax, TopK
@@ -79,18 +87,10 @@ def uncuttable_loops(op: Op) -> dict[int, str]:
             continue
         for result, plain in zip(indexing.results, indexing.plain):
             if position >= len(op.inputs) and plain is None:
-                found |= dict.fromkeys(_loops_in(result), "an output's map is not a projection")
-            elif not _is_linear(result):
-                found |= dict.fromkeys(_loops_in(result), "a map divides it, or takes a remainder")
+                found |= dict.fromkeys(loops_in(result), "an output's map is not a projection")
+            elif not is_linear(result):
+                found |= dict.fromkeys(loops_in(result), "a map divides it, or takes a remainder")
     return found
-
-
-def _loops_in(index: Index) -> list[int]:
-    return [leaf.position for leaf in leaves(index) if isinstance(leaf, Loop)]
-
-
-def _is_linear(index: Index) -> bool:
-    return isinstance(index, int) or all(isinstance(atom, Loop) for atom in index.terms)
 
 
 def domain_for(op: Op, result: Value, window: Window) -> Window:
@@ -155,7 +155,7 @@ def mapped_window(operand: Value, indexing: IndexingMap, domain: Window) -> Wind
     for axis, (result, plain) in enumerate(zip(indexing.results, indexing.plain)):
         if plain is not None:
             window.append(domain[plain])
-        elif isinstance(result, int) or not _is_linear(result):
+        elif isinstance(result, int) or not is_linear(result):
             window.append(Span(0, extent(operand, axis)))
         else:
             offset: Index = result.constant

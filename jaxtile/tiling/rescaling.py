@@ -80,12 +80,12 @@ def may_overflow(links: Iterable[Link]) -> bool:
     It is at most 1, but so little room is left in float16 that a product with it may not fit.
     """
     products = (link.op for link in links if elementwise_name(link.op) in ("mul", "div"))
-    return any(op.result.dtype.bits < 32 and op.result.dtype.name != "bfloat16" for op in products)
+    return not all(op.result.dtype.has_wide_range for op in products)
 
 
 def exponential_chains(uses: Uses, total: Structured) -> Iterator[tuple[Link, ...]]:
     """Each path from the sum `total`, through ops that are linear along it, to an `exp`."""
-    if not is_sum(total) or not all(indexing.is_projection for indexing in total.maps):
+    if not is_sum(total) or not total.has_plain_maps:
         return
     loops = tuple(range(len(total.iterators)))
     paths: list[tuple[Link, ...]] = [(Link(total, n, loops),) for n in range(len(total.inputs))]
@@ -138,6 +138,6 @@ def _is_maximum(op: Op) -> bool:
         isinstance(op, Structured)
         and op.payload == Reduce("max")
         and len(op.inputs) == 1
-        and all(indexing.is_projection for indexing in op.maps)
+        and op.has_plain_maps
         and op.inputs[0].dtype == op.outputs[0].dtype
     )

@@ -61,7 +61,7 @@ def _passed_through(op: Op) -> tuple[Value, ...]:
 def _is_reduction(uses: Uses, op: Op, combiners: tuple[str, ...]) -> bool:
     if not isinstance(op, Structured) or not isinstance(op.payload, Reduce) or not op.results:
         return False
-    is_plain = len(op.inputs) == 1 and all(indexing.is_projection for indexing in op.maps)
+    is_plain = len(op.inputs) == 1 and op.has_plain_maps
     keeps_type = op.inputs[0].dtype == op.result.dtype
     from_constant = uses.splat(op.outputs[0]) is not None
     return op.payload.combiner in combiners and is_plain and keeps_type and from_constant

@@ -91,7 +91,7 @@ def _extremes(index: Index, extents: dict[int, int | None]) -> tuple[int, ...]:
         return ()
     if not isinstance(index, Expr):
         return (index,)
-    if all(isinstance(atom, Loop) for atom in index.terms):
+    if affine.is_linear(index):
         spans = [factor * (size - 1) for factor, size in zip(index.terms.values(), sizes)]
         return tuple(index.constant + sum(pick(span, 0) for span in spans) for pick in (min, max))
     ends = max(1, int(_SAMPLES ** (1 / len(used))) // 2)

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from itertools import combinations
 
 from jaxtile.errors import VerifyError
-from jaxtile.ir import affine
 from jaxtile.ir.checks.op_rules import check_op, fault, require, require_indices, types_text
 from jaxtile.ir.checks.structured_rules import check_structured
 from jaxtile.ir.control import For, Forall, Switch, While, is_parallel_write
@@ -125,9 +124,7 @@ class _Verifier:
             if any(abs(arg) >= 2**63 for arg in args):
                 continue
             if isinstance(op, Affine):
-                at = lambda loop, args=args: args[loop.position]
-                choices = [affine.evaluate(result, at) for result in op.map.results]
-                known[op.result] = max(choices) if op.kind == "max" else min(choices)
+                known[op.result] = (max if op.kind == "max" else min)(op.map.at(args))
             elif op.name in ("arith.addi", "arith.muli"):
                 known[op.result] = sum(args) if op.name == "arith.addi" else args[0] * args[1]
         return known

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from jaxtile.errors import Declined
-from jaxtile.ir.affine import as_index, bound, evaluate
+from jaxtile.ir.affine import as_index, bound
 from jaxtile.ir.builder import Builder, static_shape, subview_type
 from jaxtile.ir.control import For, Forall, Switch
 from jaxtile.ir.destinations import result_sizes, tied_output
@@ -182,7 +182,7 @@ def _keeps_shape(r: Rewriter, loop: For, result: Value) -> bool:
 
 def fold_affine(r: Rewriter, b: Builder, op: Affine) -> Results:
     args = [as_index(r.static(arg)) for arg in op.args]
-    choices = [evaluate(result, lambda loop: args[loop.position]) for result in op.map.results]
+    choices = op.map.at(args)
     index = choices[0] if op.kind == "apply" else bound(op.kind, *choices)
     decided = isinstance(index, int) or isinstance(index.atom, Value)
     return [b.index(index)] if decided or any(isinstance(arg, int) for arg in args) else None

@@ -5,8 +5,8 @@ from __future__ import annotations
 from jaxtile.ir.control import For, Forall, While
 from jaxtile.ir.function import Function
 from jaxtile.ir.ops import Block, Op, Opaque
-from jaxtile.ir.payloads import Copy, Reduce
-from jaxtile.ir.structured import Structured
+from jaxtile.ir.payloads import Reduce
+from jaxtile.ir.structured import Structured, is_fill
 from jaxtile.ir.tensor import Cast, Empty, ExtractSlice
 from jaxtile.ir.types import Value, byte_size, is_static
 from jaxtile.rewrites.driver import Note, attempt
@@ -50,7 +50,7 @@ def _invariants(body: Block, tensors_too: bool) -> set[Op]:
             if is_scalar or (tensors_too and _does_not_grow(op)):
                 moved.update([*along, op])
                 continue
-            if _is_destination(op):
+            if is_fill(op) or isinstance(op, Empty):
                 destinations[op.result] = [*along, op]
         staying.update(op.results)
     return moved
@@ -64,11 +64,6 @@ def _is_movable(op: Op) -> bool:
 
 def _read_in_place(op: Op) -> tuple[Value, ...]:
     return op.inputs if isinstance(op, Structured) and not isinstance(op.payload, Reduce) else ()
-
-
-def _is_destination(op: Op) -> bool:
-    is_fill = isinstance(op, Structured) and op.payload == Copy() and not op.inputs[0].shape
-    return is_fill or isinstance(op, Empty)
 
 
 def _does_not_grow(op: Op) -> bool:

@@ -13,9 +13,8 @@ from jaxtile.ir.control import Call
 from jaxtile.ir.function import Function
 from jaxtile.ir.nest import Nest
 from jaxtile.ir.ops import Block, Op, clone
-from jaxtile.ir.payloads import Copy
 from jaxtile.ir.scalar import Constant
-from jaxtile.ir.structured import Structured
+from jaxtile.ir.structured import is_fill
 from jaxtile.ir.tensor import Empty
 from jaxtile.ir.types import TensorType, Value, is_static
 from jaxtile.rewrites.dead_code import remove_dead_code
@@ -90,12 +89,7 @@ def _constants(uses: Uses, values: tuple[Value, ...]) -> list[Op]:
     found: dict[Op, None] = {}
     for value in values:
         op = uses.producer.get(value)
-        is_fill = isinstance(op, Structured) and op.payload == Copy() and not op.inputs[0].shape
-        if (
-            op is not None
-            and op in uses.data_free
-            and (is_fill or isinstance(op, Constant | Empty))
-        ):
+        if op and op in uses.data_free and (is_fill(op) or isinstance(op, Constant | Empty)):
             found |= dict.fromkeys([*_constants(uses, op.operands), op])
     return list(found)
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from jaxtile.errors import Declined
-from jaxtile.ir.affine import Index, as_index, bound, evaluate, expr
+from jaxtile.ir.affine import Index, as_index, bound, expr
 from jaxtile.ir.builder import Builder
 from jaxtile.ir.control import For
 from jaxtile.ir.ops import Block, clone
@@ -58,14 +58,14 @@ def _tile_length(r: Rewriter, loop: For, step: int) -> tuple[Affine, int] | None
 
 
 def _results(r: Rewriter, op: Affine) -> list[Index]:
-    args = [as_index(r.static(r.current(arg))) for arg in op.args]
-    return [evaluate(result, lambda loop: args[loop.position]) for result in op.map.results]
+    return op.map.at([as_index(r.static(r.current(arg))) for arg in op.args])
 
 
 def _choices(r: Rewriter, value: Value, kind: str) -> list[Index]:
     op = r.producer.get(value)
-    is_affine = isinstance(op, Affine) and op.kind == kind
-    return _results(r, op) if is_affine else [as_index(r.static(value))]  # type: ignore[arg-type]
+    if isinstance(op, Affine) and op.kind == kind:
+        return _results(r, op)
+    return [as_index(r.static(value))]
 
 
 def make_carried_static(r: Rewriter, b: Builder, loop: For) -> Results:

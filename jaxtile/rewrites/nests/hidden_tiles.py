@@ -74,7 +74,7 @@ class _Folder:
             truth = self.b.constant(self.masks[op.result], BOOL)
             self.truths[truth] = self.masks[op.result]
             self._broadcast(op, _Thin(truth, ()))
-        elif not (all(indexing.is_projection for indexing in op.maps) and self._fold(op)):
+        elif not (op.has_plain_maps and self._fold(op)):
             self.b.ops.append(op)
 
     def _fold(self, op: Structured) -> bool:

@@ -12,6 +12,7 @@ from jaxtile.ir.affine import (
     IndexingMap,
     Loop,
     as_index,
+    is_linear,
     largest_value,
 )
 from jaxtile.ir.builder import Builder, static_shape
@@ -78,12 +79,11 @@ def _local_map(indexing: IndexingMap, domain: Window) -> IndexingMap:
         return indexing
     results = []
     for result in indexing.results:
-        terms = {} if isinstance(result, int) else result.terms
-        if isinstance(result, int) or not all(isinstance(atom, Loop) for atom in terms):
+        if isinstance(result, int) or not is_linear(result):
             results.append(result)
             continue
         local = result - result.constant
-        for atom, factor in terms.items():
+        for atom, factor in result.terms.items():
             if factor < 0 and isinstance(atom, Loop):
                 if (length := largest_value(domain[atom.position].size)) is None:
                     raise Declined("a map reverses an axis, so its tiles need a static size")

@@ -84,7 +84,7 @@ def keep_apart(edit: Edit, op: Op, loops: tuple[int, ...]) -> None:
         raise Declined(f"{describe(op)} is not a sum, product, maximum or the like")
     if not set(loops) <= set(op.reduced_loops) or len(set(loops)) < len(loops):
         raise Declined(f"those are not distinct reduction loops of {describe(op)}")
-    if not all(indexing.is_projection for indexing in op.maps):
+    if not op.has_plain_maps:
         raise Declined(f"a map of {describe(op)} is not a projection")
     split = SplitReduction(op, (), loops, tuple(op.extents[n] for n in loops), [combiner], True)
     b = Builder(op.origin)

@@ -24,8 +24,6 @@ from jaxtile.tiling.chunks.ways import Pending, Share, Way, data_operands
 
 SUM = Pending.SUM
 _NEVER_THE_SAME = {"jax.pure_callback", "jax.rng_uniform", "jax.ffi_call"}
-# A term in float16 may overflow where the total does not.
-_WIDE_RANGE = {"bfloat16", "float32", "float64", "complex64", "complex128"}
 
 
 def can_repeat(op: Op) -> bool:
@@ -80,11 +78,8 @@ class Independence:
         if way.results:
             self.ways[op] = way
             self.shares.update(zip(op.results, way.results))
-        if (
-            SUM in way.results
-            and (dtype := op.result.dtype).inexact
-            and dtype.name not in _WIDE_RANGE
-        ):
+        # A term in float16 may overflow where the total does not.
+        if SUM in way.results and (dtype := op.result.dtype).inexact and not dtype.has_wide_range:
             raise Declined(f"{_placed(op)} would round partial sums to {dtype.name}")
 
     def _visit_groups(self, op: Op, groups: Sequence[Sequence[Value]]) -> None:

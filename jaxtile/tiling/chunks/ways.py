@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from enum import Enum, auto
 from typing import NamedTuple
 
-from jaxtile.ir.affine import Loop, leaves
+from jaxtile.ir.affine import loops_in
 from jaxtile.ir.ops import Op, Opaque
 from jaxtile.ir.payloads import Body
 from jaxtile.ir.structured import Structured
@@ -98,7 +98,7 @@ def _structured(op: Structured) -> Iterator[Way]:
         fixed.update(n for n in plain if plain.count(n) > 1)
         for result, position in zip(indexing.results, indexing.plain):
             if position is None:
-                fixed.update(leaf.position for leaf in leaves(result) if isinstance(leaf, Loop))
+                fixed.update(loops_in(result))
     for loop in (n for n in range(len(op.iterators)) if n not in fixed):
         axes = [m.plain.index(loop) if loop in m.plain else None for m in op.maps]
         results = (Pending.CARRIED if axis is None else axis for axis in axes[len(op.inputs) :])
