@@ -9,7 +9,7 @@ from jaxtile.analysis.self_comparison import INNER_PRODUCT, Graph, SelfCompariso
 from jaxtile.ir.control import Call, For, Forall, Switch, While
 from jaxtile.ir.function import Function
 from jaxtile.ir.nest import Nest
-from jaxtile.ir.ops import Block, Op, Opaque
+from jaxtile.ir.ops import OPTIMIZATION_BARRIER, Block, Op, Opaque
 from jaxtile.ir.payloads import (
     ArgReduce,
     Body,
@@ -67,7 +67,7 @@ class _Reader:
                     self._regions(op, ())
                 case Opaque() if op.bodies:
                     self._regions(op, op.args)
-                case Opaque("jax.optimization_barrier"):
+                case Opaque() if op.name == OPTIMIZATION_BARRIER:
                     for arg, result in zip(op.args, op.results):
                         self.graph.move([arg], result, op)
                 case Call():  # its forks were marked before tiling

@@ -16,6 +16,7 @@ Size = int | Value  # an offset, size or stride: static, or an `index` value
 # labels of the user's ops.
 GUARD = "jaxtile_guard"
 OPTIMIZATION_BARRIER = "jax.optimization_barrier"  # the name of that opaque op
+SCRATCH = "jaxtile.scratch"  # an opaque op's attribute: bytes for the jaxprs that it hides
 DECLARED_CALL = "func.call"  # an opaque op, whose parameter "callee" names a function with no body
 
 

@@ -52,6 +52,7 @@ DTYPES: dict[str, DType] = {
 }
 BOOL, INDEX, I32, F32 = (DTYPES[name] for name in ("bool", "index", "int32", "float32"))
 
+THREEFRY_KEY = "key<fry>"  # the name of that opaque type
 LONGEST_INT32_AXIS = 2**31 - 2  # so that one place past either end can be named too
 
 

@@ -11,6 +11,7 @@ import jax
 from jax.extend.core import ClosedJaxpr, JaxprEqn, Var
 
 from jaxtile.compat import is_mutable
+from jaxtile.frontend.jaxprs.bodies import CONTROL_FLOW
 from jaxtile.frontend.jaxprs.program import (
     Inlining,
     Program,
@@ -24,8 +25,6 @@ from jaxtile.transform.compilation.budget import complain
 from jaxtile.transform.options import Options
 from jaxtile.transform.primitive import call
 from jaxtile.units import format_size
-
-_CONTROL_FLOW = {"scan", "while", "cond"}
 
 
 def _touches_reference(eqn: JaxprEqn) -> bool:
@@ -82,7 +81,7 @@ def _bodies(eqn: JaxprEqn) -> list[Any]:
 
 def _with_tiled_bodies(eqn: JaxprEqn, options: Options) -> JaxprEqn:
     """A loop or a branch that uses a reference, with the stretches inside it tiled in turn."""
-    if eqn.primitive.name not in _CONTROL_FLOW:
+    if eqn.primitive.name not in CONTROL_FLOW:
         _check_untiled(eqn, options)
         return eqn
 

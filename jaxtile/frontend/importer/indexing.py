@@ -20,6 +20,7 @@ from jaxtile.ir.payloads import SORTED, UNIQUE, Combiner, Gather, Params, Scatte
 from jaxtile.ir.types import BOOL, LONGEST_INT32_AXIS
 
 Operand = tuple[View, Labels]
+SCATTERS = ("scatter", "scatter-add", "scatter-sub", "scatter-mul", "scatter-min", "scatter-max")
 
 
 class _Access:
@@ -135,7 +136,7 @@ def _gather(
     return loops.emit(payload, [dest], [access.labels], access.indexed, attributes=promises)[0]
 
 
-@rule("scatter", "scatter-add", "scatter-sub", "scatter-mul", "scatter-min", "scatter-max")
+@rule(*SCATTERS)
 def _scatter(
     b: Site,
     operand: View,

@@ -14,7 +14,7 @@ from jaxtile.frontend.importer.views import View
 from jaxtile.frontend.jaxprs.program import trace
 from jaxtile.ir.ops import Opaque
 from jaxtile.ir.payloads import RandomBits
-from jaxtile.ir.types import DTYPES, TensorType
+from jaxtile.ir.types import DTYPES, THREEFRY_KEY, TensorType
 
 
 @rule("iota", symbolic=True)
@@ -32,7 +32,7 @@ def _random_bits(b: Site, key: View, *, bit_width: int, shape: Any, num_streams:
     with b.eqn.ctx.manager:
         counts_elements = jax.threefry_partitionable.value
         (unwrap,) = trace(lambda key: [jax.random.key_data(key)], [b.eqn.invars[0].aval]).eqns
-    if key.dtype.name != "key<fry>" or not counts_elements or num_streams != 1:
+    if key.dtype.name != THREEFRY_KEY or not counts_elements or num_streams != 1:
         raise Unsupported
     words = b.add(
         Opaque("jax.random_unwrap", (views.tensor_of(b, key),), equation=unwrap),

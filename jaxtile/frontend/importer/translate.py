@@ -29,7 +29,7 @@ from jaxtile.frontend.jaxprs.program import (
 )
 from jaxtile.frontend.jaxprs.source import user_call, user_frame
 from jaxtile.ir.builder import Builder
-from jaxtile.ir.ops import Block, Opaque, Origin
+from jaxtile.ir.ops import SCRATCH, Block, Opaque, Origin
 from jaxtile.ir.payloads import Params
 from jaxtile.ir.types import Value
 
@@ -118,7 +118,7 @@ def _hidden_memory(eqn: JaxprEqn) -> Params:
     """For the memory estimate: the largest few values of the jaxprs inside an equation."""
     inner = (e for jaxpr in jaxprs_in_params(eqn.params) for e in equations(jaxpr))
     size = sum(heapq.nlargest(4, (size_of(var) for e in inner for var in e.outvars)))
-    return (("jaxtile.scratch", size),) if size else ()
+    return ((SCRATCH, size),) if size else ()
 
 
 def pass_through(b: Site, args: Sequence[View], bodies: Sequence[Block] = ()) -> list[View]:

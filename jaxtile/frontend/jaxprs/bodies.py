@@ -7,6 +7,7 @@ from typing import Any
 
 from jax.extend.core import JaxprEqn
 
+CONTROL_FLOW = ("scan", "while", "cond")
 _KEYS = {"scan": ("jaxpr",), "while": ("cond_jaxpr", "body_jaxpr")}
 
 

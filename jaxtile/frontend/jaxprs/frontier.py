@@ -7,14 +7,15 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from jax.extend.core import JaxprEqn, Var, jaxprs_in_params
 
 from jaxtile.analysis.self_comparison import SelfComparison
+from jaxtile.frontend.jaxprs.bodies import CONTROL_FLOW
 from jaxtile.frontend.jaxprs.dataflow import Shared
 from jaxtile.frontend.jaxprs.program import Atom, Program, equations, size_of, variables
 
 _NEVER_THE_SAME = {"pure_callback", "rng_uniform"}
-_CONTROL = {"scan", "while", "cond"}
+FOREIGN = {*_NEVER_THE_SAME, "ffi_call"}  # these run code of which nothing is known
 _NEVER_REPEATED = {
     *_NEVER_THE_SAME,
-    *_CONTROL,
+    *CONTROL_FLOW,
     "optimization_barrier",
     "cholesky",
     "triangular_solve",
@@ -38,13 +39,10 @@ def can_repeat(eqn: JaxprEqn) -> bool:
 
 def can_rerun(eqn: JaxprEqn) -> bool:
     """As `can_repeat`, but a loop or a branch may run again too."""
-    if eqn.primitive.name not in _CONTROL:
+    if eqn.primitive.name not in CONTROL_FLOW:
         return can_repeat(eqn)
     names = (e.primitive.name for jaxpr in jaxprs_in_params(eqn.params) for e in equations(jaxpr))
-    return not (
-        eqn.effects
-        or any(n in (*_NEVER_THE_SAME, "ffi_call") or n.startswith(_COLLECTIVES) for n in names)
-    )
+    return not (eqn.effects or any(n in FOREIGN or n.startswith(_COLLECTIVES) for n in names))
 
 
 class RebuildSizes:

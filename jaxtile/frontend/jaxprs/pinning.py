@@ -19,6 +19,7 @@ from jaxtile.frontend.jaxprs.program import (
     trace,
     variables,
 )
+from jaxtile.ir.types import THREEFRY_KEY
 
 
 def names_in(jaxpr: Any) -> frozenset[str]:
@@ -66,7 +67,7 @@ def changes_under_vmap(eqn: JaxprEqn) -> bool:
     for inner in _with_nested(eqn):
         dtypes: list[Any] = [getattr(atom.aval, "dtype", bool) for atom in inner.invars]
         keys = {str(dtype) for dtype in dtypes if jnp.issubdtype(dtype, jax.dtypes.prng_key)}
-        draws = inner.primitive.name.startswith("random_") and keys - {"key<fry>"}
+        draws = inner.primitive.name.startswith("random_") and keys - {THREEFRY_KEY}
         if draws or inner.primitive.name in ("rng_bit_generator", "custom_vmap_call"):
             return True
     return False

@@ -13,8 +13,9 @@ from jax import lax
 from jax.extend import source_info_util
 from jax.extend.core import JaxprEqn
 
+from jaxtile.frontend.importer.indexing import SCATTERS
 from jaxtile.frontend.partitioning.graph import Layout, Node
-from jaxtile.frontend.partitioning.labels import SCATTERS, shape_of
+from jaxtile.frontend.partitioning.labels import shape_of
 from jaxtile.frontend.partitioning.shards import Devices, Shard
 
 _SHAPE_PARAMETER = {

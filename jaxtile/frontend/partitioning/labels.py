@@ -15,7 +15,10 @@ from jax.extend.core import JaxprEqn
 from jax.lax import GatherScatterMode
 
 from jaxtile.frontend.importer.elementwise import ELEMENTWISE
+from jaxtile.frontend.importer.indexing import SCATTERS
 from jaxtile.frontend.jaxprs.program import Atom, array_type
+from jaxtile.ir.payloads import CUMULATIVE
+from jaxtile.ir.types import THREEFRY_KEY
 
 Dims = Sequence[Hashable]  # a label for each dim, or None
 
@@ -29,7 +32,6 @@ _REDUCTIONS = {  # with the kinds of element for which the devices' results can 
 }
 _MATRIX_OPS = {"cholesky", "triangular_solve", "lu", "qr", "svd", "eigh", "householder_product"}
 _KEY_OPS = {"random_wrap", "random_unwrap", "random_split", "random_fold_in", "random_bits"}
-SCATTERS = {"scatter", "scatter-add", "scatter-sub", "scatter-mul", "scatter-min", "scatter-max"}
 
 
 class Labels(NamedTuple):
@@ -91,7 +93,7 @@ def _keys(eqn: JaxprEqn) -> Labels:
     """Other generators than Threefry draw a whole batch from its first key."""
     makes_keys = eqn.primitive.name in ("random_wrap", "random_fold_in")
     key: Any = (eqn.outvars if makes_keys else eqn.invars)[0].aval
-    return _leading(eqn, key.ndim if str(key.dtype) == "key<fry>" else 0)
+    return _leading(eqn, key.ndim if str(key.dtype) == THREEFRY_KEY else 0)
 
 
 def _reduction(eqn: JaxprEqn) -> Labels:
@@ -221,10 +223,7 @@ def _scatter(eqn: JaxprEqn) -> Labels:
 _WHOLE_DIMS: dict[str, Callable[[dict[str, Any]], Collection[int]]] = {
     **dict.fromkeys(["slice", "dynamic_slice", "dynamic_update_slice", "tile"], lambda _: ()),
     **dict.fromkeys(["sort", "concatenate"], lambda p: [p["dimension"]]),
-    **dict.fromkeys(
-        ["cumsum", "cumprod", "cummax", "cummin", "cumlogsumexp", "split"],
-        lambda p: [p["axis"]],
-    ),
+    **dict.fromkeys([*CUMULATIVE, "split"], lambda p: [p["axis"]]),
     **dict.fromkeys(["reduce_window_sum", "reduce_window_max", "reduce_window_min"], _windowed),
     **dict.fromkeys(["select_and_scatter_add", "select_and_gather_add"], _windowed),
     "rev": lambda p: p["dimensions"],

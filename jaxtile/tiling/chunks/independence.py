@@ -13,7 +13,7 @@ from collections.abc import Sequence
 from jaxtile.analysis.uses import Uses
 from jaxtile.errors import Declined
 from jaxtile.ir.control import LANES, For, Switch, While
-from jaxtile.ir.ops import Block, Op
+from jaxtile.ir.ops import SCRATCH, Block, Op
 from jaxtile.ir.payloads import Copy, Elementwise, Reduce, Scatter, combiner_of
 from jaxtile.ir.structured import Structured
 from jaxtile.ir.tensor import CollapseShape, ExpandShape, Extract, ExtractSlice, InsertSlice, Pad
@@ -29,8 +29,7 @@ _NEVER_THE_SAME = {"jax.pure_callback", "jax.rng_uniform", "jax.ffi_call"}
 def can_repeat(op: Op) -> bool:
     """An op that hides a jaxpr may hide a callback."""
     return not op.has_effects and not any(
-        each.name in _NEVER_THE_SAME or "jaxtile.scratch" in dict(each.attributes)
-        for each in op.walk()
+        each.name in _NEVER_THE_SAME or SCRATCH in dict(each.attributes) for each in op.walk()
     )
 
 

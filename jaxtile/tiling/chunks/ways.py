@@ -19,7 +19,7 @@ from jaxtile.ir.tensor import (
     Pad,
     kept_axes,
 )
-from jaxtile.ir.types import TensorType, Value, is_static
+from jaxtile.ir.types import THREEFRY_KEY, TensorType, Value, is_static
 from jaxtile.tiling import geometry
 
 
@@ -36,7 +36,6 @@ Share = int | Pending | None
 # These treat each index of their operand's axes alone, and keep those axes first. Threefry gives
 # the same bits however the keys are batched, which other generators do not.
 _ON_KEYS = {f"jax.random_{name}" for name in ("wrap", "unwrap", "split", "fold_in", "seed")}
-_THREEFRY = "key<fry>"
 
 
 class Way(NamedTuple):
@@ -85,7 +84,7 @@ def ways_to_cut(op: Op) -> Iterator[Way]:
         case CollapseShape():
             for axis, outer in _outermost(op, op.source):
                 yield Way(((op.source, outer),), (axis,))
-        case Opaque() if op.name in _ON_KEYS and any(v.dtype.name == _THREEFRY for v in values):
+        case Opaque() if op.name in _ON_KEYS and any(v.dtype.name == THREEFRY_KEY for v in values):
             yield from _on_keys(op)
 
 

@@ -40,7 +40,7 @@ _MOST_UNFORESEEN_COPIES = 4  # of the largest value
 _MOST_OPS = 3000  # above which a compilation is too slow to spend on such copies alone
 _MOST_REORDERED = 0.4  # of the peak, that XLA's order of ops may add in a program that long
 _MOST_REPLANS = 3
-_SHRINK = 0.9  # beyond what XLA's count was over by
+SHRINK = 0.9  # beyond what XLA's count was over by
 _LEAST_SHARE = 0.25  # of a plan's memory, for the next to aim at
 _MOST_OVERESTIMATED = 4  # times a tiled plan's estimate, for the untiled call to be worth a count
 _TITLES = {
@@ -197,7 +197,7 @@ class Call:
         for _ in range(_MOST_REPLANS):
             if last.bytes <= aim:
                 break
-            share = max(_SHRINK * (aim - saved) / (last.bytes - saved), _LEAST_SHARE)
+            share = max(SHRINK * (aim - saved) / (last.bytes - saved), _LEAST_SHARE)
             lower = min(saved + math.ceil(last.plan.memory.peak * share), self.budget)
             smaller = plan_within(self.planner, self.jaxpr, self.options, lower)
             if smaller.schedule == last.plan.schedule:

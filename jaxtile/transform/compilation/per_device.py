@@ -17,14 +17,13 @@ from jaxtile.errors import Declined, ScheduleError
 from jaxtile.frontend.jaxprs.program import Inlining, equations, run_untiled
 from jaxtile.frontend.partitioning import Partition, partitioned
 from jaxtile.planner import Plan, Planner
-from jaxtile.transform.compilation.budget import Call, Checked
+from jaxtile.transform.compilation.budget import SHRINK, Call, Checked
 from jaxtile.transform.compilation.meshes import run_on_mesh
 from jaxtile.transform.compilation.placement import Placement, Run
 from jaxtile.transform.compilation.planning import SAVED, inheriting, plan_within, planner_for
 from jaxtile.transform.options import Options
 
 _MOST_TRIES = 2
-_SHRINK = 0.9  # beyond what XLA's count was over by
 
 
 def mesh_for(jaxpr: core.Jaxpr, around: Any) -> Any:
@@ -91,7 +90,7 @@ class _LeftToXla(Call):
                 found = self._counted(plan_within(self.planner, self.jaxpr, self.options, aim))
                 if found.bytes <= budget:
                     return found
-                aim = int(_SHRINK * min(aim, found.plan.peak_bytes) * budget / found.bytes)
+                aim = int(SHRINK * min(aim, found.plan.peak_bytes) * budget / found.bytes)
                 if aim <= self.plan.peak_bytes or not found.is_counted:
                     break
         return super().checked(budget, strict, is_promised)
