@@ -16,6 +16,7 @@ from jaxtile.frontend.jaxprs.program import (
     Inlining,
     Program,
     equations,
+    equations_inside,
     flatten,
     size_of,
     trace,
@@ -96,7 +97,7 @@ def _with_tiled_bodies(eqn: JaxprEqn, options: Options) -> JaxprEqn:
 
 
 def _check_untiled(eqn: JaxprEqn, options: Options) -> None:
-    inner = (var for body in _bodies(eqn) for e in equations(body) for var in e.outvars)
+    inner = (var for e in equations_inside(eqn) for var in e.outvars)
     largest = max(map(size_of, inner), default=0)
     if options.memory is not None and largest > options.memory:
         complain(

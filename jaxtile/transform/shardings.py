@@ -12,7 +12,7 @@ from typing import Any, cast
 import jax
 from jax.sharding import AbstractMesh, NamedSharding, PartitionSpec, Sharding
 
-from jaxtile.frontend.partitioning.graph import axes_of
+from jaxtile.frontend.jaxprs.attachments import axes_of
 
 
 def _is_leaf(node: Any) -> bool:

@@ -9,6 +9,7 @@ from jax.sharding import AxisType
 
 from jaxtile.frontend.importer import views
 from jaxtile.frontend.importer.views import View
+from jaxtile.frontend.jaxprs.attachments import axes_of
 from jaxtile.ir.builder import Builder
 
 
@@ -20,10 +21,9 @@ def split_by_device(b: Builder, view: View, aval: Any, devices: int) -> View:
     if not mesh.empty:
         kinds = zip(mesh.axis_sizes, mesh.axis_types)
         devices = math.prod(size for size, kind in kinds if kind == AxisType.Auto)
-    spec = [*aval.sharding.spec.partitions, *[None] * view.rank]
+    spec = [*axes_of(aval.sharding.spec), *[()] * view.rank]
     for dim, (length, names) in enumerate(zip(view.shape, spec)):
         if isinstance(length, int) and len(view.dims[dim]) == 1:
-            names = names if isinstance(names, tuple) else (names,) if names else ()
             parts = math.gcd(length, devices * math.prod(mesh.shape[name] for name in names))
             if 1 < parts < length:
                 view = views.refined(b, view, dim, [parts, length // parts])

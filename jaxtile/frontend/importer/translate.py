@@ -9,7 +9,7 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from jax.extend.core import JaxprEqn, Literal, Var, jaxprs_in_params
+from jax.extend.core import JaxprEqn, Literal, Var
 
 from jaxtile.frontend.importer import views
 from jaxtile.frontend.importer.registry import RULES, Site, Unsupported, shape_of, type_of
@@ -21,7 +21,7 @@ from jaxtile.frontend.jaxprs.program import (
     Atom,
     Inlining,
     Program,
-    equations,
+    equations_inside,
     flatten,
     has_side_effects,
     size_of,
@@ -116,8 +116,7 @@ def _import(b: Site, args: Sequence[View]) -> Sequence[View]:
 
 def _hidden_memory(eqn: JaxprEqn) -> Params:
     """For the memory estimate: the largest few values of the jaxprs inside an equation."""
-    inner = (e for jaxpr in jaxprs_in_params(eqn.params) for e in equations(jaxpr))
-    size = sum(heapq.nlargest(4, (size_of(var) for e in inner for var in e.outvars)))
+    size = sum(heapq.nlargest(4, (size_of(v) for e in equations_inside(eqn) for v in e.outvars)))
     return ((SCRATCH, size),) if size else ()
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import jax
 from jax.extend.core import JaxprEqn, new_jaxpr_eqn
-from jax.sharding import NamedSharding, Sharding
+from jax.sharding import NamedSharding, PartitionSpec, Sharding
 
 from jaxtile.compat import has_layout
 from jaxtile.ir.payloads import Params
@@ -57,6 +57,12 @@ def is_placed(eqn: JaxprEqn) -> bool:
         or any(layout is not None for layout in layouts)
         or any(isinstance(s, Sharding) and s.memory_kind not in (None, "device") for s in shardings)
     )
+
+
+def axes_of(spec: PartitionSpec) -> list[tuple[str, ...]]:
+    """The mesh axes of each dim."""
+    parts = (None if part is PartitionSpec.UNCONSTRAINED else part for part in spec.partitions)
+    return [part if isinstance(part, tuple) else (part,) if part else () for part in parts]
 
 
 def is_constraint(sharding: Any) -> bool:

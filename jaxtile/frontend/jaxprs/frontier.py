@@ -4,12 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
-from jax.extend.core import JaxprEqn, Var, jaxprs_in_params
+from jax.extend.core import JaxprEqn, Var
 
 from jaxtile.analysis.self_comparison import SelfComparison
 from jaxtile.frontend.jaxprs.bodies import CONTROL_FLOW
 from jaxtile.frontend.jaxprs.dataflow import Shared
-from jaxtile.frontend.jaxprs.program import Atom, Program, equations, size_of, variables
+from jaxtile.frontend.jaxprs.program import (
+    Atom,
+    Program,
+    equations,
+    equations_inside,
+    size_of,
+    variables,
+)
 
 _NEVER_THE_SAME = {"pure_callback", "rng_uniform"}
 FOREIGN = {*_NEVER_THE_SAME, "ffi_call"}  # these run code of which nothing is known
@@ -41,7 +48,7 @@ def can_rerun(eqn: JaxprEqn) -> bool:
     """As `can_repeat`, but a loop or a branch may run again too."""
     if eqn.primitive.name not in CONTROL_FLOW:
         return can_repeat(eqn)
-    names = (e.primitive.name for jaxpr in jaxprs_in_params(eqn.params) for e in equations(jaxpr))
+    names = (inner.primitive.name for inner in equations_inside(eqn))
     return not (eqn.effects or any(n in FOREIGN or n.startswith(_COLLECTIVES) for n in names))
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 import jax
@@ -16,6 +16,7 @@ from jaxtile.frontend.jaxprs.program import (
     Program,
     bind,
     equations,
+    equations_inside,
     trace,
     variables,
 )
@@ -64,19 +65,13 @@ def is_asked_for(eqn: JaxprEqn, how: Inlining) -> bool:
 
 def changes_under_vmap(eqn: JaxprEqn) -> bool:
     """A batch of `rbg` keys draws other bits than each key alone. Threefry's are the same."""
-    for inner in _with_nested(eqn):
+    for inner in (eqn, *equations_inside(eqn)):
         dtypes: list[Any] = [getattr(atom.aval, "dtype", bool) for atom in inner.invars]
         keys = {str(dtype) for dtype in dtypes if jnp.issubdtype(dtype, jax.dtypes.prng_key)}
         draws = inner.primitive.name.startswith("random_") and keys - {THREEFRY_KEY}
         if draws or inner.primitive.name in ("rng_bit_generator", "custom_vmap_call"):
             return True
     return False
-
-
-def _with_nested(eqn: JaxprEqn) -> Iterator[JaxprEqn]:
-    yield eqn
-    for jaxpr in jaxprs_in_params(eqn.params):
-        yield from equations(jaxpr)
 
 
 def refused_by_vmap(program: Program, batched: Collection[Var], size: int) -> set[Var]:

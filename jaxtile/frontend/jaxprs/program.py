@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import lru_cache, partial
 from typing import Any, cast
@@ -19,6 +20,7 @@ from jax.extend.core import (
     Literal,
     Var,
     jaxpr_as_fun,
+    jaxprs_in_params,
     subjaxprs,
 )
 from jax.interpreters import partial_eval
@@ -117,12 +119,24 @@ def _size(shape: tuple[Any, ...], dtype: Any) -> int:
     return math.prod(n for n in shape if not jax.export.is_symbolic_dim(n)) * dtype.itemsize
 
 
-def bind(eqn: JaxprEqn, args: Sequence[Any]) -> Sequence[Any]:
-    """Applies an equation again, as if from the user's line and scope."""
+@contextmanager
+def as_written(eqn: JaxprEqn) -> Iterator[None]:
+    """With the equation's line, scope and settings."""
     info = eqn.source_info
     scope = source_info_util.current_name_stack() + info.name_stack
     with source_info_util.user_context(info.traceback, name_stack=scope), eqn.ctx.manager:
-        results = eqn.primitive.bind(*args, **eqn.primitive.get_bind_params(eqn.params))
+        yield
+
+
+def bind(eqn: JaxprEqn, args: Sequence[Any]) -> Sequence[Any]:
+    """Applies an equation again, as if from the user's line and scope."""
+    with as_written(eqn):
+        return bind_with(eqn, eqn.params, *args)
+
+
+def bind_with(eqn: JaxprEqn, params: dict[str, Any], *args: Any) -> list[Any]:
+    """Its primitive with other parameters, and with the caller's line, scope and settings."""
+    results = eqn.primitive.bind(*args, **eqn.primitive.get_bind_params(params))
     return results if eqn.primitive.multiple_results else [results]
 
 
@@ -154,6 +168,10 @@ def equations(jaxpr: Any) -> Iterator[JaxprEqn]:
                 pending += (inner for eqn in current.eqns for inner in hijax.hidden_jaxprs(eqn))
 
 
+def equations_inside(eqn: JaxprEqn) -> Iterator[JaxprEqn]:
+    return (inner for jaxpr in jaxprs_in_params(eqn.params) for inner in equations(jaxpr))
+
+
 def is_symbolic(jaxpr: Jaxpr) -> bool:
     shapes = (getattr(v.aval, "shape", ()) for eqn in equations(jaxpr) for v in eqn.outvars)
     return any(jax.export.is_symbolic_dim(n) for shape in shapes for n in shape)
@@ -163,12 +181,17 @@ def without_dead_code(jaxpr: Jaxpr) -> Jaxpr:
     return partial_eval.dce_jaxpr(jaxpr, [True] * len(jaxpr.outvars), instantiate=True)[0]
 
 
+def with_constants_first(closed: Any, name: str) -> Jaxpr:
+    """An open jaxpr, which takes the constants of `closed` before its other inputs."""
+    jaxpr, names = open_jaxpr(closed)[0], DebugInfo("jaxtile", name, None, None)
+    inputs = [*jaxpr.constvars, *jaxpr.invars]
+    return Jaxpr([], inputs, jaxpr.outvars, jaxpr.eqns, jaxpr.effects, names)
+
+
 def pruned(closed: Any) -> Callable[..., list[Any]]:
     """A function that runs only the live equations of `closed`, as `jax.jit` would."""
-    jaxpr, constants = open_jaxpr(closed)
-    inputs, names = [*jaxpr.constvars, *jaxpr.invars], DebugInfo("jaxtile", "pruned", None, None)
-    whole = Jaxpr([], inputs, jaxpr.outvars, jaxpr.eqns, jaxpr.effects, names)
-    return partial(run_untiled, without_dead_code(whole), *constants)
+    live = without_dead_code(with_constants_first(closed, "pruned"))
+    return partial(run_untiled, live, *open_jaxpr(closed)[1])
 
 
 def run_untiled(jaxpr: Jaxpr, *args: Any) -> list[Any]:

@@ -10,10 +10,10 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 from jax import lax
-from jax.extend import source_info_util
 from jax.extend.core import JaxprEqn
 
 from jaxtile.frontend.importer.indexing import SCATTERS
+from jaxtile.frontend.jaxprs.program import as_written, bind_with
 from jaxtile.frontend.partitioning.graph import Layout, Node
 from jaxtile.frontend.partitioning.labels import shape_of
 from jaxtile.frontend.partitioning.shards import Devices, Shard
@@ -35,10 +35,8 @@ _COMBINERS = {
 @contextmanager
 def in_place_of(eqn: JaxprEqn) -> Iterator[None]:
     """With the equation's line, scope and settings, but not its mesh."""
-    info, mesh = eqn.source_info, jax.sharding.get_abstract_mesh()
-    scope = source_info_util.current_name_stack() + info.name_stack
-    source = source_info_util.user_context(info.traceback, name_stack=scope)
-    with source, eqn.ctx.manager, jax.sharding.use_abstract_mesh(mesh):
+    mesh = jax.sharding.get_abstract_mesh()
+    with as_written(eqn), jax.sharding.use_abstract_mesh(mesh):
         yield
 
 
@@ -58,17 +56,12 @@ def on_shards(devices: Devices, node: Node, args: Sequence[Any]) -> list[Shard]:
         return [Shard(_scatter(devices, eqn, params, first, reduced, *args), layouts[0], reduced)]
     if reduced and name == "top_k":
         return list(map(Shard, _largest(eqn, args[0], reduced), layouts))
-    results = _bind(eqn, params, *args)
+    results = bind_with(eqn, params, *args)
     if reduced and name in _COMBINERS:
         return [Shard(_COMBINERS[name](results[0], reduced), layouts[0])]
     if reduced and name in ("argmax", "argmin"):
         return [Shard(_first_extreme(eqn, args[0], results[0], reduced), layouts[0])]
     return [Shard(result, layout, reduced) for result, layout in zip(results, layouts)]
-
-
-def _bind(eqn: JaxprEqn, params: dict[str, Any], *args: Any) -> list[Any]:
-    results = eqn.primitive.bind(*args, **eqn.primitive.get_bind_params(params))
-    return results if eqn.primitive.multiple_results else [results]
 
 
 def _parameters(
@@ -117,11 +110,13 @@ def _gather(
     """If the rows are spread, all the devices but one give a term of 0."""
     numbers = params["dimension_numbers"]
     if not any(dim in numbers.start_index_map for dim in layout.values()):
-        return _bind(eqn, params, table, at)[0]
+        return bind_with(eqn, params, table, at)[0]
     at, is_own = _own_indices(devices, numbers.start_index_map, layout, table, at)
     if params["mode"] == lax.GatherScatterMode.PROMISE_IN_BOUNDS:
         params["mode"] = lax.GatherScatterMode.CLIP
-    (rows,) = _bind(eqn, params | {"unique_indices": False, "indices_are_sorted": False}, table, at)
+    (rows,) = bind_with(
+        eqn, params | {"unique_indices": False, "indices_are_sorted": False}, table, at
+    )
     points = [dim for dim in range(rows.ndim) if dim not in numbers.offset_dims]
     is_own = lax.broadcast_in_dim(is_own, rows.shape, points)
     return lax.select(is_own, rows, lax.full_like(rows, -np.zeros((), rows.dtype)))
@@ -142,16 +137,16 @@ def _scatter(
         params |= {"mode": lax.GatherScatterMode.FILL_OR_DROP, "indices_are_sorted": False}
     if reduced:  # the table's own values must count once
         table = lax.select(lax.axis_index(reduced) == 0, table, lax.full_like(table, 0))
-    return _bind(eqn, params, table, at, updates)[0]
+    return bind_with(eqn, params, table, at, updates)[0]
 
 
 def _largest(eqn: JaxprEqn, values: Any, axes: tuple[str, ...]) -> list[Any]:
     """The largest among each device's largest, which come in the order of their indices."""
     dim = eqn.params["axis"] % values.ndim
-    own, index = _bind(eqn, eqn.params | {"k": min(eqn.params["k"], values.shape[dim])}, values)
+    own, index = bind_with(eqn, eqn.params | {"k": min(eqn.params["k"], values.shape[dim])}, values)
     index = index + lax.axis_index(axes).astype(index.dtype) * values.shape[dim]
     candidates, indices = lax.all_gather((own, index), axes, axis=dim, tiled=True)
-    largest, places = _bind(eqn, eqn.params, candidates)
+    largest, places = bind_with(eqn, eqn.params, candidates)
     return [largest, jnp.take_along_axis(indices, places, dim)]
 
 
@@ -161,5 +156,5 @@ def _first_extreme(eqn: JaxprEqn, values: Any, index: Any, axes: tuple[str, ...]
     extreme = (lax.reduce_max if eqn.primitive.name == "argmax" else lax.reduce_min)(values, [dim])
     index = index + lax.axis_index(axes).astype(index.dtype) * values.shape[dim]
     extremes, indices = lax.all_gather((extreme, index), axes)
-    (device,) = _bind(eqn, eqn.params | {"axes": (0,)}, extremes)
+    (device,) = bind_with(eqn, eqn.params | {"axes": (0,)}, extremes)
     return jnp.take_along_axis(indices, device[None], 0)[0]

@@ -61,14 +61,8 @@ class Node:
 def layout_of(spec: PartitionSpec, axes: Sequence[str]) -> Layout:
     """What `spec` says of `axes`. One that it leaves out may be on a dim that it leaves open."""
     is_open = PartitionSpec.UNCONSTRAINED in spec.partitions
-    named = {axis: dim for dim, names in enumerate(axes_of(spec)) for axis in names}
+    named = {axis: dim for dim, names in enumerate(attachments.axes_of(spec)) for axis in names}
     return {axis: named.get(axis) for axis in axes if axis in named or not is_open}
-
-
-def axes_of(spec: PartitionSpec) -> list[tuple[str, ...]]:
-    """The mesh axes of each dim."""
-    parts = (None if part is PartitionSpec.UNCONSTRAINED else part for part in spec.partitions)
-    return [part if isinstance(part, tuple) else (part,) if part else () for part in parts]
 
 
 class Graph:

@@ -12,8 +12,17 @@ from jax.extend import core
 from jax.sharding import AxisType, PartitionSpec
 
 from jaxtile.compat import open_jaxpr
-from jaxtile.frontend.jaxprs.program import Inlining, Program, array_type, equations, flatten, trace
-from jaxtile.frontend.partitioning.graph import Graph, Layout, axes_of, layout_of
+from jaxtile.frontend.jaxprs.attachments import axes_of
+from jaxtile.frontend.jaxprs.program import (
+    Inlining,
+    Program,
+    array_type,
+    equations,
+    flatten,
+    trace,
+    with_constants_first,
+)
+from jaxtile.frontend.partitioning.graph import Graph, Layout, layout_of
 from jaxtile.frontend.partitioning.interpreter import Interpreter
 from jaxtile.frontend.partitioning.propagation import Propagation
 from jaxtile.frontend.partitioning.shards import Devices
@@ -45,9 +54,7 @@ class Partition:
     @cached_property
     def jaxpr(self) -> core.Jaxpr:
         """Of one device. Its constants come first among its inputs."""
-        own, names = open_jaxpr(self._traced)[0], core.DebugInfo("jaxtile", "shard", None, None)
-        inputs = [*own.constvars, *own.invars]
-        return core.Jaxpr([], inputs, own.outvars, own.eqns, own.effects, names)
+        return with_constants_first(self._traced, "shard")
 
     def variants(self) -> Iterator[Partition]:
         """Itself, and then one that holds less but gathers more, if there is one."""

@@ -13,7 +13,7 @@ import numpy as np
 from jax.sharding import AbstractMesh, AxisType, Mesh, NamedSharding, PartitionSpec
 
 from jaxtile.backends.absent_gpus import is_absent
-from jaxtile.frontend.partitioning.graph import axes_of
+from jaxtile.frontend.jaxprs.attachments import axes_of
 from jaxtile.lowering.arrays import varied, varying_axes
 from jaxtile.transform.compilation.guesses import Seen, likely_specs
 from jaxtile.transform.compilation.meshes import device_count
@@ -136,8 +136,7 @@ class Placement:
         def joined(aval: Any) -> Any:
             if not (axes := spread(aval)):
                 return _struct(aval, aval.shape, mesh, aval.sharding.spec)
-            first, *rest = aval.sharding.spec
-            inner = first if isinstance(first, tuple) else (first,) if first else ()
+            (_, *rest), inner = aval.sharding.spec, axes_of(aval.sharding.spec)[0]
             length = aval.shape[0] * math.prod(mesh.shape[axis] for axis in axes)
             spec = PartitionSpec((*axes, *inner), *rest)
             return _struct(aval, (length, *aval.shape[1:]), mesh, spec)
