@@ -250,14 +250,11 @@ class _Bounds:
                 return Interval(first, first + piece.domain[0].size - 1)
             case Contract() | Reduce("add") if self.uses.splat(op.outputs[0]) == 0:
                 count = math.prod(piece.domain[n].size for n in op.reduced_loops)
-                term = self._term(op, args)
+                term = _term(op, args)
                 return Interval(
                     np.minimum(term.low, 0) * 2 * count, np.maximum(term.high, 0) * 2 * count
                 )
         return UNKNOWN
-
-    def _term(self, op: Structured, args: Sequence[Interval]) -> Interval:
-        return intervals.multiply(*args) if isinstance(op.payload, Contract) else args[0]
 
     def changes_nothing(self) -> Any:
         """For each tile, whether every root is left as it was."""
@@ -265,11 +262,15 @@ class _Bounds:
         for op in self.demand.roots:
             if not isinstance(op, Structured) or not isinstance(op.payload, Contract | Reduce):
                 return np.False_
-            term, dtype = self._term(op, self.inputs[op]), op.outputs[0].dtype
+            term, dtype = _term(op, self.inputs[op]), op.outputs[0].dtype
             combiner = op.payload.combiner if isinstance(op.payload, Reduce) else "add"
             neutral = term.equals(identity_of(combiner, dtype))
             idle = idle & (neutral | (term.high < self.floors.get(op, -math.inf)))
         return idle
+
+
+def _term(op: Structured, args: Sequence[Interval]) -> Interval:
+    return intervals.multiply(*args) if isinstance(op.payload, Contract) else args[0]
 
 
 def _divisor(op: Op) -> int | None:

@@ -70,11 +70,8 @@ class Translator:
             b.eqn, b.origin = eqn, _origin(eqn, outer.origin)
             apply = _import if marked.isdisjoint(eqn.outvars) else pass_through
             define(eqn.outvars, apply(b, [read(atom) for atom in eqn.invars]))
-        outer.origin = (
-            outer.origin
-            if outer.origin.file
-            else replace(b.origin, scope="", metadata=(), within="")
-        )
+        if not outer.origin.file:
+            outer.origin = replace(b.origin, scope="", metadata=(), within="")
         return [read(atom) for atom in program.outputs]
 
 

@@ -77,7 +77,7 @@ class _PassBuilder:
             self.shares |= inside.shares
             self.ways |= inside.ways
         # For each scan that some pass reruns, what it needs in order to start at any chunk.
-        self.saved = {
+        self.saved: dict[Op, list[Value]] = {
             op: [*self._carries(op), *(v for o in op.body.ops for v in o.results if v in keep)]
             for each in found.passes
             for op in each.rerun
@@ -97,14 +97,14 @@ class _PassBuilder:
             number = expr(trip) if self.own.direction > 0 else full - 1 - expr(trip)
             return list(self._chunk(inner, number, size, dict(zip(state, carried))).values())
 
-        for is_rest in [False, True][: 1 + bool(rest)][:: self.own.direction]:
-            if is_rest:
-                state = self._chunk(b, full, rest, state)
-            else:
-                state = dict(zip(state, b.loop((0, full, 1), list(state.values()), body)))
-                b.ops[-1] = replace(b.ops[-1], attributes=((CHUNKS, seed.origin.label),))
+        if rest and self.own.direction < 0:  # the short chunk lies at the end of the axis
+            state = self._chunk(b, full, rest, state)
+        state = dict(zip(state, b.loop((0, full, 1), list(state.values()), body)))
+        b.ops[-1] = replace(b.ops[-1], attributes=((CHUNKS, seed.origin.label),))
+        if rest and self.own.direction > 0:
+            state = self._chunk(b, full, rest, state)
         for op in self.ops:
-            self.checkpoints |= {value: state[value,] for value in self.saved.get(op, ())}  # type: ignore[call-overload]
+            self.checkpoints |= {value: state[value,] for value in self.saved.get(op, ())}
         return {old: b.converted(state[old], old.dtype) for op in self.ops for old in op.results}
 
     def _start(self, b: Builder) -> State:
@@ -122,7 +122,7 @@ class _PassBuilder:
                     state[result] = op.outputs[n]
                 else:
                     state[result] = b.empty(shape, dtype)
-            for value in self.saved.get(op, ()):  # type: ignore[call-overload]
+            for value in self.saved.get(op, ()):
                 state[value,] = b.empty([chunks, *(n or 0 for n in value.shape)], value.dtype)
         return state
 

@@ -68,8 +68,8 @@ class ChunkBuilder:
         if share is None:
             return self.whole(value)
         if (value, share) not in self.held:
-            is_cut = isinstance(share, int)
-            self.held[value, share] = self._cut(value, share) if is_cut else self._once(value)  # type: ignore[arg-type]
+            part = self._cut(value, share) if isinstance(share, int) else self._once(value)
+            self.held[value, share] = part
         return self.held[value, share]
 
     def _cut(self, value: Value, axis: int) -> Value:
@@ -105,7 +105,11 @@ class ChunkBuilder:
             self.define(old, self.shares.get(old), new)
 
     def apply(self, op: Op, way: Way, operands: Sequence[Value]) -> Sequence[Value]:
-        """`op` on `operands`, with the extent and the indices of the chunk."""
+        """`op` on `operands`, with the extent and the indices of the chunk.
+
+        Unlike a tile's in `emit_tile`, they are whole along every other axis, so a slice or a pad
+        keeps its own offsets.
+        """
         types = [
             TensorType(tuple(self.part.shape(r, n)), r.dtype)
             for r, n in zip(op.results, way.results)

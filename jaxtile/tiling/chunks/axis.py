@@ -73,7 +73,7 @@ class Axis:
         for op in filter(None, (self.uses.producer.get(value), *self.uses.users[value])):
             if op in self.outermost and op not in self.ways and self._enters(op, value):
                 for way in ways_to_cut(op):
-                    if (value, axis) in (touched := (*way.reads, *zip(op.results, way.results))):
+                    if (value, axis) in (touched := way.shares(op)):
                         self.ways[op] = way
                         for other, share in touched:
                             self._reach(other, share)

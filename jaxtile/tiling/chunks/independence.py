@@ -91,9 +91,8 @@ class Independence:
         shares: list[Share] = [self._axis.of.get(group[0]) for group in groups]
         while True:
             for group, share in zip(groups, shares):
-                args = (
-                    group[2:-1] if isinstance(op, For | While) else ()
-                )  # a yield has its own share
+                # The regions' arguments, which lie between a start and a yield in the group.
+                args = group[2:-1] if isinstance(op, For | While) else ()
                 self.shares.update(dict.fromkeys((group[0], *args), share))
             for inner in (inner for region in op.regions for inner in region.ops):
                 self._visit(inner)

@@ -140,9 +140,8 @@ class Chunking:
     @cached_property
     def owned(self) -> list[tuple[set[Op], int]]:
         """For each pass in order, the ops that first run in it, and its direction."""
-        lead: dict[
-            Op, int
-        ] = {}  # the passes after a member's own, or after the one that waits for an op
+        # How many passes follow a member's own. For another op, the first that waits for it.
+        lead: dict[Op, int] = {}
         directions: defaultdict[int, int] = defaultdict(int)
         effects = -1
         for op in reversed(self.block.ops):
@@ -234,13 +233,9 @@ class Chunking:
     def count(self) -> int:
         """Into how many equal parts the axis can be cut. A reshape may have merged it with more."""
         ways = [(op, self.ways[op]) for op in self.members]
-        ways += [
-            pair
-            for op in self.members
-            if op in self.inside
-            for pair in self.inside[op].ways.items()
-        ]
-        touched = (pair for op, way in ways for pair in (*way.reads, *zip(op.results, way.results)))
+        for op in self.members & self.inside.keys():
+            ways += self.inside[op].ways.items()
+        touched = (pair for op, way in ways for pair in way.shares(op))
         return math.gcd(*(v.shape[axis] or 1 for v, axis in touched if isinstance(axis, int)))
 
 

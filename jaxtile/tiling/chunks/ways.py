@@ -43,6 +43,10 @@ class Way(NamedTuple):
     results: tuple[Share, ...]
     loop: int | None = None  # that is cut: a structured op's own, or an axis of a slice's place
 
+    def shares(self, op: Op) -> list[tuple[Value, Share]]:
+        """Of all that `op` reads and gives."""
+        return [*self.reads, *zip(op.results, self.results)]
+
 
 def data_operands(op: Op) -> tuple[Value, ...]:
     match op:
