@@ -1,1 +1,1 @@
-"""Read-only questions about a function: uses, tile geometry, liveness."""
+"""Read-only questions about a function: uses, index values, self-comparisons and like ops."""

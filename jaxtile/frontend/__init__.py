@@ -1,1 +1,1 @@
-"""From JAX to the IR: work on jaxprs, then the importer."""
+"""From JAX to the IR: work on jaxprs, the program of one device, and the importer."""

@@ -1,1 +1,1 @@
-"""The arithmetic of tiles: what each reads, computes and may skip. It changes no IR."""
+"""The arithmetic of tiles and chunks: what each reads, computes and may skip. It changes no IR."""

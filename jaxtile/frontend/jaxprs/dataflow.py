@@ -74,7 +74,7 @@ def find_self_comparisons(program: Program, sequel: Sequel | None = None) -> lis
     return reader.graph.self_comparisons(x for x in rounded if _kind_of(x) == "float")
 
 
-def sealed_equations(program: Program, sequel: Sequel | None = None) -> set[int]:
+def sealed_equations(program: Program, sequel: Sequel | None) -> set[int]:
     """The ids of the loops and branches that make a value which is compared with itself outside.
 
     Its selection stays inside, so the value cannot be rebuilt outside.

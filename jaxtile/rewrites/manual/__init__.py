@@ -1,1 +1,1 @@
-"""Rewrites that only a schedule written by hand asks for."""
+"""Rewrites that a schedule written by hand, or a transform script, asks for."""

@@ -16,7 +16,7 @@ from jaxtile.ir.tensor import InsertSlice
 from jaxtile.ir.types import INDEX, TensorType, Value
 from jaxtile.rewrites.edit import Edit
 from jaxtile.rewrites.manual.parts import cuts_of, emit_part
-from jaxtile.rewrites.nests.building import NestBuilder, fuse_nothing
+from jaxtile.rewrites.nests.building import NestBuilder
 from jaxtile.tiling import geometry
 from jaxtile.tiling.bounds_inference import Fuses, describe
 from jaxtile.tiling.cuts import Cuts
@@ -29,9 +29,9 @@ def tile_to_forall(
     edit: Edit,
     op: Op,
     amounts: Mapping[int, Size],
-    are_threads: bool = False,
-    fuses: Fuses = fuse_nothing,
-    attributes: Params = (),
+    are_threads: bool,
+    fuses: Fuses,
+    attributes: Params,
 ) -> None:
     """`amounts` has a tile size, or a number of threads, for each loop that is cut."""
     _check_independent(op, amounts)

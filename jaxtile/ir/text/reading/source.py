@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any, TypeVar
+from typing import Any
 
 from jaxtile.errors import IRError, ParseError
 
@@ -20,7 +20,6 @@ _LONGEST_QUOTE = 160
 _BRACKETS = re.compile(r'"(?:[^"\\\n]++|\\.)*+"?|//.*|->|([(\[{<])|([)\]}>])')
 
 Node = Any  # one of lark's trees or tokens, or None for an optional part that was left out
-Error = TypeVar("Error", bound=IRError)
 
 
 class Source:
