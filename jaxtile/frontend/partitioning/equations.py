@@ -114,9 +114,8 @@ def _gather(
     at, is_own = _own_indices(devices, numbers.start_index_map, layout, table, at)
     if params["mode"] == lax.GatherScatterMode.PROMISE_IN_BOUNDS:
         params["mode"] = lax.GatherScatterMode.CLIP
-    (rows,) = bind_with(
-        eqn, params | {"unique_indices": False, "indices_are_sorted": False}, table, at
-    )
+    params |= {"unique_indices": False, "indices_are_sorted": False}
+    (rows,) = bind_with(eqn, params, table, at)
     points = [dim for dim in range(rows.ndim) if dim not in numbers.offset_dims]
     is_own = lax.broadcast_in_dim(is_own, rows.shape, points)
     return lax.select(is_own, rows, lax.full_like(rows, -np.zeros((), rows.dtype)))
