@@ -30,6 +30,11 @@ class DType:
     def inexact(self) -> bool:
         return self.kind in ("float", "complex")
 
+    @property
+    def has_wide_range(self) -> bool:
+        """For an inexact type, whether it reaches about as far as float32 does."""
+        return self.bits >= 32 or self.name == "bfloat16"
+
 
 DTYPES: dict[str, DType] = {
     dtype.name: dtype
@@ -47,6 +52,7 @@ DTYPES: dict[str, DType] = {
 }
 BOOL, INDEX, I32, F32 = (DTYPES[name] for name in ("bool", "index", "int32", "float32"))
 
+THREEFRY_KEY = "key<fry>"  # the name of that opaque type
 LONGEST_INT32_AXIS = 2**31 - 2  # so that one place past either end can be named too
 
 

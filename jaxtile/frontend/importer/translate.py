@@ -9,7 +9,7 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from jax.extend.core import JaxprEqn, Literal, Var, jaxprs_in_params
+from jax.extend.core import JaxprEqn, Literal, Var
 
 from jaxtile.frontend.importer import views
 from jaxtile.frontend.importer.registry import RULES, Site, Unsupported, shape_of, type_of
@@ -21,7 +21,7 @@ from jaxtile.frontend.jaxprs.program import (
     Atom,
     Inlining,
     Program,
-    equations,
+    equations_inside,
     flatten,
     has_side_effects,
     size_of,
@@ -29,7 +29,7 @@ from jaxtile.frontend.jaxprs.program import (
 )
 from jaxtile.frontend.jaxprs.source import user_call, user_frame
 from jaxtile.ir.builder import Builder
-from jaxtile.ir.ops import Block, Opaque, Origin
+from jaxtile.ir.ops import SCRATCH, Block, Opaque, Origin
 from jaxtile.ir.payloads import Params
 from jaxtile.ir.types import Value
 
@@ -70,11 +70,8 @@ class Translator:
             b.eqn, b.origin = eqn, _origin(eqn, outer.origin)
             apply = _import if marked.isdisjoint(eqn.outvars) else pass_through
             define(eqn.outvars, apply(b, [read(atom) for atom in eqn.invars]))
-        outer.origin = (
-            outer.origin
-            if outer.origin.file
-            else replace(b.origin, scope="", metadata=(), within="")
-        )
+        if not outer.origin.file:
+            outer.origin = replace(b.origin, scope="", metadata=(), within="")
         return [read(atom) for atom in program.outputs]
 
 
@@ -116,9 +113,8 @@ def _import(b: Site, args: Sequence[View]) -> Sequence[View]:
 
 def _hidden_memory(eqn: JaxprEqn) -> Params:
     """For the memory estimate: the largest few values of the jaxprs inside an equation."""
-    inner = (e for jaxpr in jaxprs_in_params(eqn.params) for e in equations(jaxpr))
-    size = sum(heapq.nlargest(4, (size_of(var) for e in inner for var in e.outvars)))
-    return (("jaxtile.scratch", size),) if size else ()
+    size = sum(heapq.nlargest(4, (size_of(v) for e in equations_inside(eqn) for v in e.outvars)))
+    return ((SCRATCH, size),) if size else ()
 
 
 def pass_through(b: Site, args: Sequence[View], bodies: Sequence[Block] = ()) -> list[View]:

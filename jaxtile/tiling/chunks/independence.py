@@ -13,7 +13,7 @@ from collections.abc import Sequence
 from jaxtile.analysis.uses import Uses
 from jaxtile.errors import Declined
 from jaxtile.ir.control import LANES, For, Switch, While
-from jaxtile.ir.ops import Block, Op
+from jaxtile.ir.ops import SCRATCH, Block, Op
 from jaxtile.ir.payloads import Copy, Elementwise, Reduce, Scatter, combiner_of
 from jaxtile.ir.structured import Structured
 from jaxtile.ir.tensor import CollapseShape, ExpandShape, Extract, ExtractSlice, InsertSlice, Pad
@@ -24,15 +24,12 @@ from jaxtile.tiling.chunks.ways import Pending, Share, Way, data_operands
 
 SUM = Pending.SUM
 _NEVER_THE_SAME = {"jax.pure_callback", "jax.rng_uniform", "jax.ffi_call"}
-# A term in float16 may overflow where the total does not.
-_WIDE_RANGE = {"bfloat16", "float32", "float64", "complex64", "complex128"}
 
 
 def can_repeat(op: Op) -> bool:
     """An op that hides a jaxpr may hide a callback."""
     return not op.has_effects and not any(
-        each.name in _NEVER_THE_SAME or "jaxtile.scratch" in dict(each.attributes)
-        for each in op.walk()
+        each.name in _NEVER_THE_SAME or SCRATCH in dict(each.attributes) for each in op.walk()
     )
 
 
@@ -80,11 +77,8 @@ class Independence:
         if way.results:
             self.ways[op] = way
             self.shares.update(zip(op.results, way.results))
-        if (
-            SUM in way.results
-            and (dtype := op.result.dtype).inexact
-            and dtype.name not in _WIDE_RANGE
-        ):
+        # A term in float16 may overflow where the total does not.
+        if SUM in way.results and (dtype := op.result.dtype).inexact and not dtype.has_wide_range:
             raise Declined(f"{_placed(op)} would round partial sums to {dtype.name}")
 
     def _visit_groups(self, op: Op, groups: Sequence[Sequence[Value]]) -> None:
@@ -97,9 +91,8 @@ class Independence:
         shares: list[Share] = [self._axis.of.get(group[0]) for group in groups]
         while True:
             for group, share in zip(groups, shares):
-                args = (
-                    group[2:-1] if isinstance(op, For | While) else ()
-                )  # a yield has its own share
+                # The regions' arguments, which lie between a start and a yield in the group.
+                args = group[2:-1] if isinstance(op, For | While) else ()
                 self.shares.update(dict.fromkeys((group[0], *args), share))
             for inner in (inner for region in op.regions for inner in region.ops):
                 self._visit(inner)

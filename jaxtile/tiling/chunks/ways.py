@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from enum import Enum, auto
 from typing import NamedTuple
 
-from jaxtile.ir.affine import Loop, leaves
+from jaxtile.ir.affine import loops_in
 from jaxtile.ir.ops import Op, Opaque
 from jaxtile.ir.payloads import Body
 from jaxtile.ir.structured import Structured
@@ -19,7 +19,7 @@ from jaxtile.ir.tensor import (
     Pad,
     kept_axes,
 )
-from jaxtile.ir.types import TensorType, Value, is_static
+from jaxtile.ir.types import THREEFRY_KEY, TensorType, Value, is_static
 from jaxtile.tiling import geometry
 
 
@@ -36,13 +36,16 @@ Share = int | Pending | None
 # These treat each index of their operand's axes alone, and keep those axes first. Threefry gives
 # the same bits however the keys are batched, which other generators do not.
 _ON_KEYS = {f"jax.random_{name}" for name in ("wrap", "unwrap", "split", "fold_in", "seed")}
-_THREEFRY = "key<fry>"
 
 
 class Way(NamedTuple):
     reads: tuple[tuple[Value, Share], ...]  # for each of `data_operands`
     results: tuple[Share, ...]
     loop: int | None = None  # that is cut: a structured op's own, or an axis of a slice's place
+
+    def shares(self, op: Op) -> list[tuple[Value, Share]]:
+        """Of all that `op` reads and gives."""
+        return [*self.reads, *zip(op.results, self.results)]
 
 
 def data_operands(op: Op) -> tuple[Value, ...]:
@@ -85,7 +88,7 @@ def ways_to_cut(op: Op) -> Iterator[Way]:
         case CollapseShape():
             for axis, outer in _outermost(op, op.source):
                 yield Way(((op.source, outer),), (axis,))
-        case Opaque() if op.name in _ON_KEYS and any(v.dtype.name == _THREEFRY for v in values):
+        case Opaque() if op.name in _ON_KEYS and any(v.dtype.name == THREEFRY_KEY for v in values):
             yield from _on_keys(op)
 
 
@@ -98,7 +101,7 @@ def _structured(op: Structured) -> Iterator[Way]:
         fixed.update(n for n in plain if plain.count(n) > 1)
         for result, position in zip(indexing.results, indexing.plain):
             if position is None:
-                fixed.update(leaf.position for leaf in leaves(result) if isinstance(leaf, Loop))
+                fixed.update(loops_in(result))
     for loop in (n for n in range(len(op.iterators)) if n not in fixed):
         axes = [m.plain.index(loop) if loop in m.plain else None for m in op.maps]
         results = (Pending.CARRIED if axis is None else axis for axis in axes[len(op.inputs) :])
