@@ -17,16 +17,18 @@ class ForGrad(Step):
     `memory` is the budget that they were planned under. It decides what the forward call saves,
     and so which ops each call has. Where the steps do not fit a call, the planner takes over.
     With `reruns_loops`, the backward call may run a loop again in place of reading its results.
+    With `saves_products`, the forward call may save an attention's result, to spare it a pass.
     """
 
     forward: Sequence[Step] = ()
     backward: Sequence[Step] = ()
     memory: int | str | None = None
     reruns_loops: bool = False
+    saves_products: bool = False
 
     def __post_init__(self) -> None:
         self._set(forward=Schedule(self.forward), backward=Schedule(self.backward))
-        self._set(reruns_loops=bool(self.reruns_loops))
+        self._set(reruns_loops=bool(self.reruns_loops), saves_products=bool(self.saves_products))
         if self.memory is not None:
             self._set(memory=self._size("memory", self.memory))
 

@@ -52,6 +52,10 @@ class Options:
         return self.for_grad is None or self.for_grad.reruns_loops
 
     @property
+    def may_save_products(self) -> bool:
+        return self.for_grad is None or self.for_grad.saves_products
+
+    @property
     def steps(self) -> Schedule | None:
         """The steps that were given for this call. With none, it is for the planner."""
         if self.role in ("forward", "backward") and self.for_grad is not None:

@@ -6,6 +6,7 @@ import math
 import re
 import textwrap
 from collections.abc import Iterator, Sequence
+from dataclasses import fields
 
 from jaxtile.report.display.document import Words
 from jaxtile.schedule import ForGrad, Step
@@ -77,8 +78,9 @@ def _step_lines(step: Step, indent: str) -> Iterator[str]:
         yield f"{indent}ForGrad("
         for name, steps in (("forward=", step.forward), ("backward=", step.backward)):
             yield from _list_lines(name, steps, ",", inner) if steps else ()
-        if step.memory is not None:
-            yield f"{inner}memory={step.memory!r},".replace("'", '"')
+        for field in fields(step)[2:]:
+            if (value := getattr(step, field.name)) != field.default:
+                yield f"{inner}{field.name}={value!r},".replace("'", '"')
         yield f"{indent}),"
         return
     # A line may break at any space but one in a string, or between a key and its value.

@@ -36,11 +36,13 @@ from jaxtile.transform.compilation.planning import SAVED, budget_of, derived, ma
 from jaxtile.transform.differentiation.losses import Loss, loss_tangent_p
 from jaxtile.transform.differentiation.one_sided import one_sided_tangents
 from jaxtile.transform.differentiation.residuals import Flat, choose_saved, with_derivative_of
+from jaxtile.transform.differentiation.weighted_means import with_saved_means
 from jaxtile.transform.options import Options
 from jaxtile.transform.primitive import call, call_jaxpr, collector_paused, tiled_p
 
 # Their transposes run a solver, which may stop at an absolute tolerance.
 _SOLVES = ("custom_linear_solve", "linear_solve")
+_SAVED_MEANS = 4  # times their size must fit the budget
 
 
 class _Differentiated:
@@ -151,7 +153,8 @@ def _is_narrow(eqn: core.JaxprEqn) -> bool:
 def _by_residuals(f: _Differentiated, primals: Sequence[Any], tangents: Sequence[Any]) -> Any:
     """Two calls, one wholly known and one linear, so JAX's own partial evaluation is right."""
     count, trees = len(f.inexact), []
-    if not all(isinstance(tangent, partial_eval.JaxprTracer) for tangent in tangents):
+    will_transpose = all(isinstance(tangent, partial_eval.JaxprTracer) for tangent in tangents)
+    if not will_transpose:
         f.options = f.options.for_forward_mode()
 
     def linearized(*args: Any) -> list[Any]:
@@ -161,10 +164,13 @@ def _by_residuals(f: _Differentiated, primals: Sequence[Any], tangents: Sequence
         return [*merged(f.inexact, outs, rest), *residuals]
 
     whole = trace(linearized, f.avals)
-    kept, linear = _linear_part(trees[0], whole.out_avals[count:], picked(f.moving, f.avals))
+    linear = _linear_part(trees[0], whole.out_avals[count:], picked(f.moving, f.avals))
+    names = names_in(f.jaxpr) - {SAVED}
+    if will_transpose and f.options.may_save_products and not f.jaxpr.is_high:
+        whole, linear = with_saved_means(whole, linear, count, names, f.budget // _SAVED_MEANS)
+    kept, linear = _without_unread(linear, len(whole.out_avals) - count)
     effectful = any(map(has_side_effects, f.jaxpr.eqns))
     sequel = sequel_of(linear, picked(kept, range(count, len(whole.out_avals))))
-    names = names_in(f.jaxpr) - {SAVED}
     how = Inlining(keeps_rules=effectful, names=names, saved_names=f.saved_names)
     program = rematerialize(whole, how, sequel)
     outputs, residuals = program.outputs[:count], picked(kept, program.outputs[count:])
@@ -209,19 +215,21 @@ def _by_residuals(f: _Differentiated, primals: Sequence[Any], tangents: Sequence
     return results[:count], call(run_linear, f.options.for_linear_call(), operands)
 
 
-def _linear_part(
-    tree: Any, residuals: Sequence[Any], moving: Sequence[Any]
-) -> tuple[list[bool], Any]:
-    """Which residuals the linear function reads, and its jaxpr, of those and the tangents."""
+def _linear_part(tree: Any, residuals: Sequence[Any], moving: Sequence[Any]) -> Any:
+    """Its jaxpr, of the residuals and the tangents."""
     count = len(residuals)
-    closed = trace(
+    return trace(
         lambda *args: jax.tree.unflatten(tree, args[:count])(*args[count:]),
         [*residuals, *(aval.to_tangent_aval() for aval in moving)],
     )
-    jaxpr = open_jaxpr(closed)[0]
-    always = [False] * count + [True] * len(moving)
+
+
+def _without_unread(linear: Any, residuals: int) -> tuple[list[bool], core.Jaxpr]:
+    """Which residuals the linear function reads, and its jaxpr, of those and the tangents."""
+    jaxpr = open_jaxpr(linear)[0]
+    always = [n >= residuals for n in range(len(jaxpr.invars))]
     jaxpr, kept = partial_eval.dce_jaxpr(jaxpr, [True] * len(jaxpr.outvars), always)
-    return kept[:count], jaxpr
+    return kept[:residuals], jaxpr
 
 
 @collector_paused()
