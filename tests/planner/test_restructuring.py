@@ -108,7 +108,8 @@ def test_explain_says_what_is_kept_and_what_it_costs():
     text = " ".join(str(report).split())
     assert "kept the carry of 24 of its 24 steps" in text
     assert "rebuilt" in text and "tanh" in text
-    assert "costs 12.9 Gflop more flops" in text  # 24 products of 1024 x 256 x 1024
+    assert "costs 12.9 Gflop more" in text  # 24 products of 1024 x 256 x 1024
+    assert "0 nests" not in text
 
 
 def test_a_histogram_is_cut_through_its_search():

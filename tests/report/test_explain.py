@@ -126,6 +126,7 @@ def test_a_users_loop_multiplies_the_flops():
 def test_an_overrun_is_reported_and_not_raised():
     text = explain(tile(factor, memory="1MiB", strict=True), shape(1024, 8)).text()
     assert "does not fit 1.0 MiB" in text
+    assert "This is an estimate." in text
     assert re.search(r"cholesky at programs.py:\d+\s+needs\s+it\s+whole", text)
 
 

@@ -75,6 +75,23 @@ def test_a_stack_is_blamed_and_a_small_obstacle_is_not():
     assert "solve" not in message
 
 
+def test_a_loop_that_runs_in_chunks_is_not_called_uncut():
+    def loss(weights, x):
+        layer = lambda x, w: (x + jnp.tanh(x @ w), None)
+        return lax.scan(layer, x, weights)[0].sum()
+
+    weights, x = (jax.ShapeDtypeStruct(shape, jnp.float32) for shape in [(3, 8, 8), (256, 8)])
+    (message,) = warnings_of(jax.grad(loss, 1), weights, x, memory=256)
+    assert "could not be cut any further" in message
+
+
+def test_a_count_is_told_apart_from_the_budget_and_from_larger_estimates(monkeypatch):
+    monkeypatch.setattr(xla_count, "counted", lambda *_: 64 * KiB + 1)
+    (message,) = warnings_of(median, POINTS)
+    assert "about 64.0 KiB of temporaries; the budget is a little less, at 64.0 KiB." in message
+    assert "XLA counted that need. The sizes below are estimates" in message
+
+
 def test_many_values_are_grouped_by_their_line():
     def dense(x):
         layers = [x @ x.T]

@@ -12,7 +12,7 @@ from jaxtile.ir.types import Value, byte_size
 from jaxtile.memory.blind_spots import expansion_bytes
 from jaxtile.memory.estimate import Memory
 from jaxtile.planner.overrun import advice
-from jaxtile.planner.overrun.obstacles import comparison_of, is_users_loop, obstacle
+from jaxtile.planner.overrun.obstacles import comparison_of, is_in_chunks, is_users_loop, obstacle
 from jaxtile.planner.overrun.sources import Sources, called, grouped, largest, total
 from jaxtile.units import format_size
 
@@ -134,7 +134,8 @@ class Causes:
         verb, otherwise = "holds", advice.INDEPENDENT_ROWS
         if 2 * total(filter(self.sources.stacker, values)) > total(values):
             verb, otherwise = "stacks", advice.SHORTER_STACKS
-        sentence = f"{called(op)} could not be cut, and {verb} {described}."
+        further = " any further" if is_in_chunks(self.uses, op) else ""
+        sentence = f"{called(op)} could not be cut{further}, and {verb} {described}."
         return sentence, advice.advice_for(op, otherwise)
 
     def _live_together(self, values: Sequence[Value], during: Op) -> tuple[str, str | None]:

@@ -12,6 +12,7 @@ from jaxtile.units import GiB, KiB, MiB, format_size
 _MOST_CAUSES = 3
 _LEAST_SHARE = 0.4  # of the largest cause, for another to be named too
 _HEADROOM = 1.1  # the plan for another budget is not quite the same one
+_NOTICEABLE = 1.1  # times XLA's count, above which an estimated cause seems to contradict it
 
 
 def explain_overrun(
@@ -38,8 +39,14 @@ def explain_overrun(
     found = [cause for cause in found if cause.bytes >= _LEAST_SHARE * found[0].bytes]
     found = found[:_MOST_CAUSES]
     change = next((f", or {cause.advice}" for cause in found if cause.advice), "")
+    limit = format_size(budget)
+    if limit == format_size(needed):
+        limit = f"a little less, at {limit}"
+    headline = f"{title} needs {amount}; the budget is {limit}."
+    if needed < estimate and any(cause.bytes > _NOTICEABLE * needed for cause in found):
+        headline += " XLA counted that need. The sizes below are estimates, which err high."
     lines = [
-        f"{title} needs {amount}; the budget is {format_size(budget)}.",
+        headline,
         *(cause.sentence for cause in found),
         f"Raise the budget to {_rounded_up(needed * _HEADROOM)}{change}.",
     ]

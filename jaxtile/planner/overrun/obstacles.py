@@ -35,6 +35,10 @@ def is_users_loop(op: Op) -> bool:
     return is_whole and bool(op.regions) and CHUNKS not in dict(op.attributes)
 
 
+def is_in_chunks(uses: Uses, op: Op) -> bool:
+    return any(CHUNKS in dict(outer.attributes) for outer in uses.enclosing(op))
+
+
 def comparison_of(uses: Uses, value: Value) -> Op | None:
     """An op that compares `value` with elements selected from it. An unknown op only might."""
     tests = (found.test.owner for found in uses.self_comparisons if value in found.forks)

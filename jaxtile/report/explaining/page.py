@@ -46,6 +46,7 @@ _MOST_NESTS = 8
 _LARGEST_FULL_GRID = 32  # tiles along a side; a finer one is only a blur
 _LONGEST_OPEN_SCHEDULE = 40  # lines
 _NEGLIGIBLE = 1 / 32  # of the largest value, or of the peak
+_ONLY_AN_ESTIMATE = "This is an estimate. A real call goes by XLA's count, which is often lower."
 
 
 def page(found: Findings) -> Iterator[Block]:
@@ -63,6 +64,8 @@ def page(found: Findings) -> Iterator[Block]:
         if overrun := call.plan.overrun_of(found.title if call.role == "call" else "This call"):
             yield Heading("Over the budget", _call_name(found, call))
             yield Words(with_short_places(overrun, call.after.body.walk()), "bad")
+            if not found.on_card:
+                yield Words(_ONLY_AN_ESTIMATE, "quiet")
     values = [value for call in found.calls for value in call.intermediates]
     values.sort(key=lambda value: -value.bytes)
     yield from _largest(values)
@@ -184,12 +187,12 @@ def _loops(call: ExplainedCall, name: str) -> Iterator[Block]:
     others: list[Block] = [*map(restructuring_card, call.restructurings), *_other_steps(call)]
     if not alike and not others and not call.plan.saved:
         return
-    aside = counted(len(call.nests), "nest")
+    asides = [counted(len(call.nests), "nest")] if call.nests else []
     if len(alike) > _MOST_NESTS:
-        aside += f"; the {_MOST_NESTS} kinds with the most work are shown"
+        asides.append(f"the {_MOST_NESTS} kinds with the most work are shown")
     if call.plan.saved and call.role == "forward":
-        aside += f"; {format_size(call.plan.saved)} is held for the gradient"
-    yield Heading("Loops" + (name and f": {name}"), aside)
+        asides.append(f"{format_size(call.plan.saved)} is held for the gradient")
+    yield Heading("Loops" + (name and f": {name}"), "; ".join(asides))
     yield from others
     busiest = sorted(alike.values(), key=lambda nests: -sum(nest.flops for nest in nests))
     yield from (_card(nests) for nests in alike.values() if nests in busiest[:_MOST_NESTS])

@@ -30,5 +30,5 @@ def restructuring_card(found: Restructured) -> Card:
     if found.rebuilt:
         facts.append(["rebuilt", tally(map(kind_of, found.rebuilt))])
     if found.extra_flops > 0:
-        facts.append(["costs", Words(f"{format_flops(found.extra_flops)} more flops", "warning")])
+        facts.append(["costs", Words(f"{format_flops(found.extra_flops)} more", "warning")])
     return Card(title, short_place(found.op.origin), Table([], facts), None)
