@@ -25,3 +25,13 @@ def pytest_runtest_setup(item):
 
     if item.get_closest_marker("gpu") and jax.default_backend() != "gpu":
         pytest.skip("needs a GPU")
+
+
+@pytest.fixture(autouse=True, scope="session")
+def two_cores():
+    """Plans depend on the processor, and many tests say what they expect of a plan."""
+    from jaxtile.backends.cpu import host
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(host, "processor", lambda: host.Processor(2, 12 * 2**20))
+        yield

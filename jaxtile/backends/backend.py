@@ -19,6 +19,7 @@ class Backend:
     in_use: int  # of that, by arrays that exist as the plan is made
     default_share: float  # of what arguments and results leave free, as the default budget
     cache: int
+    cores: int  # that share a large op. One too small to be worth starting them runs on one.
 
     # Costs, in seconds.
     flop: float  # one operation of a large matrix product

@@ -10,6 +10,7 @@ from jaxtile.backends import Backend
 from jaxtile.ir.function import Function
 from jaxtile.memory.estimate import Memory, estimate_memory
 from jaxtile.planner.choice import Choice, Chooser
+from jaxtile.planner.sparsity import sparse_steps
 from jaxtile.planner.steps import steps_for
 from jaxtile.planner.unrolling import unroll_steps
 from jaxtile.rewrites.canonical.opening import open_nests
@@ -51,6 +52,10 @@ class Attempt:
 
     def with_nests(self, chosen: Sequence[Choice]) -> Attempt:
         return self.then(steps_for(self.chooser.uses, chosen), chosen)
+
+    @cached_property
+    def sparse(self) -> Attempt:
+        return self.then(sparse_steps(self.function, self.backend, self.devices))
 
     @cached_property
     def unrolled(self) -> Attempt:

@@ -187,11 +187,10 @@ class StepModel:
             stored = (read for read in reads if read.value not in made)
             far = far + sum(r.bytes for r in stored if byte_size(r.value.type) > backend.cache)
             busy = work + moved * backend.cached_byte
-            launch = (
-                0
-                if written is None
-                else np.minimum(busy, backend.launch) + backend.step * _OP_START
-            )
+            launch = 0
+            if written is not None:
+                launch = np.minimum(busy * (backend.cores - 1), backend.launch)
+                launch = launch + backend.step * _OP_START
             seconds, traffic = seconds + busy + launch, traffic + moved
         missed = np.clip(1 - backend.cache / np.maximum(working_set, 1), 0, 1)
         from_memory = np.maximum(traffic * missed, far * _STREAMING)

@@ -34,8 +34,8 @@ class NestSearch:
     is_thrifty: bool = False  # whether it refuses long families, and nests that repeat much work
 
     def fitting_in_one_level(self, start: Attempt) -> Attempt | None:
-        fits_whole = self._fits(start)
-        for base in dict.fromkeys((start.unrolled, start)):
+        fits_whole = self._fits(start) or self._fits(start.sparse)
+        for base in dict.fromkeys((start.sparse.unrolled, start.unrolled, start)):
             if start.backend.tiles_for_speed_above is None and self._fits(base):
                 return base
             if fits_whole and (found := self._shrunk(base, None, self.aim)):

@@ -2,7 +2,7 @@
 
 from jaxtile.schedule.base import Step
 from jaxtile.schedule.gradient import ForGrad
-from jaxtile.schedule.planned import InBlocks, KeepApart, Nest, Unroll
+from jaxtile.schedule.planned import InBlocks, KeepApart, Nest, Sparse, Unroll
 from jaxtile.schedule.restructuring import Checkpoint, Chunk, Rematerialize
 from jaxtile.schedule.script.step import Script, from_script
 from jaxtile.schedule.selectors import labelled
@@ -23,6 +23,7 @@ __all__ = [
     "Rematerialize",
     "Schedule",
     "Script",
+    "Sparse",
     "Split",
     "Step",
     "Tile",

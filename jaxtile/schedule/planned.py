@@ -16,6 +16,7 @@ from jaxtile.rewrites.nests.building import Skip, tile_to_nest
 from jaxtile.rewrites.nests.one_copy import tile_soundly
 from jaxtile.rewrites.nests.split_reduction import keep_apart
 from jaxtile.rewrites.nests.unroll import unroll
+from jaxtile.rewrites.one_hot.sparse_sums import sum_sparsely
 from jaxtile.schedule.base import FrozenMap, Step, byte_count
 from jaxtile.schedule.selectors import Selector, check_loop, loop_count
 from jaxtile.tiling.cuts import Cuts
@@ -167,3 +168,17 @@ class InBlocks(_OnEachOp):
 
     def record_for(self, edit: Edit, op: Op) -> None:
         cumulate_in_blocks(edit, op, self.size)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Sparse(_OnEachOp):
+    """Takes the sum or product `op` over only the places where its one-hot factor is 1."""
+
+    def __post_init__(self) -> None:
+        self._set(op=self._text("op", self.op))
+
+    def record_for(self, edit: Edit, op: Op) -> None:
+        sum_sparsely(edit, op)
+
+    def finish(self, function: Function) -> Function:
+        return tidy(function)

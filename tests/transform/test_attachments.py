@@ -181,7 +181,7 @@ def test_a_loop_over_values_on_the_host_is_tiled_inside():
     assert_tiled(jaxtile.tile(fun, memory=BUDGET), fun, args, BUDGET)
 
 
-def test_an_op_on_host_memory_runs_whole():
+def test_an_op_on_host_runs_whole():
     def fun(x):
         return jnp.sin(jax.device_put(x, jax.memory.Space.Host))
 

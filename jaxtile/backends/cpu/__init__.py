@@ -1,19 +1,21 @@
-"""XLA's CPU backend. The costs were fitted to a machine with two cores."""
+"""XLA's CPU backend. The costs were fitted to two cores, and are scaled to those in use."""
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 
 import jax
 
 from jaxtile.backends.backend import Backend
-from jaxtile.backends.cpu import host_memory
+from jaxtile.backends.cpu import host
 from jaxtile.backends.cpu.buffers import CpuBuffers
 from jaxtile.backends.cpu.library_scratch import library_scratch
 from jaxtile.backends.cpu.workarounds import CpuWorkarounds
-from jaxtile.units import GiB, MiB
+from jaxtile.units import GiB
 
 _ASSUMED_MEMORY = 16 * GiB  # where the system does not say
+_CORES_FOR_BANDWIDTH = 4  # beyond which more cores read memory only a little faster
 
 # Code that is only counted is never run, and these do not change its buffers.
 _QUICKLY = {
@@ -32,27 +34,29 @@ class _Cpu(Backend):
         return memory.temp_size_in_bytes + library_scratch(compiled.as_text() or "")
 
     def free_bytes(self) -> int:
-        return min(self.memory, host_memory.available_bytes() or self.memory)
+        return min(self.memory, host.available_bytes() or self.memory)
 
 
 def cpu(platform: str) -> Backend:
+    cores, cache = host.processor()
     return _Cpu(
         platform,
-        memory=host_memory.total_bytes() or _ASSUMED_MEMORY,
+        memory=host.total_bytes() or _ASSUMED_MEMORY,
         in_use=0,  # the share allows for it
         default_share=0.5,  # other programs need some too
-        cache=12 * MiB,
-        flop=1 / 200e9,
-        element=0.08e-9,
-        cached_byte=0.03e-9,
-        memory_byte=0.25e-9,
-        launch=40e-6,
+        cache=cache,
+        cores=cores,
+        flop=1 / 100e9 / cores,
+        element=0.16e-9 / cores,
+        cached_byte=0.06e-9 / cores,
+        memory_byte=0.5e-9 / min(cores, math.sqrt(_CORES_FOR_BANDWIDTH * cores)),
+        launch=40e-6 * math.log2(cores),  # threads wake one another, in a tree
         step=3e-6,
         batching=0.7,
         alignment=16,
         divisor_alignment=8,
         more_trip_counts=(),
-        tiles_for_speed_above=6 * MiB,
+        tiles_for_speed_above=cache // 2,
         longest_unroll=4,
         skips_tiles=True,
         waits_on_host=False,

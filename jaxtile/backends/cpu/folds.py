@@ -17,7 +17,7 @@ from jaxtile.ir.ops import Op
 from jaxtile.ir.payloads import CHEAP, Contract, Iota, Reduce, combiner_of
 from jaxtile.ir.scalar import Affine, Constant, Scalar
 from jaxtile.ir.structured import BARRIER, Structured, elementwise_name
-from jaxtile.ir.types import BufferType, Value, element_count, is_static
+from jaxtile.ir.types import BOOL, BufferType, Value, element_count, is_static
 from jaxtile.lowering.payloads.fold import term_layout, term_loops
 from jaxtile.lowering.workarounds import Fold
 from jaxtile.memory.xla_buffers import is_pointwise
@@ -124,6 +124,8 @@ def _name(op: Op) -> str | None:
 
 def _is_stored(uses: Uses, op: Op, inside: set[Op]) -> bool:
     """Whether XLA writes it out anyway, for a user that would not compute it again."""
+    if _name(op) == "convert" and op.operands[0].dtype == BOOL:
+        return False  # a product with it becomes a selection
     others = [user for user in uses.users[op.result] if user not in inside]
     is_repeated = _name(op) in _REPEATED and all(map(is_pointwise, others))
     return op.result in uses.yielded or (bool(others) and not is_repeated)

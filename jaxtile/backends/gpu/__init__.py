@@ -18,6 +18,7 @@ def gpu(platform: str, memory: DeviceMemory) -> Backend:
         in_use=memory.in_use,
         default_share=0.8,
         cache=32 * MiB,
+        cores=2,  # so that a small op costs twice its work
         flop=1 / 300e12,
         element=0.1e-12,
         cached_byte=0.5e-12,

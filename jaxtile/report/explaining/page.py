@@ -38,7 +38,7 @@ from jaxtile.report.explaining.findings import ExplainedCall, Findings
 from jaxtile.report.explaining.intermediates import Intermediate
 from jaxtile.report.explaining.nests import LoopNest
 from jaxtile.report.explaining.restructuring_cards import restructuring_card
-from jaxtile.schedule import FuseIntoLoop, InBlocks, KeepApart, Split, Unroll
+from jaxtile.schedule import FuseIntoLoop, InBlocks, KeepApart, Sparse, Split, Unroll
 from jaxtile.units import format_size, format_type
 
 _MOST_VALUES = 5
@@ -209,6 +209,8 @@ def _other_steps(call: ExplainedCall) -> Iterator[Words]:
             yield Words(f"{step.op} keeps partial results apart, and combines them afterwards.")
         elif isinstance(step, InBlocks):
             yield Words(f"{step.op} runs in blocks of {step.size}, each from the total before it.")
+        elif isinstance(step, Sparse):
+            yield Words(f"{step.op} visits only the places where its one-hot factor is 1.")
         elif isinstance(step, FuseIntoLoop):
             yield Words(f"{step.producer} is computed inside the loop of {step.loop}.")
 

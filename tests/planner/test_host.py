@@ -6,7 +6,7 @@ import pytest
 
 import jaxtile
 from jaxtile.backends import backend_for
-from jaxtile.backends.cpu import host_memory
+from jaxtile.backends.cpu import host
 from jaxtile.report.measuring import free_bytes
 from tests.support import MiB
 
@@ -39,7 +39,7 @@ def system(tmp_path, monkeypatch):
             (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
             (tmp_path / name).write_text(text)
 
-    monkeypatch.setattr(host_memory, "_ROOT", tmp_path)
+    monkeypatch.setattr(host, "_ROOT", tmp_path)
     return install
 
 

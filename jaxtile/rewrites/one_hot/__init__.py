@@ -1,0 +1,1 @@
+"""Sums with a one-hot factor, taken as gathers and scatter-adds."""
