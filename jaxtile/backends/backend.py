@@ -23,6 +23,7 @@ class Backend:
 
     # Costs, in seconds.
     flop: float  # one operation of a large matrix product
+    packing: float  # laying out one element of its operands for it
     element: float  # one element of a cheap elementwise op or a reduction
     cached_byte: float  # reading or writing a byte, while a step's tiles fit in `cache`
     memory_byte: float  # the same, once they are far too large for it

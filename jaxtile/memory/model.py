@@ -49,6 +49,10 @@ class BufferModel:
         """The inputs that `op` may copy before it starts."""
         return xla_buffers.rearranged_inputs(op)
 
+    def selects_in_place(self, op: Op) -> bool:
+        """Whether `op` is a selection that is likely to compute its input as it reads it."""
+        return False
+
     def unfused_part(self, op: Op, uses: Uses) -> tuple[Value, int] | None:
         """What is written out on the way to a result, even a fused one: its like, and its bytes."""
         return None

@@ -97,7 +97,9 @@ class StepModel:
             case Contract():
                 shared = set.intersection(*(set(indexing.used_loops) for indexing in op.maps))
                 batched = self.volume(tuple(piece.domain[n] for n in shared)) > 1
-                return 2 * points * self.backend.flop * (1 + batched * self.backend.batching)
+                flops = 2 * points * (1 + batched * self.backend.batching)
+                packed = sum(self.volume(window) for _, window in piece.inputs)
+                return flops * self.backend.flop + packed * self.backend.packing
             case RaggedContract():
                 return 2 * points * self.backend.flop
             case Elementwise(name) if name not in CHEAP:
@@ -148,6 +150,10 @@ class StepModel:
         for op in (piece.op for piece in pieces if buffers.rounds_products):
             if op not in roots and xla_buffers.rounded_type(op, users[op.results[0]]):
                 fused = (fused | {op.result}) - {users[op.result][0].result}  # one buffer for both
+        selections = {piece.op for piece in pieces if buffers.selects_in_place(piece.op)}
+        for op in (piece.op for piece in pieces if selections and piece.op not in roots):
+            if xla_buffers.is_pointwise(op) and selections.issuperset(users[op.results[0]]):
+                fused.add(op.results[0])
         virtual = {result for piece in pieces if piece.op in inner for result in piece.op.results}
         fused |= virtual
         costs = []
@@ -164,7 +170,8 @@ class StepModel:
             written = None
             if not is_fused and not isinstance(op, Empty | xla_buffers.Reshape):
                 results = ((v, geometry.result_window(op, v, piece.domain)) for v in op.results)
-                copies = (piece.reads[n] for n in buffers.copied_inputs(op) if not is_inner)
+                is_copying = not is_inner and op not in selections
+                copies = (piece.reads[n] for n in buffers.copied_inputs(op) if is_copying)
                 written = sum(self._bytes(*tile) for tile in (*results, *copies))
             is_shared = len(users[op.results[0]]) > 1 and op not in data_free
             if_unfused = 0

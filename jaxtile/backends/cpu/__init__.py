@@ -47,6 +47,7 @@ def cpu(platform: str) -> Backend:
         cache=cache,
         cores=cores,
         flop=1 / 100e9 / cores,
+        packing=0.6e-9 / cores,
         element=0.16e-9 / cores,
         cached_byte=0.06e-9 / cores,
         memory_byte=0.5e-9 / min(cores, math.sqrt(_CORES_FOR_BANDWIDTH * cores)),

@@ -7,10 +7,12 @@ import math
 from jaxtile.analysis.uses import Uses
 from jaxtile.backends.cpu.loops import LATE_FILL
 from jaxtile.backends.cpu.narrow_floats import moves_as_bits
+from jaxtile.backends.cpu.selection import has_blocks
 from jaxtile.ir.control import For
 from jaxtile.ir.ops import Block, Op
 from jaxtile.ir.payloads import (
     COMPARISONS,
+    ArgReduce,
     Contract,
     Elementwise,
     RaggedContract,
@@ -47,12 +49,17 @@ class CpuBuffers(BufferModel):
             ]
         return copied
 
+    def selects_in_place(self, op: Op) -> bool:
+        if not isinstance(op, Structured) or not isinstance(op.payload, ArgReduce | TopK):
+            return False
+        searched = op.extents[-2] if isinstance(op.payload, TopK) else 1
+        return op.inputs[0].dtype == F32 and has_blocks(op.extents[op.reduced_loops[-1]], searched)
+
     def unfused_part(self, op: Op, uses: Uses) -> tuple[Value, int] | None:
         if not isinstance(op, Structured):
             return None
-        if isinstance(
-            op.payload, RandomBits
-        ):  # Threefry mixes two words, in too many steps to fuse
+        # Threefry mixes two words, in too many steps to fuse.
+        if isinstance(op.payload, RandomBits):
             return op.result, 2 * _WORD * element_count(op.result.type)
         like = _compared_with_its_reduction(op, uses)
         return None if like is None else (like, self.temporary_bytes(like))

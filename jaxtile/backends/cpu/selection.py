@@ -26,7 +26,7 @@ def first_extreme(values: Array, axis: int, is_max: bool, dtype: Any) -> Array:
     """Where the first NaN is, or else the first of the best."""
     length = values.shape[axis]
     block = _BLOCK if all(n == 1 for n in values.shape[axis + 1 :]) else _STRIDED_BLOCK
-    if not _is_worth_blocks(values, axis, block) or values.size < _SLOW_SEARCH:
+    if not (_has_keys(values) and has_blocks(length, 1, block) and values.size >= _SLOW_SEARCH):
         return (lax.argmax if is_max else lax.argmin)(values, axis, dtype)
     keys = _merits(values, is_max)
     maxima = _block_maxima(keys, axis, block)
@@ -43,7 +43,7 @@ def first_extreme(values: Array, axis: int, is_max: bool, dtype: Any) -> Array:
 def top_k(row: Array, count: int) -> tuple[Array, Array]:
     """The best `count` lie in the `count` blocks with the best maxima, or after the last block."""
     *batch, length = row.shape
-    if not _is_worth_blocks(row, -1, _BLOCK * count):
+    if not (_has_keys(row) and has_blocks(length, count)):
         values, indices = lax.top_k(row, count)
         return values, indices
     end = length - length % _BLOCK
@@ -72,13 +72,16 @@ def sorted_rows(arrays: Sequence[Array], keys: int) -> Sequence[Array]:
     return [jnp.take_along_axis(x, order, -1, mode="promise_in_bounds") for x in arrays]
 
 
-def _is_worth_blocks(values: Array, axis: int, searched: int) -> bool:
-    is_static = all(isinstance(n, int) for n in values.shape)
-    is_real = jnp.issubdtype(values.dtype, jnp.floating) or jnp.issubdtype(
-        values.dtype, jnp.integer
-    )
-    is_long = is_static and values.size and 0 < _FEWEST_BLOCKS * searched <= values.shape[axis]
-    return bool(is_long) and is_real and values.dtype.itemsize > 1
+def has_blocks(length: object, searched: object, block: int = _BLOCK) -> bool:
+    """Whether a row has enough blocks for it to pay that only some are `searched`."""
+    is_static = isinstance(length, int) and isinstance(searched, int)
+    return is_static and 0 < _FEWEST_BLOCKS * block * searched <= length  # type: ignore[operator]
+
+
+def _has_keys(values: Array) -> bool:
+    is_real = any(jnp.issubdtype(values.dtype, kind) for kind in (jnp.floating, jnp.integer))
+    is_static = all(isinstance(length, int) and length for length in values.shape)
+    return is_static and is_real and values.dtype.itemsize > 1
 
 
 def _block_maxima(keys: Array, axis: int, block: int) -> Array:

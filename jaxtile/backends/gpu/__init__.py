@@ -20,6 +20,7 @@ def gpu(platform: str, memory: DeviceMemory) -> Backend:
         cache=32 * MiB,
         cores=2,  # so that a small op costs twice its work
         flop=1 / 300e12,
+        packing=0,
         element=0.1e-12,
         cached_byte=0.5e-12,
         memory_byte=0.5e-12,

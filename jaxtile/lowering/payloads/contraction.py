@@ -16,6 +16,7 @@ from jaxtile.lowering.faults import fault
 from jaxtile.lowering.payloads.call import Call
 
 _THIN = 64  # columns
+_THINNER = 4  # times smaller than a product's largest array, for a transpose to pay
 
 Labelled = tuple[Array, list[int]]  # an array, and the loop of each of its axes
 
@@ -120,13 +121,11 @@ def dot(call: Call, lhs: Labelled, rhs: Labelled, precision: Any) -> Labelled:
     # The side whose axes come first in the result goes on the left, so that no tile is transposed.
     first = next((n for n in call.long(call.kept) if (n in lhs[1]) != (n in rhs[1])), None)
     swaps = first in rhs[1]
-    # XLA's fast product on a CPU wants the left side summed along its rows. Where neither side is,
-    # it pays to transpose a thin one, behind a barrier so that XLA does not fold that away.
-    thin = [width(*sides) in range(2, _THIN + 1) for sides in ((lhs, rhs), (rhs, lhs))]
-    by_columns = all(loops and loops[-1] in call.kept for _, loops in (lhs, rhs))
-    transposes = call.workarounds.transposes_thin_operands and by_columns and any(thin)
-    if transposes:
-        swaps = not thin[0]
+    turns = transposes = False
+    if call.workarounds.transposes_thin_operands:
+        sides = (rhs, lhs) if swaps else (lhs, rhs)
+        turns, transposes = _with_left_by_rows(call, *(loops for _, loops in sides))
+        swaps ^= turns
     if swaps:
         lhs, rhs = rhs, lhs
         precision = _swapped(precision)
@@ -147,7 +146,27 @@ def dot(call: Call, lhs: Labelled, rhs: Labelled, precision: Any) -> Labelled:
     if not call.workarounds.takes_as_they_are(a.dtype, b.dtype, call.dtype):
         a, b = widened(call, a, b, [g and not few for g, few in zip(given, are_few)])
     product = lax.dot_general(a, b, numbers, precision, call.dtype)
-    return lax.optimization_barrier(product) if transposes else product, order
+    # Without the barriers, XLA would fold each transpose back into the product.
+    return lax.optimization_barrier(product) if transposes or turns else product, order
+
+
+def _with_left_by_rows(call: Call, left: list[int], right: list[int]) -> tuple[bool, bool]:
+    """XLA's fast product on a CPU wants the left side summed along its rows.
+
+    Says whether to swap the sides, which transposes the result, and whether to transpose the side
+    that is then on the left. Either pays only if that array is thin.
+    """
+    sizes = [math.prod(call.extents[n] for n in loops) for loops in (left, right, call.kept)]
+    is_by_rows = [not loops or loops[-1] not in call.kept for loops in (left, right)]
+    is_of_matrices = all(set(a) - set(b) for a, b in ((left, right), (right, left)))
+    if is_by_rows[0] or not is_of_matrices or not all(isinstance(n, int) for n in sizes):
+        return False, False
+    moved = {
+        (False, True): sizes[0],
+        (True, not is_by_rows[1]): sizes[2] + (0 if is_by_rows[1] else sizes[1]),
+    }
+    best = min(moved, key=moved.__getitem__)
+    return best if moved[best] * _THINNER <= max(sizes) else (False, False)
 
 
 def _convolve(call: Call, precision: Any) -> Labelled | None:
