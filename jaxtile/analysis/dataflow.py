@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
 from jaxtile.analysis.self_comparison import INNER_PRODUCT, Graph, SelfComparison, power_name
@@ -26,7 +26,7 @@ from jaxtile.ir.payloads import (
 )
 from jaxtile.ir.scalars.recognition import accumulation
 from jaxtile.ir.structured import Structured
-from jaxtile.ir.tensor import Dim, InsertSlice
+from jaxtile.ir.tensor import Dim, Empty, InsertSlice
 from jaxtile.ir.types import Value
 
 _REDUCTIONS = {"max": "reduce_max", "min": "reduce_min"}
@@ -47,8 +47,10 @@ def _kind_of(value: Value) -> str:
 class _Reader:
     def __init__(self, splat: Callable[[Value], Any]) -> None:
         self.graph, self.splat = Graph(_kind_of), splat
+        self.empty: set[Value] = set()
 
-    def block(self, block: Block) -> None:
+    def block(self, block: Block, carried: Collection[tuple[Value, Value]] = ()) -> None:
+        """`carried` are the arrays that a loop fills, each before and after a step."""
         for op in block.ops:
             match op:
                 case Structured():
@@ -70,10 +72,15 @@ class _Reader:
                 case Opaque() if op.name == OPTIMIZATION_BARRIER:
                     for arg, result in zip(op.args, op.results):
                         self.graph.move([arg], result, op)
+                case Empty():
+                    self.empty.add(op.result)
                 case Call():  # its forks were marked before tiling
                     pass
                 case Opaque():
                     self._apply(op.name.removeprefix("jax."), op.args, op)
+                case InsertSlice() if op.results and (op.dest, op.result) in carried:
+                    # A row of a stack meets only the same value's rows from other steps.
+                    self.graph.move([op.source, op.dest], op.result, op)
                 case InsertSlice() if op.results:
                     self._apply("dynamic_update_slice", [op.source, op.dest], op)
                 case _ if op.operands and op.results and not isinstance(op, Dim):
@@ -102,7 +109,8 @@ class _Reader:
         for block, carried in blocks:
             for start, update, value in zip(starts, updates, carried):
                 self.graph.move([start, update], value, op)
-            self.block(block)
+            steps = zip(starts, carried, updates)
+            self.block(block, {(old, new) for start, old, new in steps if start in self.empty})
         for update, result in zip(updates, op.results):
             self.graph.move([update], result, op)
 

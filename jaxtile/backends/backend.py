@@ -25,6 +25,7 @@ class Backend:
     flop: float  # one operation of a large matrix product
     packing: float  # laying out one element of its operands for it
     element: float  # one element of a cheap elementwise op or a reduction
+    shifting: float  # one element of a window that overhangs its source
     cached_byte: float  # reading or writing a byte, while a step's tiles fit in `cache`
     memory_byte: float  # the same, once they are far too large for it
     launch: float  # starting one op that is large enough to use the whole device
@@ -42,6 +43,7 @@ class Backend:
     # Its compiler.
     waits_on_host: bool  # in each step of a loop whose trip count is not a constant
     overlaps_calls: bool  # whether independent calls may hold their temporaries at the same time
+    updates_serially: bool = False  # whether one core computes what is written into a slice
     scatters_sums: bool = True  # whether it has a reduce-scatter, to use in place of an all-reduce
     buffers: BufferModel = field(default_factory=BufferModel)
     workarounds: Workarounds = field(default_factory=Workarounds)

@@ -52,7 +52,13 @@ def run(
         rounded = _rounded_products(function) if workarounds.rounds_products else {}
         folds = workarounds.folds(function)
         interpreter = Interpreter(
-            {}, workarounds, first_tag, given=given, rounded=rounded, folds=folds
+            {},
+            workarounds,
+            first_tag,
+            given=given,
+            rounded=rounded,
+            folds=folds,
+            buffered=workarounds.buffered(function),
         )
         return interpreter.run(function.body, args)
 
@@ -194,7 +200,7 @@ class Interpreter(Scope):
         if any(0 in x.shape for x in operands) and not isinstance(op.payload, Kernel):
             return operands[len(op.inputs) :] if op.results else ()  # no points, so no changes
         results = self._compute(op, operands)
-        if BARRIER in op.attributes:
+        if BARRIER in op.attributes or any(map(self.buffered.__contains__, op.results)):
             results = [self.workarounds.in_one_buffer(built(result)) for result in results]
         if op.results:
             return results

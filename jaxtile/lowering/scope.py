@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterator, Mapping, MutableMapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, MutableMapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -30,6 +30,7 @@ class Scope:
     given: set[Value] = field(default_factory=set)  # the arguments, and their reshapes
     rounded: Mapping[Op, DType] = field(default_factory=dict)  # products, and the types they give
     folds: Mapping[Op, Fold] = field(default_factory=dict)  # by their first sum
+    buffered: Collection[Value] = ()
     in_users_loop: bool = False  # whether the innermost loop was written by the user
 
     def __post_init__(self) -> None:

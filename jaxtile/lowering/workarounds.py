@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
@@ -47,6 +47,10 @@ class Workarounds:
     def folds(self, function: Function) -> Mapping[Op, Fold]:
         """By their first sum."""
         return {}
+
+    def buffered(self, function: Function) -> Collection[Value]:
+        """The values that are faster to write out than to compute in each of their users."""
+        return ()
 
     def loop_start(self, fill: Splat, new_tag: NewTag) -> Any:
         """The array for a fill that a loop will update."""

@@ -12,7 +12,7 @@ from jaxtile.analysis.uses import Uses
 from jaxtile.backends import Backend
 from jaxtile.ir.function import Function
 from jaxtile.ir.ops import Op
-from jaxtile.ir.types import byte_size
+from jaxtile.ir.types import BOOL, F32, byte_size
 from jaxtile.memory.estimate import estimate_memory
 from jaxtile.planner.families import Axis, Family
 from jaxtile.planner.nest_plans import VirtualSet
@@ -69,12 +69,15 @@ class Chooser:
         self.thresholds: list[int] = []
         sizes = {byte_size(result.type) for op in self.uses.ops for result in op.results}
         self.largest = top = max(sizes, default=0)
-        self._smallest_above: dict[int, int] = {}
+        # A mask is as much worth fusing as the floats that it is made from.
+        masks = (r for op in self.uses.ops for r in op.results if r.dtype == BOOL)
+        weights = {byte_size(mask.type): F32.bits // 8 * byte_size(mask.type) for mask in masks}
+        self._weight_above: dict[int, int] = {}  # of the smallest value above each threshold
         previous = top
         for size in sorted(sizes | {0}, reverse=True):
             if 2 * size <= top and previous > _SMALLEST_VIRTUAL:
                 self.thresholds.append(size)
-                self._smallest_above[size], top = previous, size
+                self._weight_above[size], top = weights.get(previous, previous), size
             previous = size
 
     def _virtual_set(self, threshold: int) -> VirtualSet:
@@ -154,7 +157,7 @@ class Chooser:
         for other in self.thresholds:
             if (
                 worth is None
-                or self._smallest_above[other] <= worth
+                or self._weight_above[other] <= worth
                 or other >= (threshold or self.largest)
             ):
                 continue

@@ -24,7 +24,7 @@ from jaxtile.ir.payloads import (
     Scatter,
     TopK,
 )
-from jaxtile.ir.structured import Structured
+from jaxtile.ir.structured import Structured, elementwise_name
 from jaxtile.ir.tensor import Empty
 from jaxtile.ir.types import Value, byte_size
 from jaxtile.memory import xla_buffers
@@ -35,6 +35,8 @@ from jaxtile.tiling.windows import Span, Window
 # The work for each element, in units of a cheap elementwise op.
 _WORK = {ArgReduce: 5, Kernel: 200, RandomBits: 40, Gather: 10, Scatter: 15}
 _TRANSCENDENTAL = 5
+_RESULT_PASSES = 2  # over a nest's large result, out of the cache: to fill it, and to write it
+_PIXEL = 110  # of a convolution, which costs as much as packing so many elements
 _OP_START = 0.25  # of the cost of a loop's step, to start any op
 _STREAMING = 0.15  # of the cost of a miss, to read a stored array in order while a step computes
 _TOP_K_SEARCHED, _TOP_K_SEARCH = 128, 80  # elements looked at closely for each rank, and their work
@@ -58,6 +60,7 @@ class _PieceCost(NamedTuple):
     reads: list[_Read]
     written: Any  # bytes, or None if the op has no buffer
     is_inner: bool
+    is_serial: bool  # whether it runs on one core, however large it is
     if_unfused: Any  # bytes, of a tile that XLA may write out after all for its several users
 
 
@@ -99,6 +102,9 @@ class StepModel:
                 batched = self.volume(tuple(piece.domain[n] for n in shared)) > 1
                 flops = 2 * points * (1 + batched * self.backend.batching)
                 packed = sum(self.volume(window) for _, window in piece.inputs)
+                if not op.has_plain_maps:
+                    pixels = (n for n in op.maps[0].used_loops if n not in op.reduced_loops)
+                    packed = packed + _PIXEL * self.volume(tuple(piece.domain[n] for n in pixels))
                 return flops * self.backend.flop + packed * self.backend.packing
             case RaggedContract():
                 return 2 * points * self.backend.flop
@@ -147,6 +153,10 @@ class StepModel:
             for op in (piece.op for piece in pieces)
             if op not in roots and buffers.is_fused(op, users[op.results[0]], op in data_free)
         }
+        for op in (piece.op for piece in pieces if not self.sizes and piece.op not in roots):
+            is_cheap = elementwise_name(op) in CHEAP or not isinstance(op, Structured)
+            if is_cheap and all(map(xla_buffers.is_pointwise, (op, *users[op.results[0]]))):
+                fused.add(op.results[0])  # untiled, XLA repeats it rather than write it out
         for op in (piece.op for piece in pieces if buffers.rounds_products):
             if op not in roots and xla_buffers.rounded_type(op, users[op.results[0]]):
                 fused = (fused | {op.result}) - {users[op.result][0].result}  # one buffer for both
@@ -156,6 +166,8 @@ class StepModel:
                 fused.add(op.results[0])
         virtual = {result for piece in pieces if piece.op in inner for result in piece.op.results}
         fused |= virtual
+        made = {result for piece in pieces for result in piece.op.results}
+        serial = self._serial(pieces, roots, fused, users)
         costs = []
         for piece in pieces:
             op, is_fused = piece.op, piece.op.results[0] in fused
@@ -179,15 +191,43 @@ class StepModel:
                 if_unfused = self._bytes(
                     op.result, geometry.result_window(op, op.result, piece.domain)
                 )
-            costs.append(_PieceCost(op, self._work(piece), reads, written, is_inner, if_unfused))
+            # A window that overhangs a stored value is put in its place by a gather.
+            shifted = (
+                w for v, w in piece.inputs if v not in made and any(s.overhangs for s in w or ())
+            )
+            work = self._work(piece) + sum(map(self.volume, shifted)) * self.backend.shifting
+            if (
+                op in serial
+                and op in roots
+                and byte_size(op.results[0].type) > self.backend.cache / 2
+            ):
+                work = (
+                    work + _RESULT_PASSES * written * self.backend.memory_byte / self.backend.cores
+                )
+            costs.append(_PieceCost(op, work, reads, written, is_inner, op in serial, if_unfused))
         return costs
+
+    def _serial(
+        self,
+        pieces: Sequence[Piece],
+        roots: Collection[Op],
+        fused: Collection[Value],
+        users: Mapping[Value, list[Op]],
+    ) -> set[Op]:
+        """The ops that XLA fuses into writing a tile to its place in a result."""
+        found: set[Op] = set()
+        for op in (p.op for p in reversed(pieces) if self.sizes and self.backend.updates_serially):
+            is_inside = op.results[0] in fused and found.issuperset(users[op.results[0]])
+            if xla_buffers.is_pointwise(op) and (op in roots or is_inside):
+                found.add(op)
+        return found
 
     def _seconds(
         self, costs: Sequence[_PieceCost], made: Collection[Value], working_set: Any
     ) -> Any:
         backend = self.backend
         seconds = traffic = far = np.float64(0)
-        for op, work, reads, written, *_ in costs:
+        for op, work, reads, written, _, is_serial, _ in costs:
             # A gather touches only what it picks, which its work accounts for.
             reads = [] if xla_buffers.is_gather(op) else reads
             moved = sum(read.bytes for read in reads) + (0 if written is None else written)
@@ -195,7 +235,9 @@ class StepModel:
             far = far + sum(r.bytes for r in stored if byte_size(r.value.type) > backend.cache)
             busy = work + moved * backend.cached_byte
             launch = 0
-            if written is not None:
+            if is_serial:
+                launch = busy * (backend.cores - 1)
+            elif written is not None:
                 launch = np.minimum(busy * (backend.cores - 1), backend.launch)
                 launch = launch + backend.step * _OP_START
             seconds, traffic = seconds + busy + launch, traffic + moved
@@ -207,7 +249,7 @@ class StepModel:
 def _peak(costs: Sequence[_PieceCost], made: Collection[Value]) -> Any:
     peak = np.float64(0)
     live: dict[Value, Any] = {}  # walking backwards: the tiles that a later step reads
-    for op, _, reads, written, _, if_unfused in reversed(costs):
+    for op, _, reads, written, *_, if_unfused in reversed(costs):
         peak = np.maximum(peak, if_unfused)
         for value, size, is_copy in reads:
             if value in made or is_copy:

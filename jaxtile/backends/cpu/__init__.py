@@ -49,6 +49,7 @@ def cpu(platform: str) -> Backend:
         flop=1 / 100e9 / cores,
         packing=0.6e-9 / cores,
         element=0.16e-9 / cores,
+        shifting=3e-9 / cores,
         cached_byte=0.06e-9 / cores,
         memory_byte=0.5e-9 / min(cores, math.sqrt(_CORES_FOR_BANDWIDTH * cores)),
         launch=40e-6 * math.log2(cores),  # threads wake one another, in a tree
@@ -61,6 +62,7 @@ def cpu(platform: str) -> Backend:
         longest_unroll=4,
         skips_tiles=True,
         waits_on_host=False,
+        updates_serially=True,
         scatters_sums=False,
         overlaps_calls=True,
         buffers=CpuBuffers(),

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any
 
 import jax.numpy as jnp
@@ -12,8 +12,10 @@ from jaxtile import compat
 from jaxtile.backends.cpu import loops, narrow_floats, selection
 from jaxtile.backends.cpu.buffers import RAGGED_BLOCK
 from jaxtile.backends.cpu.folds import find_folds
+from jaxtile.backends.cpu.stencils import stencil_inputs
 from jaxtile.ir.function import Function
 from jaxtile.ir.ops import Op
+from jaxtile.ir.types import Value
 from jaxtile.lowering.arrays import Splat
 from jaxtile.lowering.workarounds import Fold, LoopBody, NewTag, Workarounds
 
@@ -26,6 +28,9 @@ class CpuWorkarounds(Workarounds):
 
     def folds(self, function: Function) -> Mapping[Op, Fold]:
         return {} if self.sharded else find_folds(function)
+
+    def buffered(self, function: Function) -> Collection[Value]:
+        return () if self.sharded else stencil_inputs(function)
 
     def loop_start(self, fill: Splat, new_tag: NewTag) -> Any:
         return loops.unshared_fill(fill, new_tag)

@@ -22,6 +22,7 @@ def gpu(platform: str, memory: DeviceMemory) -> Backend:
         flop=1 / 300e12,
         packing=0,
         element=0.1e-12,
+        shifting=0,
         cached_byte=0.5e-12,
         memory_byte=0.5e-12,
         launch=5e-6,

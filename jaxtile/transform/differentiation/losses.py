@@ -82,8 +82,9 @@ def _scaled(loss: Loss, cotangent: Any, *args: Any) -> list[Any]:
     primals, gradient, _ = loss.split(args)
 
     def again(state: Any) -> Any:
-        # The barrier keeps XLA from moving work out of the loop.
-        return np.False_, state[1], loss.gradient(*barrier([state[1], *primals]))
+        # XLA would move work out of the loop, but for the barrier and a value that seems to vary.
+        varying = jnp.where(state[0], state[1], 0)
+        return np.False_, state[1], loss.gradient(*barrier([varying, *primals]))
 
     is_safe = (cotangent == 1) | (loss.is_linear & _is_in_range(cotangent, gradient))
     scaled = [g * cotangent.astype(g.dtype) for g in gradient]
