@@ -24,7 +24,7 @@ from jaxtile.planner.tilings import (
     untiled_seconds,
 )
 
-_LEAST_GAIN = 0.1  # of a family's time, to tile it when memory does not ask for that
+_LEAST_GAIN = 0.15  # of a family's time, to tile it when memory does not ask for that
 _WORTH_COMPILING = 0.005  # of the whole function's time, to add a nest to it
 _WORTH_LESS_MEMORY = 0.01  # of its time, to store fewer of its values
 _LONG_FAMILY = 200  # ops, above which costing one is slow
@@ -210,9 +210,11 @@ class Chooser:
             return chosen
         stored = sum(self._spared(choice, virtual) for choice in inside)
         old_gain = sum(choice.gain for choice in inside) - 2 * stored * self.backend.memory_byte
-        share = -_WORTH_LESS_MEMORY if inside else _LEAST_GAIN
-        margin = share * (self._costs(virtual, family)[0] - old_gain)
-        margin = margin if inside else max(margin, _WORTH_COMPILING * self._seconds)
+        added = max(new.untiled_seconds - sum(choice.untiled_seconds for choice in inside), 0)
+        if inside:
+            margin = _LEAST_GAIN * added - _WORTH_LESS_MEMORY * (new.untiled_seconds - old_gain)
+        else:
+            margin = max(_LEAST_GAIN * added, _WORTH_COMPILING * self._seconds)
         if new.gain <= old_gain + margin and all(choice.bytes <= room for choice in inside):
             return chosen
         return [choice for choice in chosen if choice not in inside] + [new]

@@ -24,10 +24,11 @@ from jaxtile.ir.payloads import (
     Scatter,
     TopK,
 )
-from jaxtile.ir.structured import Structured, elementwise_name
+from jaxtile.ir.structured import Structured
 from jaxtile.ir.tensor import Empty
 from jaxtile.ir.types import Value, byte_size
 from jaxtile.memory import xla_buffers
+from jaxtile.planner.fusion import StepFusion
 from jaxtile.tiling import geometry
 from jaxtile.tiling.bounds_inference import Piece
 from jaxtile.tiling.windows import Span, Window
@@ -35,8 +36,8 @@ from jaxtile.tiling.windows import Span, Window
 # The work for each element, in units of a cheap elementwise op.
 _WORK = {ArgReduce: 5, Kernel: 200, RandomBits: 40, Gather: 10, Scatter: 15}
 _TRANSCENDENTAL = 5
-_RESULT_PASSES = 2  # over a nest's large result, out of the cache: to fill it, and to write it
-_PIXEL = 110  # of a convolution, which costs as much as packing so many elements
+_RESULT_PASSES = 3  # over a nest's large result, out of the cache: to fill, fetch and write it
+_PIXEL = 200  # of a convolution, which costs as much as packing so many elements
 _OP_START = 0.25  # of the cost of a loop's step, to start any op
 _STREAMING = 0.15  # of the cost of a miss, to read a stored array in order while a step computes
 _TOP_K_SEARCHED, _TOP_K_SEARCH = 128, 80  # elements looked at closely for each rank, and their work
@@ -60,7 +61,6 @@ class _PieceCost(NamedTuple):
     reads: list[_Read]
     written: Any  # bytes, or None if the op has no buffer
     is_inner: bool
-    is_serial: bool  # whether it runs on one core, however large it is
     if_unfused: Any  # bytes, of a tile that XLA may write out after all for its several users
 
 
@@ -127,120 +127,59 @@ class StepModel:
         inner: Collection[Op] = (),
     ) -> Cost:
         """The ops `inner` take no buffer here, since nests inside the step will compute them."""
-        costs = self._each(pieces, roots, data_free, inner)
-        made = {result for piece in pieces for result in piece.op.results}
-        peak = _peak(costs, made)
+        fusion = StepFusion(self.backend.buffers, pieces, roots, data_free, inner)
+        costs = [self._piece_cost(piece, fusion, piece.op in data_free) for piece in pieces]
+        peak = _peak(costs, fusion.made)
         return Cost(
-            self._seconds(costs, made, peak),
+            self._seconds(costs, fusion, peak),
             peak,
             sum(each.work for each in costs if each.is_inner),
         )
 
-    def _each(
-        self,
-        pieces: Sequence[Piece],
-        roots: Collection[Op],
-        data_free: Collection[Op],
-        inner: Collection[Op],
-    ) -> list[_PieceCost]:
-        buffers = self.backend.buffers
-        users: defaultdict[Value, list[Op]] = defaultdict(list)
-        for piece in pieces:
-            for value in dict.fromkeys(value for value, _ in piece.reads):
-                users[value].append(piece.op)
-        fused = {
-            op.results[0]
-            for op in (piece.op for piece in pieces)
-            if op not in roots and buffers.is_fused(op, users[op.results[0]], op in data_free)
-        }
-        for op in (piece.op for piece in pieces if not self.sizes and piece.op not in roots):
-            is_cheap = elementwise_name(op) in CHEAP or not isinstance(op, Structured)
-            if is_cheap and all(map(xla_buffers.is_pointwise, (op, *users[op.results[0]]))):
-                fused.add(op.results[0])  # untiled, XLA repeats it rather than write it out
-        for op in (piece.op for piece in pieces if buffers.rounds_products):
-            if op not in roots and xla_buffers.rounded_type(op, users[op.results[0]]):
-                fused = (fused | {op.result}) - {users[op.result][0].result}  # one buffer for both
-        selections = {piece.op for piece in pieces if buffers.selects_in_place(piece.op)}
-        for op in (piece.op for piece in pieces if selections and piece.op not in roots):
-            if xla_buffers.is_pointwise(op) and selections.issuperset(users[op.results[0]]):
-                fused.add(op.results[0])
-        virtual = {result for piece in pieces if piece.op in inner for result in piece.op.results}
-        fused |= virtual
-        made = {result for piece in pieces for result in piece.op.results}
-        serial = self._serial(pieces, roots, fused, users)
-        costs = []
-        for piece in pieces:
-            op, is_fused = piece.op, piece.op.results[0] in fused
-            is_inner = not virtual.isdisjoint(op.results + op.operands)
-            reads = [
-                _Read(
-                    value, self._bytes(value, window), _moves(window) and not (is_fused or is_inner)
-                )
-                for value, window in (piece.reads if op in roots else piece.inputs)
-                if value not in fused
-            ]
-            written = None
-            if not is_fused and not isinstance(op, Empty | xla_buffers.Reshape):
-                results = ((v, geometry.result_window(op, v, piece.domain)) for v in op.results)
-                is_copying = not is_inner and op not in selections
-                copies = (piece.reads[n] for n in buffers.copied_inputs(op) if is_copying)
-                written = sum(self._bytes(*tile) for tile in (*results, *copies))
-            is_shared = len(users[op.results[0]]) > 1 and op not in data_free
-            if_unfused = 0
-            if is_fused and is_shared and not is_inner:
-                if_unfused = self._bytes(
-                    op.result, geometry.result_window(op, op.result, piece.domain)
-                )
-            # A window that overhangs a stored value is put in its place by a gather.
-            shifted = (
-                w for v, w in piece.inputs if v not in made and any(s.overhangs for s in w or ())
-            )
-            work = self._work(piece) + sum(map(self.volume, shifted)) * self.backend.shifting
-            if (
-                op in serial
-                and op in roots
-                and byte_size(op.results[0].type) > self.backend.cache / 2
-            ):
-                work = (
-                    work + _RESULT_PASSES * written * self.backend.memory_byte / self.backend.cores
-                )
-            costs.append(_PieceCost(op, work, reads, written, is_inner, op in serial, if_unfused))
-        return costs
+    def _piece_cost(self, piece: Piece, fusion: StepFusion, is_data_free: bool) -> _PieceCost:
+        op, is_fused = piece.op, piece.op.results[0] in fusion.fused
+        is_inner = not fusion.virtual.isdisjoint(op.results + op.operands)
+        reads = [
+            _Read(value, self._bytes(value, window), _moves(window) and not (is_fused or is_inner))
+            for value, window in (piece.reads if op in fusion.roots else piece.inputs)
+            if value not in fusion.fused
+        ]
+        written, if_unfused = None, 0
+        if not is_fused and not isinstance(op, Empty | xla_buffers.Reshape):
+            results = ((v, geometry.result_window(op, v, piece.domain)) for v in op.results)
+            is_copying = not is_inner and op not in fusion.selections
+            copies = (piece.reads[n] for n in self.backend.buffers.copied_inputs(op) if is_copying)
+            written = sum(self._bytes(*tile) for tile in (*results, *copies))
+        if is_fused and len(fusion.users[op.results[0]]) > 1 and not (is_data_free or is_inner):
+            if_unfused = self._bytes(op.result, geometry.result_window(op, op.result, piece.domain))
+        # A window that overhangs a stored value is put in its place by a gather.
+        stored = (window for value, window in piece.inputs if value not in fusion.made)
+        shifted = (w for w in stored if w and any(span.overhangs for span in w))
+        work = self._work(piece) + sum(map(self.volume, shifted)) * self.backend.shifting
+        return _PieceCost(op, work, reads, written, is_inner, if_unfused)
 
-    def _serial(
-        self,
-        pieces: Sequence[Piece],
-        roots: Collection[Op],
-        fused: Collection[Value],
-        users: Mapping[Value, list[Op]],
-    ) -> set[Op]:
-        """The ops that XLA fuses into writing a tile to its place in a result."""
-        found: set[Op] = set()
-        for op in (p.op for p in reversed(pieces) if self.sizes and self.backend.updates_serially):
-            is_inside = op.results[0] in fused and found.issuperset(users[op.results[0]])
-            if xla_buffers.is_pointwise(op) and (op in roots or is_inside):
-                found.add(op)
-        return found
-
-    def _seconds(
-        self, costs: Sequence[_PieceCost], made: Collection[Value], working_set: Any
-    ) -> Any:
+    def _seconds(self, costs: Sequence[_PieceCost], fusion: StepFusion, working_set: Any) -> Any:
         backend = self.backend
+        serial = fusion.updating() if self.sizes and backend.updates_serially else ()
         seconds = traffic = far = np.float64(0)
-        for op, work, reads, written, _, is_serial, _ in costs:
+        for op, work, reads, written, *_ in costs:
             # A gather touches only what it picks, which its work accounts for.
-            reads = [] if xla_buffers.is_gather(op) else reads
+            is_gather = xla_buffers.is_gather(op)
+            reads = [read for read in reads if not is_gather and read.value not in fusion.repeated]
+            written = None if op.results[0] in fusion.repeated else written
             moved = sum(read.bytes for read in reads) + (0 if written is None else written)
-            stored = (read for read in reads if read.value not in made)
+            stored = (read for read in reads if read.value not in fusion.made)
             far = far + sum(r.bytes for r in stored if byte_size(r.value.type) > backend.cache)
             busy = work + moved * backend.cached_byte
-            launch = 0
-            if is_serial:
-                launch = busy * (backend.cores - 1)
+            on_one_core = busy * (backend.cores - 1)  # beyond `busy`
+            if op in serial:
+                seconds = seconds + on_one_core
+                if written is not None and 2 * byte_size(op.results[0].type) > backend.cache:
+                    seconds = seconds + _RESULT_PASSES * written * backend.memory_byte
             elif written is not None:
-                launch = np.minimum(busy * (backend.cores - 1), backend.launch)
-                launch = launch + backend.step * _OP_START
-            seconds, traffic = seconds + busy + launch, traffic + moved
+                seconds = seconds + np.minimum(on_one_core, backend.launch)
+            seconds = seconds + busy + (written is not None) * backend.step * _OP_START
+            traffic = traffic + moved
         missed = np.clip(1 - backend.cache / np.maximum(working_set, 1), 0, 1)
         from_memory = np.maximum(traffic * missed, far * _STREAMING)
         return seconds + backend.step + from_memory * (backend.memory_byte - backend.cached_byte)
@@ -249,7 +188,7 @@ class StepModel:
 def _peak(costs: Sequence[_PieceCost], made: Collection[Value]) -> Any:
     peak = np.float64(0)
     live: dict[Value, Any] = {}  # walking backwards: the tiles that a later step reads
-    for op, _, reads, written, *_, if_unfused in reversed(costs):
+    for op, _, reads, written, _, if_unfused in reversed(costs):
         peak = np.maximum(peak, if_unfused)
         for value, size, is_copy in reads:
             if value in made or is_copy:

@@ -82,13 +82,15 @@ def _scaled(loss: Loss, cotangent: Any, *args: Any) -> list[Any]:
     primals, gradient, _ = loss.split(args)
 
     def again(state: Any) -> Any:
-        # XLA would move work out of the loop, but for the barrier and a value that seems to vary.
-        varying = jnp.where(state[0], state[1], 0)
-        return np.False_, state[1], loss.gradient(*barrier([varying, *primals]))
+        # The barrier, and a count that changes, keep XLA from moving work out of the loop.
+        left, given, _ = state
+        varying = jnp.where(left > 0, given, 0)
+        return left - 1, given, loss.gradient(*barrier([varying, *primals]))
 
     is_safe = (cotangent == 1) | (loss.is_linear & _is_in_range(cotangent, gradient))
     scaled = [g * cotangent.astype(g.dtype) for g in gradient]
-    return lax.while_loop(lambda state: state[0], again, (~is_safe, cotangent, scaled))[2]
+    start = (~is_safe).astype(np.int32), cotangent, scaled
+    return lax.while_loop(lambda state: state[0] > 0, again, start)[2]
 
 
 def _is_in_range(cotangent: Any, gradient: Sequence[Any]) -> Any:
