@@ -1,23 +1,21 @@
 """The ways of doing one workload's job."""
 
-import importlib
-import importlib.util
-import os
 from collections.abc import Callable
 from dataclasses import dataclass
 
 import jax
 import jax.numpy as jnp
+import numpy as np
 
 import jaxtile
-from benchmarks import by_cudnn, by_hand, by_map
+from benchmarks import by_cudnn, by_hand, by_map, peers
 from benchmarks.variants import VARIANTS
 from benchmarks.workloads import WORKLOADS, Workload, normal
 
 PROGRAMS = WORKLOADS | VARIANTS
-JIT, MAP, HAND, KEOPS = "jax.jit", "lax.map", "by hand", "PyKeOps"
+JIT, MAP, HAND, KEOPS, NATIVE = "jax.jit", "lax.map", "by hand", "PyKeOps", "native"
 BARE, BUDGET, MATMUL, CUDNN = "jaxtile", "jaxtile, budget", "matmul", "cuDNN"
-ALL = JIT, MAP, HAND, KEOPS, CUDNN, BARE, BUDGET, MATMUL
+ALL = JIT, MAP, HAND, KEOPS, NATIVE, CUDNN, BARE, BUDGET, MATMUL
 
 
 @dataclass(frozen=True)
@@ -43,19 +41,14 @@ def contenders(name: str, work: Workload, wanted: tuple[str, ...] = ALL) -> dict
     if name in by_cudnn.JOBS and by_cudnn.runs_here(dtype):
         funs[CUDNN] = by_cudnn.JOBS[name]
     found = {who: Contender(fun, work.args) for who, fun in funs.items()}
-    if KEOPS in wanted and dtype in (jnp.float32, jnp.float64) and (fun := _in_keops(name)):
+    if KEOPS in wanted and dtype in (jnp.float32, jnp.float64) and (fun := peers.in_keops(name)):
         found[KEOPS] = Contender(fun, jax.device_get(work.args), is_jax=False)
+    is_for_natives = dtype == jnp.float32 and jax.default_backend() == "cpu"
+    if NATIVE in wanted and is_for_natives and (fun := peers.native(name)):
+        found[NATIVE] = Contender(fun, tuple(map(np.array, work.args)), is_jax=False)
     if MATMUL in wanted and work.matmul_flops:
         found[MATMUL] = _matmul(work.matmul_flops, dtype)
     return {who: found[who] for who in ALL if who in wanted and who in found}
-
-
-def _in_keops(name: str) -> Callable | None:
-    if importlib.util.find_spec("pykeops") is None:
-        return None
-    os.environ.setdefault("KEOPS_VERBOSE", "0")
-    os.environ.setdefault("PYKEOPS_VERBOSE", "0")
-    return getattr(importlib.import_module("benchmarks.by_keops"), name, None)
 
 
 def _matmul(flops: int, dtype: jnp.dtype) -> Contender:

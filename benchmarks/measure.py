@@ -16,6 +16,7 @@ from benchmarks.by_hand import RaggedTile
 from benchmarks.contenders import Contender
 from jaxtile.units import format_size
 
+_SPINNING = 0.3  # seconds, for which a library's threads may keep the cores after their work
 _PRODUCT = re.compile(r"stablehlo\.(?:dot_general|convolution).*-> tensor<([\dx]+)xb?f(\d+)>")
 
 
@@ -85,7 +86,8 @@ def _out_of_memory(error: Exception) -> str:
     return "ran out of memory"
 
 
-def seconds_for(call: Callable[[], Any]) -> float:
+def seconds_for(call: Callable[[], Any], pause: float = 0) -> float:
+    time.sleep(pause)
     start = time.perf_counter()
     jax.block_until_ready(call())
     return time.perf_counter() - start
@@ -108,7 +110,10 @@ def measure(contenders: dict[str, Contender], repeats: int) -> dict[str, Figures
             reference = results
         elif contender.does_the_job:
             table[who].error = relative_error(results, reference)
-    rounds = [{who: seconds_for(call) for who, call in calls.items()} for _ in range(repeats)]
+    pause = 0 if all(contenders[who].is_jax for who in calls) else _SPINNING
+    rounds = [
+        {who: seconds_for(call, pause) for who, call in calls.items()} for _ in range(repeats)
+    ]
     for who in calls:
         table[who].seconds = min(times[who] for times in rounds)
     return table

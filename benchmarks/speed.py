@@ -1,4 +1,4 @@
-"""Time jaxtile against jax.jit, lax.map, hand-written loops, PyKeOps and a bare matmul."""
+"""Time jaxtile against jax.jit, lax.map, hand-written loops, other libraries and a bare matmul."""
 
 import argparse
 import statistics
@@ -11,7 +11,7 @@ from rich.progress import track
 
 from benchmarks import machine, output
 from benchmarks.arguments import add_timing_arguments
-from benchmarks.contenders import ALL, BARE, HAND, JIT, KEOPS, MATMUL, PROGRAMS, contenders
+from benchmarks.contenders import ALL, BARE, HAND, JIT, KEOPS, MATMUL, NATIVE, PROGRAMS, contenders
 from benchmarks.measure import Figures, measure, prepare
 from benchmarks.output import cell, mebibytes, print_table, ratio
 from benchmarks.variants import VARIANTS
@@ -59,7 +59,7 @@ def _run(name: str, options: argparse.Namespace, with_peak: bool) -> dict[str, F
     except BrokenProcessPool:
         return {who: Figures(not_run="the process was killed") for who in options.only}
     for who, figures in row.items():
-        if with_peak and figures.seconds and who not in (KEOPS, MATMUL):
+        if with_peak and figures.seconds and who not in (KEOPS, NATIVE, MATMUL):
             figures.peak_bytes = machine.in_new_process(_peak_bytes, *job, who)
     return row
 
@@ -77,6 +77,7 @@ def speedups(results: Results, who: str, over: str) -> dict[str, float]:
 def print_speed(results: Results, markdown: bool) -> None:
     columns = {who: speedups(results, who, JIT) for who in ALL if who not in (JIT, MATMUL)}
     columns["jaxtile / by hand"] = speedups(results, BARE, HAND)
+    columns["jaxtile / native"] = speedups(results, BARE, NATIVE)
     columns["jaxtile's share of matmul"] = speedups(results, BARE, MATMUL)
     columns = {title: values for title, values in columns.items() if values}
     rows = [[name, *(cell(c.get(name), ".2f") for c in columns.values())] for name in results]

@@ -1,5 +1,6 @@
 """The benchmarks' contenders do the same job, and their commands run, at tiny sizes."""
 
+import importlib.util
 import json
 import math
 
@@ -20,6 +21,7 @@ from benchmarks.contenders import (
     KEOPS,
     MAP,
     MATMUL,
+    NATIVE,
     Contender,
     contenders,
 )
@@ -62,6 +64,19 @@ def test_pykeops_agrees_with_the_workload(name):
     pytest.importorskip("pykeops")
     with jax.default_matmul_precision("highest"):
         assert measured(name, 1 / 32, JIT, KEOPS)[KEOPS].error < 1e-4
+
+
+@pytest.mark.parametrize(
+    ("name", "package"),
+    [
+        *((name, "torch") for name in ("attention", "attention_grad", "kernel_matvec")),
+        *(("knn", "faiss"), ("kmeans", "faiss"), ("nbody", "numba")),
+    ],
+)
+def test_native_kernels_agree_with_the_workload(name, package):
+    if importlib.util.find_spec(package) is None or jax.default_backend() != "cpu":
+        pytest.skip(f"needs {package} and a CPU")
+    assert measured(name, 1 / 32, JIT, NATIVE)[NATIVE].error < 1e-4
 
 
 @pytest.mark.parametrize("name", WORKLOADS | VARIANTS)

@@ -9,7 +9,7 @@ import pytest
 from jax import lax
 
 import jaxtile
-from jaxtile.schedule import Nest
+from jaxtile.schedule import Checkpoint, Nest
 from tests.fuzz.programs.check import largest_value
 from tests.support import (
     KiB,
@@ -220,3 +220,16 @@ def test_a_key_made_in_one_branch_is_handed_to_the_rebuilt_value():
     args = *normal((601, 3), (3, 12)), jnp.uint32(7)
     tiled = jaxtile.tile(function, memory=28 * KiB)
     assert_same(jax.jit(jax.grad(tiled))(*args), jax.grad(function)(*args))
+
+
+@pytest.mark.parametrize("spread", [jnp.var, jnp.std])
+def test_a_stack_of_divisors_is_no_comparison(spread):
+    def loss(weights, x):
+        layer = lambda h, w: (h + jnp.tanh(h / spread(h, 0) @ w), None)
+        return jnp.square(jax.lax.scan(layer, x, weights)[0]).mean()
+
+    weights, x = normal((12, 16, 16), (1024, 16))
+    slope, args = jax.grad(loss), (weights / 8, x)
+    tiled = jaxtile.tile(slope, memory="1536KiB", strict=True)
+    assert any(isinstance(step, Checkpoint) for step in jaxtile.explain(tiled, *args).schedule)
+    assert_same(tiled(*args), slope(*args))

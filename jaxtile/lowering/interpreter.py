@@ -19,7 +19,6 @@ import numpy as np
 
 from jaxtile.analysis.uses import Uses
 from jaxtile.ir import control, scalar, tensor
-from jaxtile.ir.affine import evaluate
 from jaxtile.ir.function import Function
 from jaxtile.ir.ops import Op, Opaque, Size
 from jaxtile.ir.payloads import Body, Contract, Copy, Elementwise, Kernel
@@ -36,10 +35,9 @@ from jaxtile.lowering.payloads.fold import apply_fold
 from jaxtile.lowering.scalars import apply_scalar
 from jaxtile.lowering.scope import Scope
 from jaxtile.lowering.workarounds import Fold, Workarounds
-from jaxtile.memory.xla_buffers import rounded_type
+from jaxtile.memory.xla_buffers import Reshape, rounded_type
 
 _TAG_BITS = 23  # so that tags differ in float32 too
-_Reshape = tensor.Cast | tensor.ExpandShape | tensor.CollapseShape
 
 
 def run(
@@ -95,7 +93,7 @@ class Interpreter(Scope):
                 return self._call(op)
             case Opaque():
                 return opaque.rebind(op, [self.array(arg) for arg in op.args], self.run)
-        if isinstance(op, _Reshape) and op.source in self.given:
+        if isinstance(op, Reshape) and op.source in self.given:
             self.given.add(op.result)
         return [self._apply_simple(op)]
 
@@ -251,8 +249,7 @@ def _constant(value: Any, result: Value) -> Any:
 
 
 def _affine(op: scalar.Affine, args: Sequence[Any]) -> Any:
-    results = (evaluate(result, lambda leaf: args[leaf.position]) for result in op.map.results)
-    return reduce(partial(_choose, op.kind), results)
+    return reduce(partial(_choose, op.kind), op.map.at(args))
 
 
 def _choose(kind: str, a: Any, b: Any) -> Any:

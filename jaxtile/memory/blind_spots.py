@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from jaxtile.ir.function import Function
-from jaxtile.ir.ops import OPTIMIZATION_BARRIER, Op, Opaque
+from jaxtile.ir.ops import OPTIMIZATION_BARRIER, SCRATCH, Op, Opaque
 from jaxtile.ir.payloads import RaggedContract
 from jaxtile.ir.structured import Structured
 from jaxtile.ir.types import Value, element_bytes, element_count
@@ -39,7 +39,7 @@ def expansion_bytes(op: Op) -> int:
         return 0
     values = [*op.args, *op.results]
     elements = sum(element_count(value.type) for value in values)
-    return elements * _total(values) + _COPIES * dict(op.attributes).get("jaxtile.scratch", 0)
+    return elements * _total(values) + _COPIES * dict(op.attributes).get(SCRATCH, 0)
 
 
 def _total(values: Iterable[Value]) -> int:

@@ -12,7 +12,7 @@ from jaxtile.analysis.uses import Uses
 from jaxtile.ir.control import For, Forall, While
 from jaxtile.ir.function import Function
 from jaxtile.ir.nest import Nest
-from jaxtile.ir.ops import OPTIMIZATION_BARRIER, Block, Op, Opaque
+from jaxtile.ir.ops import OPTIMIZATION_BARRIER, SCRATCH, Block, Op, Opaque
 from jaxtile.ir.payloads import Scatter
 from jaxtile.ir.scalar import Constant
 from jaxtile.ir.structured import Structured
@@ -242,7 +242,7 @@ class _BlockMemory:
             self.buffers[result] = buffer
         if isinstance(op, Opaque) and not op.regions and op.name != OPTIMIZATION_BARRIER:
             scratch += sum(map(self.bytes, op.results))
-            scratch += dict(op.attributes).get("jaxtile.scratch", 0)
+            scratch += dict(op.attributes).get(SCRATCH, 0)
         return scratch, self.estimator.inside(op)
 
     def _spent_operand(self, op: Op, time: int) -> _Buffer | None:

@@ -37,7 +37,7 @@ def device_loops(op: Op, devices: int) -> set[int]:
 
 def loops_to_keep_apart(op: Op, cut: tuple[int, ...], devices: int) -> tuple[int, ...]:
     """The device loops that `op` would otherwise reduce over in every step of a nest."""
-    if not isinstance(op, Structured) or not all(m.is_projection for m in op.maps):
+    if not isinstance(op, Structured) or not op.has_plain_maps:
         return ()
     outer = (n - 1 for n in cut if n in op.reduced_loops and n - 1 in op.reduced_loops)
     return tuple(n for n in outer if _spans_devices(op.extents[n], devices))

@@ -81,5 +81,5 @@ def _is_worth_it(virtual: VirtualSet, op: Op) -> bool:
         return True
     if geometry.uncuttable_loops(op):
         return False
-    plain = all(indexing.is_projection for indexing in op.maps)
+    plain = op.has_plain_maps
     return plain and isinstance(op.payload, Reduce | Contract)

@@ -94,7 +94,9 @@ class Spread:
     @cached_property
     def _partition(self) -> Partition | str:
         """Or why there is none."""
-        if self._devices == 1 or is_symbolic(self.jaxpr):
+        if self._devices == 1:
+            return "it runs on one device"
+        if is_symbolic(self.jaxpr):
             return "its shapes are symbolic"
         operands = [_seen(array_type(var), None) for var in self.jaxpr.invars]
         arguments = [

@@ -147,7 +147,7 @@ class Rewriter:
                     continue
                 new = _with_one_label(b.ops, op)
                 b = Builder(replace(op.origin, label=""))
-                results = [b.cast(value, old.type) for value, old in zip(results, op.results)]
+                results = b.cast_like(results, op.results)
                 _check(new + b.ops)
             except Declined as reason:
                 self._notes.append(Note(pattern.__name__, op, str(reason)))

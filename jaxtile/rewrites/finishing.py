@@ -9,7 +9,7 @@ from jaxtile.rewrites.canonical.hoist import hoist_invariants
 from jaxtile.rewrites.canonical.opening import open_nests
 from jaxtile.rewrites.canonical.outlining import outline_like_nests
 from jaxtile.rewrites.driver import Note, apply_rule
-from jaxtile.rewrites.nests.one_copy import mark_forks, mark_unsteady_score
+from jaxtile.rewrites.nests.barriers import mark_forks, mark_unsteady_score
 
 
 def finish(function: Function, untiled: Function, notes: list[Note] | None = None) -> Function:

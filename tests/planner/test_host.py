@@ -1,4 +1,6 @@
-"""The default budget follows a container's limit."""
+"""The default budget follows a container's limit, and tiles follow the cores in use."""
+
+import math
 
 import jax
 import jax.numpy as jnp
@@ -7,7 +9,9 @@ import pytest
 import jaxtile
 from jaxtile.backends import backend_for
 from jaxtile.backends.cpu import host
+from jaxtile.backends.cpu.host import processor
 from jaxtile.report.measuring import free_bytes
+from jaxtile.schedule import Nest
 from tests.support import MiB
 
 LIMIT = 64 * MiB
@@ -61,3 +65,69 @@ def test_a_bare_decorator_warns_of_what_the_container_cannot_hold(system):
     tiled = jaxtile.tile(lambda x: jnp.linalg.cholesky(x @ x.T).sum())
     with pytest.warns(jaxtile.BudgetWarning, match=r"the budget is 3[12]\.\d MiB"):
         jax.jit(tiled).lower(jax.ShapeDtypeStruct((4096, 4), jnp.float32))
+
+
+def caches(cores, own="1024K", shared="16384K"):
+    files = {}
+    for n in range(cores):
+        for index, (level, size, sharers) in enumerate(
+            [(1, "48K", n), (2, own, n), (3, shared, "all")]
+        ):
+            folder = f"sys/devices/system/cpu/cpu{n}/cache/index{index}"
+            files |= {f"{folder}/level": f"{level}\n", f"{folder}/size": f"{size}\n"}
+            files[f"{folder}/shared_cpu_list"] = f"{sharers}\n"
+    return files
+
+
+QUOTAS = {
+    "v2": {"proc/self/cgroup": "0::/\n", f"{V2}/cpu.max": "250000 100000\n"},
+    "v1": {
+        "proc/self/cgroup": "5:cpu,cpuacct:/job\n",
+        f"{V2}/cpu/cpu.cfs_quota_us": "-1\n",
+        f"{V2}/cpu/job/cpu.cfs_quota_us": "250000\n",
+        f"{V2}/cpu/job/cpu.cfs_period_us": "100000\n",
+    },
+}
+
+
+@pytest.mark.parametrize(
+    ("files", "usable", "expected"),
+    [
+        (caches(8), 8, (8, 24 * MiB)),
+        (caches(8), 1, (1, 5 * MiB)),  # its share of the last cache is bounded
+        ({}, 4, (4, 24 * MiB)),
+        (caches(8) | QUOTAS["v2"], 8, (3, 9 * MiB)),
+        (caches(8) | QUOTAS["v1"], 8, (3, 9 * MiB)),
+        (caches(8) | {f"{V2}/cpu.max": "max 100000\n"}, 8, (8, 24 * MiB)),
+    ],
+)
+def test_the_usable_cores_and_their_caches_are_found(system, monkeypatch, files, usable, expected):
+    system(files)
+    monkeypatch.setattr(host.os, "sched_getaffinity", lambda _: set(range(usable)), raising=False)
+    assert processor() == expected
+
+
+def attention(q, k, v):
+    return jax.nn.softmax(q @ k.T) @ v
+
+
+def tile_elements(monkeypatch, cores, n, **options):
+    """0 if it is not tiled."""
+    monkeypatch.setattr(host, "processor", lambda: host.Processor(cores, cores * 3 * MiB))
+    x = jax.ShapeDtypeStruct((n, 64), jnp.float32)
+    steps = jaxtile.explain(jaxtile.tile(attention, **options), x, x, x).schedule
+    sizes = [[*step.sizes.values(), n][:2] for step in steps if isinstance(step, Nest)]
+    return max(map(math.prod, sizes), default=0)
+
+
+def test_tiles_grow_with_the_cores(monkeypatch):
+    elements = {cores: tile_elements(monkeypatch, cores, 32768) for cores in (1, 2, 16, 64)}
+    assert sorted(set(elements.values())) == list(elements.values())
+    assert all(2**16 <= count / cores <= 2**20 for cores, count in elements.items())
+
+
+@pytest.mark.parametrize("cores", [16, 64])
+def test_what_fits_many_cores_caches_is_tiled_only_for_a_budget(monkeypatch, cores):
+    assert tile_elements(monkeypatch, 2, 2048)
+    assert not tile_elements(monkeypatch, cores, 2048)
+    assert 0 < tile_elements(monkeypatch, cores, 2048, memory="4MiB") < 2**20

@@ -9,7 +9,17 @@ import pytest
 
 from jaxtile import explain, tile
 from jaxtile.report.display.wording import pasteable
-from jaxtile.schedule import Forall, Fuse, Nest, Split, Tile, TileReduction
+from jaxtile.schedule import (
+    FoldAdds,
+    Forall,
+    ForGrad,
+    Fuse,
+    Nest,
+    Schedule,
+    Split,
+    Tile,
+    TileReduction,
+)
 from tests.report.programs import LOSS, QKV, XY, attention, factor, loss, row_sums, shape
 
 ROW_SUMS_FLOPS = 1000 * 600 * (2 * 8 + 2)
@@ -177,3 +187,9 @@ def test_a_function_with_nothing_to_tile(fun):
 def test_bad_input(call, error, message):
     with pytest.raises(error, match=message):
         call()
+
+
+def test_a_printed_schedule_keeps_every_option_of_a_gradient():
+    schedule = Schedule([ForGrad([FoldAdds()], [], "1MiB", reruns_loops=True, saves_products=True)])
+    exec(pasteable(schedule), names := {})
+    assert Schedule(names["schedule"]) == schedule

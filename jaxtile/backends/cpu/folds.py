@@ -49,7 +49,7 @@ def _can_fold(op: Structured) -> bool:
         return False
     if not op.has_tensor_semantics or op.result.dtype.name not in ("float32", "float64"):
         return False
-    if BARRIER in op.attributes or not all(indexing.is_projection for indexing in op.maps):
+    if BARRIER in op.attributes or not op.has_plain_maps:
         return False
     if is_pointwise(op) or not all(is_static(value.type) for value in op.inputs + op.outputs):
         return False
@@ -117,7 +117,7 @@ def _name(op: Op) -> str | None:
     """Of what a pointwise op computes. A reduction of one term only combines it with another."""
     if not isinstance(op, Structured):
         return "copy"
-    if isinstance(op.payload, Reduce | Contract) and all(m.is_projection for m in op.maps):
+    if isinstance(op.payload, Reduce | Contract) and op.has_plain_maps:
         return combiner_of(op.payload)
     return "iota" if isinstance(op.payload, Iota) else elementwise_name(op)
 

@@ -62,7 +62,8 @@ def sorted_rows(arrays: Sequence[Array], keys: int) -> Sequence[Array]:
     length = arrays[0].shape[-1]
     if not isinstance(length, int) or not 0 < length <= _SHORT_ROW:
         return lax.sort(tuple(arrays), num_keys=keys)
-    mine, other = jnp.arange(length, dtype=jnp.int32), jnp.arange(length, dtype=jnp.int32)[:, None]
+    pairs = *arrays[0].shape, length
+    other, mine = (lax.broadcasted_iota(jnp.int32, pairs, len(pairs) - n) for n in (2, 1))
     is_after = mine > other
     for key in reversed(arrays[:keys]):
         own, others = key[..., None, :], key[..., :, None]

@@ -65,7 +65,7 @@ def _is_product(op: Structured) -> bool:
 
 def _is_plain_reduction(op: Op) -> bool:
     """One that XLA writes a kernel for. A matrix times a vector is emitted as such a sum."""
-    if not isinstance(op, Structured) or not all(indexing.is_projection for indexing in op.maps):
+    if not isinstance(op, Structured) or not op.has_plain_maps:
         return False
     if not isinstance(op.payload, Contract):
         return isinstance(op.payload, Reduce | ArgReduce)

@@ -152,7 +152,7 @@ class _Slab:
             case LoopIndex(loop):
                 return [self.position(loop) + self.call.starts[loop]]
             case Affine():
-                choices = [evaluate(r, lambda leaf: args[leaf.position]) for r in op.map.results]
+                choices = op.map.at(args)
                 stacked = jnp.stack(jnp.broadcast_arrays(*map(_as_array, choices)))
                 return [stacked.max(0) if op.kind == "max" else stacked.min(0)]
             case Dim():

@@ -16,9 +16,8 @@ from jaxtile.report.untiling import with_edited_jaxpr
 STEPS = (-4, -3, -2, -1, 0, 1, 2, 3, 4)
 _DEGREE = 3  # of the curve that stands for the true change
 _LARGEST_STEP = 2.0**-7  # bfloat16's last place. Beyond it, the true change is not that smooth.
-_OFF_GRID = (
-    0.27  # of a narrower float's last place: a cast to it rounds anew, and little else moves
-)
+# Of a narrower float's last place: a cast to it rounds anew, and little else moves.
+_OFF_GRID = 0.27
 
 
 def with_every_rounding(fun: Callable[..., Any]) -> Callable[..., Any]:

@@ -52,7 +52,7 @@ def _can_scale(uses: Uses, rescaling: Rescaling) -> bool:
     """Whether the scale reaches only the sum, and can be taken out without another large buffer."""
     total, *links, _ = (link.op for link in rescaling.chain)
     values = (link.op.result for link in rescaling.chain)
-    has_range = all(is_static(v.type) and _has_range(v) for v in values)
+    has_range = all(is_static(v.type) and v.dtype.has_wide_range for v in values)
     is_small = len(total.result.shape) <= len(rescaling.maximum_axes)
     return (
         has_range
@@ -60,10 +60,6 @@ def _can_scale(uses: Uses, rescaling: Rescaling) -> bool:
         and all(uses.only_user(op.result) for op in links)
         and (is_small or bool(_absorbers(uses, total)))
     )
-
-
-def _has_range(value: Value) -> bool:
-    return value.dtype.bits >= 32 or value.dtype.name == "bfloat16"
 
 
 def _absorbers(uses: Uses, total: Structured) -> list[Structured]:

@@ -55,5 +55,5 @@ def _can_reorder(edit: Edit, value: Value, user: Structured) -> bool:
         return False
     if not isinstance(op, Structured) or len(op.results) != 1 or not is_static(value.type):
         return False
-    contracts = isinstance(op.payload, Contract) and all(m.is_projection for m in op.maps)
+    contracts = isinstance(op.payload, Contract) and op.has_plain_maps
     return elementwise_name(op) is not None or (contracts and edit.uses.splat(op.outputs[0]) == 0)

@@ -92,7 +92,7 @@ def _is_plain_product(uses: Uses, op: Op | None) -> bool:
     return (
         isinstance(op, Structured)
         and isinstance(op.payload, Contract)
-        and all(indexing.is_projection for indexing in op.maps)
+        and op.has_plain_maps
         and uses.splat(op.outputs[0]) == 0
     )
 

@@ -2,26 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Sequence
 
-from jaxtile.analysis.blocks import counted_twice
-from jaxtile.analysis.fma import adds_products
 from jaxtile.analysis.uses import Uses
 from jaxtile.errors import Declined
 from jaxtile.ir.function import Function
 from jaxtile.ir.ops import Op
-from jaxtile.ir.payloads import Reduce
-from jaxtile.ir.structured import BARRIER, Structured
 from jaxtile.ir.types import Value
-from jaxtile.memory.xla_buffers import is_pointwise
-from jaxtile.rewrites.driver import Note, apply_rule
 from jaxtile.rewrites.edit import Edit
 from jaxtile.rewrites.nests.turns import take_turns
 from jaxtile.tiling.bounds_inference import Fuses, describe
 from jaxtile.tiling.copies import Conflict, find_conflicts
 from jaxtile.tiling.cuts import Cuts
-from jaxtile.tiling.geometry import is_tileable
 
 
 def tile_soundly(function: Function, record: Callable[[Edit], None]) -> Function:
@@ -109,49 +101,3 @@ def _settled(
     ]
     take_turns(edit, renewed, set(map(current, forks)), pending)
     return edit.finish()
-
-
-def mark_forks(function: Function, untiled: Function, notes: list[Note] | None = None) -> Function:
-    """XLA too copies a cheap op into each of its users. A marked one gets a buffer instead.
-
-    The forks are those of `untiled`: a loop's carried values would hide them from the analysis.
-    """
-    uses = Uses.of(function)
-    counted = [uses.producer[x] for c in counted_twice(uses.ops, uses.producer) for x in c.forks]
-    labels = {op.origin.own_label for op in (*_rounding_forks(Uses.of(untiled)), *counted)} - {""}
-
-    def mark_fork(edit: Edit, op: Op) -> None:
-        if op.origin.own_label in labels:
-            _mark(edit, op)
-
-    return apply_rule(function, mark_fork, notes) if labels else function
-
-
-def _rounding_forks(uses: Uses) -> Iterator[Op]:
-    """For a fork that only moves elements, such as a slice, the ops that compute them."""
-    ops = list(uses.forks)
-    for op in ops:
-        if isinstance(op, Structured):
-            yield op
-        elif is_tileable(op):
-            makers = (uses.producer.get(value) for value in op.operands if value.shape)
-            ops += [made for made in makers if made and made not in uses.data_free]
-
-
-def mark_unsteady_score(edit: Edit, op: Op) -> None:
-    if len(op.results) == 1 and _is_unsteady_score(edit.uses, op.result):
-        _mark(edit, op)
-
-
-def _mark(edit: Edit, op: Op) -> None:
-    if isinstance(op, Structured) and is_pointwise(op) and BARRIER not in op.attributes:
-        edit.replaced[op] = [replace(op, attributes=(*op.attributes, BARRIER))]
-
-
-def _is_unsteady_score(uses: Uses, value: Value) -> bool:
-    """Whether XLA might take the extreme of one copy, and subtract it from a different one."""
-    if len(uses.users[value]) < 2:
-        return False
-    users = [user for user in uses.users[value] if isinstance(user, Structured)]
-    has_extreme = any(user.payload in (Reduce("max"), Reduce("min")) for user in users)
-    return has_extreme and len(users) > 1 and adds_products(uses, value)
