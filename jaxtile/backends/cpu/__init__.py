@@ -12,9 +12,10 @@ from jaxtile.backends.cpu import host
 from jaxtile.backends.cpu.buffers import CpuBuffers
 from jaxtile.backends.cpu.library_scratch import library_scratch
 from jaxtile.backends.cpu.workarounds import CpuWorkarounds
-from jaxtile.units import GiB
+from jaxtile.units import GiB, MiB
 
 _ASSUMED_MEMORY = 16 * GiB  # where the system does not say
+_FITTED = host.Processor(2, 12 * MiB)
 _CORES_FOR_BANDWIDTH = 4  # beyond which more cores read memory only a little faster
 
 # Code that is only counted is never run, and these do not change its buffers.
@@ -38,7 +39,8 @@ class _Cpu(Backend):
 
 
 def cpu(platform: str) -> Backend:
-    cores, cache = host.processor()
+    # Several processes must arrive at one plan, whatever their machines.
+    cores, cache = _FITTED if jax.distributed.is_initialized() else host.processor()
     return _Cpu(
         platform,
         memory=host.total_bytes() or _ASSUMED_MEMORY,
