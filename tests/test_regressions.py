@@ -233,3 +233,12 @@ def test_a_stack_of_divisors_is_no_comparison(spread):
     tiled = jaxtile.tile(slope, memory="1536KiB", strict=True)
     assert any(isinstance(step, Checkpoint) for step in jaxtile.explain(tiled, *args).schedule)
     assert_same(tiled(*args), slope(*args))
+
+
+def test_a_product_of_arguments_transposes_neither():
+    def gradient_and_energy(a, b, x):
+        return a.T @ b, jnp.tanh(x @ x.T).sum()
+
+    args = normal((8192, 32), (8192, 256), (1024, 4))
+    tiled = jaxtile.tile(gradient_and_energy, memory=2**19, strict=True)
+    assert_tiled(tiled, gradient_and_energy, args, 2**19)

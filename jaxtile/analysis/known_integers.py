@@ -14,7 +14,9 @@ from jaxtile.ir.structured import Structured, elementwise_name
 from jaxtile.ir.tensor import CollapseShape, ExpandShape, ExtractSlice, InsertSlice
 from jaxtile.ir.types import Value, element_count, is_static
 
-_LARGEST = 2**24  # elements
+Found = dict[Value, np.ndarray]
+
+_LARGEST = 2**22  # elements
 _DEEPEST = 12  # ops
 _ELEMENTWISE: dict[str | None, Any] = {  # what JAX puts around an index. Each passes on a NaN.
     "copy": np.copy,
@@ -22,7 +24,9 @@ _ELEMENTWISE: dict[str | None, Any] = {  # what JAX puts around an index. Each p
     "add": np.add,
     "clamp": lambda low, x, high: np.clip(x, low, high),
     "lt": lambda a, b: np.heaviside(b - a, 0),
-    "select_n": lambda which, off, on: np.where(which, on, off) + 0 * which,
+    "select_n": lambda which, *cases: np.select(
+        [which == n for n in range(len(cases))], cases, np.nan
+    ),
 }
 
 
@@ -31,18 +35,18 @@ def counts_from_zero(uses: Uses, value: Value) -> int | None:
     long = [axis for axis, length in enumerate(value.shape) if length != 1]
     if len(long) != 1 or not is_static(value.type) or element_count(value.type) > _LARGEST:
         return None
-    elements = _elements(uses, value, _DEEPEST).ravel()
+    elements = _elements(uses, value, _DEEPEST, {}).ravel()
     return long[0] if np.array_equal(elements, np.arange(elements.size)) else None
 
 
-def _elements(uses: Uses, value: Value, depth: int) -> np.ndarray:
+def _elements(uses: Uses, value: Value, depth: int, found: Found) -> np.ndarray:
     """As floats, with a NaN for each that is unknown."""
     shape: Any = value.shape
     op, dtype = uses.producer.get(value), value.dtype
     is_known = depth and dtype.kind in ("int", "uint", "bool") and op is not None
-    found = _computed(uses, op, depth - 1) if is_known and op and _is_small(op) else np.nan
-    is_exact = (found >= -(dtype.kind == "int")) & (found < max(2.0 ** (dtype.bits - 1), 2))
-    return np.broadcast_to(np.where(is_exact, found, np.nan), shape)  # or it may have wrapped
+    x = _computed(uses, op, depth - 1, found) if is_known and op and _is_small(op) else np.nan
+    is_exact = (x >= -(dtype.kind == "int")) & (x < max(2.0 ** (dtype.bits - 1), 2))
+    return np.broadcast_to(np.where(is_exact, x, np.nan), shape)  # or it may have wrapped
 
 
 def _is_small(op: Op) -> bool:
@@ -50,9 +54,11 @@ def _is_small(op: Op) -> bool:
     return all(is_static(t) and element_count(t) <= 4 * _LARGEST for t in types)
 
 
-def _computed(uses: Uses, op: Op, depth: int) -> Any:
+def _computed(uses: Uses, op: Op, depth: int, found: Found) -> Any:
     def of(value: Value) -> np.ndarray:
-        return _elements(uses, value, depth)
+        if value not in found:
+            found[value] = _elements(uses, value, depth, found)
+        return found[value]
 
     shape: Any = op.results[0].shape
     match op:

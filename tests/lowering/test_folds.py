@@ -85,3 +85,12 @@ def test_a_stencil_of_a_stencil_reads_a_tile_that_is_written_out():
         r".*: tensor<i32>\n", "", jax.jit(tiled).lower(*args).as_text()
     )
     assert_tiled(tiled, smoothed, args, 3 * 2**20)
+
+
+@pytest.mark.parametrize("n", [2048, 2051])
+def test_a_mask_times_a_vector_keeps_its_nans(n):
+    def counted(x, weights):
+        return (x[:, None] < x).astype(float) @ weights
+
+    x, weights = normal((n,), (n,))
+    assert_tiled(jaxtile.tile(counted), counted, (x, weights.at[5].set(np.inf)), 4 * n * n)

@@ -144,3 +144,27 @@ def test_the_planner_goes_by_the_number_of_classes(classes, is_sparse, memory):
     tiled = jaxtile.tile(centres, memory=memory, strict=True)
     assert (Sparse("dot_general#0") in jaxtile.explain(tiled, *args).schedule) == is_sparse
     np.testing.assert_allclose(tiled(*args), centres(*args), rtol=1e-6)
+
+
+def hot(i, dtype=float):
+    return jax.nn.one_hot(i, 2048, dtype=dtype)
+
+
+@pytest.mark.parametrize(
+    "loss",
+    [
+        lambda i, s: ((i[:, None] == jnp.arange(2048)) & (i > 0)[:, None]) * s,
+        lambda i, s: hot(i) * s * (s > -1),
+        lambda i, s: hot(i, jnp.bfloat16) * s.astype(jnp.bfloat16),
+        lambda i, s: hot(jnp.select([i < 2, i < 4, i < 6], [0, 1, 2], 3)) * s,
+    ],
+    ids=["padded", "masked again", "bfloat16", "labels from four cases"],
+)
+def test_masked_logits_give_nans_only_where_jit_has_them(loss):
+    def total(i, scores):
+        return loss(i, scores).sum(1).astype(float)
+
+    args = np.arange(2048) % 9, jnp.ones((2048, 2048)).at[:, 3].set(-np.inf)
+    tiled = jaxtile.tile(total)
+    assert jaxtile.explain(tiled, *args).schedule
+    np.testing.assert_array_equal(tiled(*args), jax.jit(total)(*args))

@@ -71,3 +71,16 @@ def test_second_derivatives(name):
     tiled = jaxtile.tile(fun, memory=BUDGET)
     assert backward_roots(fun, *args) == ["dot_general"] * 3
     assert_same(curvature(tiled)(*args), curvature(fun)(*args))
+
+
+def test_a_product_that_changes_its_sharding():
+    def fun(q, k, v):
+        return jnp.matmul(jax.nn.softmax(q @ k.T), v, out_sharding=jax.P(None, "x"))
+
+    def slope(fun):
+        return jax.jit(jax.grad(lambda *qkv: jnp.sin(fun(*qkv)).sum()))
+
+    q, k, v = normal((256, 8), (256, 8), (256, 8))
+    with jax.set_mesh(jax.make_mesh((4,), ("x",), (jax.sharding.AxisType.Explicit,))):
+        q = jax.device_put(q, jax.P("x"))
+        assert_same(slope(jaxtile.tile(fun))(q, k, v), slope(fun)(q, k, v))

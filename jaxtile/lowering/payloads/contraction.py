@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import math
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -90,9 +91,16 @@ def contract(call: Call, payload: Contract) -> Labelled:
     fuses = fuses and not payload.has_algorithm
     if fuses and len(matrix) == 2 and vector == matrix[1:] == call.long(reduced):
         a, b = (lax.convert_element_type(call.input(n, matrix), call.dtype) for n in (0, 1))
-        return (a * b).sum(1), matrix[:1]  # so that the matrix need never be written out
+        return strict_product(a, b).sum(1), matrix[
+            :1
+        ]  # so that the matrix need never be written out
     lhs, rhs = ((call.input(n, loops[n]), loops[n]) for n in (0, 1))
     return dot(call, lhs, rhs, precision)
+
+
+def strict_product(a: Array, b: Array) -> Array:
+    """Were one side a converted mask, XLA would make a selection of `a * b`, and lose its NaNs."""
+    return (-a) * (-b)
 
 
 def widened(call: Call, a: Array, b: Array, late: Sequence[bool]) -> tuple[Array, Array]:
@@ -124,7 +132,8 @@ def dot(call: Call, lhs: Labelled, rhs: Labelled, precision: Any) -> Labelled:
     turns = transposes = False
     if call.workarounds.transposes_thin_operands:
         sides = (rhs, lhs) if swaps else (lhs, rhs)
-        turns, transposes = _with_left_by_rows(call, *(loops for _, loops in sides))
+        given = call.given[::-1] if swaps else call.given
+        turns, transposes = _with_left_by_rows(call, sides[0][1], sides[1][1], given)
         swaps ^= turns
     if swaps:
         lhs, rhs = rhs, lhs
@@ -150,11 +159,14 @@ def dot(call: Call, lhs: Labelled, rhs: Labelled, precision: Any) -> Labelled:
     return lax.optimization_barrier(product) if transposes or turns else product, order
 
 
-def _with_left_by_rows(call: Call, left: list[int], right: list[int]) -> tuple[bool, bool]:
+def _with_left_by_rows(
+    call: Call, left: list[int], right: list[int], given: Sequence[bool]
+) -> tuple[bool, bool]:
     """XLA's fast product on a CPU wants the left side summed along its rows.
 
     Says whether to swap the sides, which transposes the result, and whether to transpose the side
-    that is then on the left. Either pays only if that array is thin.
+    that is then on the left. Either pays only if that array is thin. Its copy is in no budget, so
+    it must be thin beside a temporary, and not beside an argument or a result.
     """
     sizes = [math.prod(call.extents[n] for n in loops) for loops in (left, right, call.kept)]
     is_by_rows = [not loops or loops[-1] not in call.kept for loops in (left, right)]
@@ -166,7 +178,9 @@ def _with_left_by_rows(call: Call, left: list[int], right: list[int]) -> tuple[b
         (True, not is_by_rows[1]): sizes[2] + (0 if is_by_rows[1] else sizes[1]),
     }
     best = min(moved, key=moved.__getitem__)
-    return best if moved[best] * _THINNER <= max(sizes) else (False, False)
+    are_counted = not given[0], not given[1], call.op.origin.is_rewritten
+    largest = max(itertools.compress(sizes, are_counted), default=0)
+    return best if moved[best] * _THINNER <= largest else (False, False)
 
 
 def _convolve(call: Call, precision: Any) -> Labelled | None:

@@ -6,7 +6,7 @@ This only regroups the terms, which are multiplied in the result's own type.
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from functools import cache, reduce
+from functools import cache
 from typing import Any
 
 import jax.numpy as jnp
@@ -18,6 +18,7 @@ from jaxtile.ir.structured import Structured
 from jaxtile.ir.types import Value
 from jaxtile.lowering.arrays import Splat, varied_alike
 from jaxtile.lowering.payloads.call import Call
+from jaxtile.lowering.payloads.contraction import strict_product
 from jaxtile.lowering.payloads.dispatch import apply_payload
 from jaxtile.lowering.workarounds import Fold, Workarounds
 
@@ -85,9 +86,14 @@ def _folded(calls: Sequence[Call], width: int, end: int) -> list[Array]:
 
 
 def _terms(call: Call) -> Array:
-    count = 2 if isinstance(call.op.payload, Contract) else 1
-    factors = (call.input(n, term_loops(call.op)) for n in range(count))
-    return reduce(jnp.multiply, (lax.convert_element_type(x, call.dtype) for x in factors))
+    def factor(position: int) -> Array:
+        return lax.convert_element_type(call.input(position, term_loops(call.op)), call.dtype)
+
+    if not isinstance(call.op.payload, Contract):
+        return factor(0)
+    # Where both sides have every loop, XLA itself takes the product for an elementwise one.
+    is_elementwise = set(call.long(call.loops(0))) == set(call.long(call.loops(1)))
+    return (jnp.multiply if is_elementwise else strict_product)(factor(0), factor(1))
 
 
 def _finished(call: Call, stage: Array) -> Array:

@@ -17,6 +17,7 @@ from jaxtile.ir.types import BOOL, DType, Value, is_static
 from jaxtile.tiling.bounds_inference import describe
 
 _DEEPEST = 8  # ops that are looked through
+_SELECTED_TYPES = ("float16", "float32", "float64")
 
 
 class Placed(NamedTuple):
@@ -55,7 +56,9 @@ def one_hot_terms(uses: Uses, op: Any) -> Product:
         raise Declined(f"{describe(op)} does not sum real numbers")
     loops = sorted(range(len(op.extents)), key=op.extents.__getitem__, reverse=True)
     found = None
-    for loop in (n for n in loops if op.extents[n] > 1):
+    for loop in (n for n in 2 * loops if op.extents[n] > 1):  # one may be seen only through another
+        if found and loop in found.hot:
+            continue
         wanted = {loop, *(found.hot if found else ())}
         product = _Reader(uses, wanted).terms(op)
         if product and set(product.hot) == wanted and _is_complete(op, product):
@@ -83,9 +86,12 @@ class _Reader:
     def terms(self, op: Structured) -> Product | None:
         count = 2 if isinstance(op.payload, Contract) else 1
         sides = [Placed(x, m.used_loops) for x, m in zip(op.inputs[:count], op.maps)]
-        is_elementwise = count == 2 and set(sides[0].loops) == set(sides[1].loops)
-        if is_elementwise and (masked := self._masked(sides, _DEEPEST)):
-            return masked if sides[0].value.dtype == sides[1].value.dtype else None
+        if count == 2 and set(sides[0].loops) == set(sides[1].loops) and self._masks(sides):
+            return (
+                self._masked(sides, _DEEPEST)
+                if sides[0].value.dtype == sides[1].value.dtype
+                else None
+            )
         products = [self._converted(side, op.result.dtype, _DEEPEST) for side in sides]
         return _multiplied(sides, products) if count == 2 else products[0]
 
@@ -110,8 +116,9 @@ class _Reader:
         if name in ("copy", "convert"):
             return self._converted(args[0], op.result.dtype, depth)
         if name in ("mul", "and") and (name == "and") == (op.result.dtype == BOOL):
-            masked = self._masked(args, depth)
-            return masked or _multiplied(args, [self._read(arg, depth) for arg in args])
+            if self._masks(args):
+                return self._masked(args, depth)
+            return _multiplied(args, [self._read(arg, depth) for arg in args])
         if name == "neg" and op.result.dtype.kind == "float":
             inner = self._read(args[0], depth)
             return inner._replace(sign=-inner.sign)
@@ -119,15 +126,24 @@ class _Reader:
             return self._selected(args[0], args[2], depth) if args[0].value.dtype == BOOL else None
         return None
 
-    def _masked(self, sides: Sequence[Placed], depth: int) -> Product | None:
-        """XLA makes a selection of a product with a converted mask, unless that is broadcast."""
+    def _masks(self, sides: Sequence[Placed]) -> list[tuple[Placed, Placed]]:
+        """XLA makes a selection of a product with a converted mask, which then passes on no NaN.
+
+        It does not if the mask is broadcast, or in bfloat16.
+        """
+        found = []
         for mask, other in (sides, sides[::-1]):
             op = self.uses.producer.get(mask.value)
             is_mask = op and elementwise_name(op) == "convert" and op.operands[0].dtype == BOOL
             is_whole = set(other.loops) <= set(mask.loops)
-            if is_mask and is_whole and (found := self._selected(mask, other, depth)):
-                return found
-        return None
+            if is_mask and is_whole and mask.value.dtype.name in _SELECTED_TYPES:
+                found.append((mask, other))
+        return found
+
+    def _masked(self, sides: Sequence[Placed], depth: int) -> Product | None:
+        return next(
+            filter(None, (self._selected(*pair, depth) for pair in self._masks(sides))), None
+        )
 
     def _selected(self, mask: Placed, other: Placed, depth: int) -> Product | None:
         outer, inner = self._read(mask, depth), self._read(other, depth)

@@ -107,7 +107,7 @@ class _Programs:
 
     def weighted_mean(self, eqn: JaxprEqn) -> tuple[int, _Tangent, Var] | None:
         """If `eqn` multiplies a tangent of weights: its side, and the forward program's product."""
-        if eqn.primitive.name != "dot_general":
+        if eqn.primitive.name != "dot_general" or eqn.params.get("out_sharding") is not None:
             return None
         types = {array_type(atom).dtype for atom in (*eqn.invars, *eqn.outvars)}
         if len(types) > 1 or types.pop() not in (jnp.float32, jnp.float64):
