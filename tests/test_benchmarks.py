@@ -73,6 +73,7 @@ def test_pykeops_agrees_with_the_workload(name):
         *(("knn", "faiss"), ("kmeans", "faiss"), ("nbody", "numba")),
     ],
 )
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")  # PyTorch's own
 def test_native_kernels_agree_with_the_workload(name, package):
     if importlib.util.find_spec(package) is None or jax.default_backend() != "cpu":
         pytest.skip(f"needs {package} and a CPU")

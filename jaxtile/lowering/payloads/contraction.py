@@ -17,6 +17,7 @@ from jaxtile.lowering.faults import fault
 from jaxtile.lowering.payloads.call import Call
 
 _THIN = 64  # columns
+_SLOW_PRODUCT = 2**14  # elements of its largest array
 _THINNER = 4  # times smaller than a product's largest array, for a transpose to pay
 
 Labelled = tuple[Array, list[int]]  # an array, and the loop of each of its axes
@@ -180,7 +181,7 @@ def _with_left_by_rows(
     best = min(moved, key=moved.__getitem__)
     are_counted = not given[0], not given[1], call.op.origin.is_rewritten
     largest = max(itertools.compress(sizes, are_counted), default=0)
-    return best if moved[best] * _THINNER <= largest else (False, False)
+    return best if max(moved[best] * _THINNER, _SLOW_PRODUCT) <= largest else (False, False)
 
 
 def _convolve(call: Call, precision: Any) -> Labelled | None:

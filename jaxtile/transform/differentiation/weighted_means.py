@@ -113,7 +113,8 @@ class _Programs:
         if len(types) > 1 or types.pop() not in (jnp.float32, jnp.float64):
             return None  # a narrower product would be saved with too few bits
         for side, summed in enumerate(eqn.params["dimension_numbers"][0]):
-            tangent = self._of_quotient(eqn.invars[side]) or self._of_softmax(eqn.invars[side])
+            forms = self._of_quotient, self._of_reused_quotient, self._of_softmax
+            tangent = next(filter(None, (form(eqn.invars[side]) for form in forms)), None)
             is_large = size_of(eqn.invars[side]) >= _LEAST_SHRINKAGE * size_of(eqn.outvars[0])
             if tangent is None or tuple(summed) != (tangent.axis,) or not is_large:
                 continue
@@ -142,24 +143,41 @@ class _Programs:
                 return terms, int(axes[0])
         return None, 0
 
+    def _is_normalised(self, e: Any, t: Any, axis: int) -> bool:
+        """Whether `e` are exponentials, and `t` their sum along `axis`."""
+        return self._operands(e, "exp", 1)[0] is not None and self._summed(t) == (e, axis)
+
     def _of_quotient(self, atom: Atom) -> _Tangent | None:
-        """JAX's tangent of `e / t`, where that of `t` is the sum of that of `e`."""
+        """`de / t - dt * e * t**-2`, as JAX differentiates `e / t` before 0.12."""
         direct, correction = self._operands(atom, "add_any")
         slope, total = self._operands(direct, "div")
         scaled, power = self._operands(correction, "mul")
         negated, numerator = self._operands(scaled, "mul")
         terms, axis = self._summed(*self._operands(negated, "neg", 1))
         e, t, inverse = map(self._residual, (numerator, total, power))
-        if slope is None or terms is not slope or t is None or self._summed(t) != (e, axis):
+        if slope is None or terms is not slope or not self._is_normalised(e, t, axis):
             return None
         if self._operands(inverse, "integer_pow", 1)[0] is not t or not isinstance(inverse, Var):
             return None
         quotients = (x for x in self.forward.eqns if x.primitive.name == "div")
         found = next((x for x in quotients if _are_same(x.invars, (e, t))), None)
-        is_positive = self._operands(e, "exp", 1)[0] is not None
-        if found is None or not is_positive or self.makers[inverse].params["y"] != -2:
+        if found is None or self.makers[inverse].params["y"] != -2:
             return None
         return _Tangent(found.outvars[0], axis, slope, total, numerator)
+
+    def _of_reused_quotient(self, atom: Atom) -> _Tangent | None:
+        """`(de - p * dt) / t`, as later versions do."""
+        difference, total = self._operands(atom, "div")
+        slope, correction = self._operands(difference, "sub")
+        weights, change = self._operands(correction, "mul")
+        (terms, axis), p = self._summed(change), self._residual(weights)
+        e, t = self._operands(p, "div")
+        if slope is None or terms is not slope or t is not self._residual(total):
+            return None
+        numerator = next((x for x, known in self.residuals.items() if known is e), None)
+        if not isinstance(p, Var) or numerator is None or not self._is_normalised(e, t, axis):
+            return None
+        return _Tangent(p, axis, slope, total, numerator)
 
     def _of_softmax(self, atom: Atom) -> _Tangent | None:
         """`p * (s - (p * s).sum())`, by the custom rule of `jax.nn.softmax`."""
@@ -181,7 +199,7 @@ class _Programs:
         body = flatten(call.params["call_jaxpr"], Inlining())
         inside = _Programs(body, body, 1)
         e, t = inside._operands(body.outputs[0], "div")
-        return inside._operands(e, "exp", 1)[0] is not None and inside._summed(t) == (e, axis)
+        return inside._is_normalised(e, t, axis)
 
     def _is_copy(self, a: Any, b: Any) -> bool:
         """`vmap` may transpose one value twice."""
