@@ -98,8 +98,10 @@ CALLS = {
         scipy.special: betainc betaincinv hyp1f1
         scipy.stats.beta: cdf logcdf logpdf logsf pdf sf
     """,
+    # More rows than unknowns, or the residual would be nothing but rounding.
+    "f(jnp.vstack([m, m]), jnp.vstack([m, m[::-1]]))": "numpy.linalg: lstsq",
     "f(m, m)": """
-        numpy.linalg: lstsq solve tensordot
+        numpy.linalg: solve tensordot
         numpy: matvec tensordot vecmat
         scipy.linalg: expm_frechet qr_multiply rsf2csf solve solve_triangular
         scipy.signal: convolve2d correlate2d
