@@ -13,6 +13,7 @@ from jax.extend import core
 from jaxtile import lowering
 from jaxtile.analysis.uses import makers_in
 from jaxtile.backends import Backend
+from jaxtile.compat import BARRIER_MAY_MIX
 from jaxtile.errors import BudgetError, BudgetWarning
 from jaxtile.frontend.jaxprs.program import equations, pruned, run_untiled, sizes_made, trace
 from jaxtile.frontend.jaxprs.source import user_stack_level
@@ -168,7 +169,9 @@ class Call:
         return plan.peak_bytes + unseen > aim
 
     def _isolated(self, run: Run) -> Run:
-        """Only on one device, since a branch would hide shardings from XLA."""
+        """Kept from overlapping other calls. A branch would hide shardings, so needs one device."""
+        if self.options.role == "backward" and not BARRIER_MAY_MIX:
+            run = xla_count.after_all_operands(run)  # the transpose could bar only each by itself
         is_plain = self.placement.is_one_device and not self.jaxpr.effects
         overlaps = self.options.role != "call" and self.backend.overlaps_calls
         is_bounded = self.options.memory is not None and not self.is_small

@@ -10,7 +10,7 @@ from jax import lax
 from jax.extend import core
 
 from jaxtile.backends import Backend
-from jaxtile.frontend.jaxprs.program import array_type
+from jaxtile.frontend.jaxprs.program import array_type, barrier
 from jaxtile.transform.compilation.placement import Placement, Run
 
 
@@ -21,6 +21,11 @@ def in_isolation(run: Run, jaxpr: core.Jaxpr) -> Run:
         return [jnp.zeros(aval.shape, aval.dtype) for aval in map(array_type, jaxpr.outvars)]
 
     return lambda *args: lax.cond(lax.optimization_barrier(True), run, never, *args)
+
+
+def after_all_operands(run: Run) -> Run:
+    """XLA would otherwise start what needs only some of them while the others are being made."""
+    return lambda *args: run(*barrier(args))
 
 
 def counted(run: Run, placement: Placement, backend: Backend, name: str) -> int | None:
