@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import Any
 
@@ -165,3 +165,10 @@ def readers_in(block: Block) -> defaultdict[Value, list[Op]]:
         for value in dict.fromkeys(op.reads):
             readers[value].append(op)
     return readers
+
+
+def uses_with_callees(function: Function) -> Iterator[Uses]:
+    """Of `function`, and of each body that it calls, at any depth."""
+    yield (uses := Uses.of(function))
+    for callee in dict.fromkeys(op.callee for op in uses.ops if op.callee is not None):
+        yield from uses_with_callees(Function("", callee))

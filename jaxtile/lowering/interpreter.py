@@ -17,7 +17,7 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 
-from jaxtile.analysis.uses import Uses
+from jaxtile.analysis.uses import Uses, uses_with_callees
 from jaxtile.ir import control, scalar, tensor
 from jaxtile.ir.function import Function
 from jaxtile.ir.ops import Op, Opaque, Size
@@ -47,27 +47,21 @@ def run(
     first_tag = _spread_out(function.name.encode())  # so the calls of a derivative share none
     with indices_for(function):
         given, workarounds = set(function.body.args), workarounds or Workarounds()
-        rounded = _rounded_products(function) if workarounds.rounds_products else {}
-        folds = workarounds.folds(function)
+        rounded, folds, buffered = dict[Op, DType](), dict[Op, Fold](), set[Value]()
+        for uses in uses_with_callees(function):
+            rounded |= _rounded_products(uses) if workarounds.rounds_products else {}
+            folds |= workarounds.folds(uses)
+            buffered.update(workarounds.buffered(uses))
         interpreter = Interpreter(
-            {},
-            workarounds,
-            first_tag,
-            given=given,
-            rounded=rounded,
-            folds=folds,
-            buffered=workarounds.buffered(function),
+            {}, workarounds, first_tag, given=given, rounded=rounded, folds=folds, buffered=buffered
         )
         return interpreter.run(function.body, args)
 
 
-def _rounded_products(function: Function) -> dict[Op, DType]:
+def _rounded_products(uses: Uses) -> dict[Op, DType]:
     """Those that can give their operands' narrow type at once, as the user wrote them."""
-    uses, found = Uses.of(function), dict[Op, DType]()
-    for callee in dict.fromkeys(op.callee for op in uses.ops if op.callee is not None):
-        found |= _rounded_products(Function("", callee))
     inner = (op for op in uses.ops if op.results and op.results[0] not in uses.yielded)
-    return found | {op: t for op in inner if (t := rounded_type(op, uses.users[op.results[0]]))}
+    return {op: t for op in inner if (t := rounded_type(op, uses.users[op.results[0]]))}
 
 
 def _spread_out(seed: bytes) -> np.int32:

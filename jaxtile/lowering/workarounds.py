@@ -10,7 +10,7 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array, lax
 
-from jaxtile.ir.function import Function
+from jaxtile.analysis.uses import Uses
 from jaxtile.ir.ops import Op
 from jaxtile.ir.structured import Structured
 from jaxtile.ir.types import Value
@@ -44,11 +44,11 @@ class Workarounds:
     # The rows in each step of a loop that stands in for `ragged_dot_general`, if one does.
     ragged_block: ClassVar[int | None] = None
 
-    def folds(self, function: Function) -> Mapping[Op, Fold]:
+    def folds(self, uses: Uses) -> Mapping[Op, Fold]:
         """By their first sum."""
         return {}
 
-    def buffered(self, function: Function) -> Collection[Value]:
+    def buffered(self, uses: Uses) -> Collection[Value]:
         """The values that are faster to write out than to compute in each of their users."""
         return ()
 

@@ -12,7 +12,6 @@ from math import prod
 
 from jaxtile import compat
 from jaxtile.analysis.uses import Uses
-from jaxtile.ir.function import Function
 from jaxtile.ir.ops import Op
 from jaxtile.ir.payloads import CHEAP, Contract, Iota, Reduce, combiner_of
 from jaxtile.ir.scalar import Affine, Constant, Scalar
@@ -31,11 +30,9 @@ _COSTLY = {"div", "exp", "log", "rsqrt", "sqrt", "tanh"}  # yet each is one op t
 _ARITHMETIC = {"copy", "add", "sub", "mul", "neg", "abs", "max", "min", "square", "integer_pow"}
 
 
-def find_folds(function: Function) -> dict[Op, Fold]:
+def find_folds(uses: Uses) -> dict[Op, Fold]:
     """By their first sum."""
-    uses, found = Uses.of(function), dict[Op, Fold]()
-    for callee in dict.fromkeys(op.callee for op in uses.ops if op.callee is not None):
-        found |= find_folds(Function("", callee))
+    found: dict[Op, Fold] = {}
     for group in _groups(uses):
         together = _fold_of(uses, group)
         folds = [together] if together or len(group) == 1 else [_fold_of(uses, [r]) for r in group]

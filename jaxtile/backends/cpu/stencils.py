@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from jaxtile.analysis.uses import Uses
-from jaxtile.ir.function import Function
 from jaxtile.ir.structured import Structured, is_fill
 from jaxtile.ir.tensor import ExtractSlice
 from jaxtile.ir.types import Value, element_count, is_static
@@ -13,10 +12,8 @@ _FEWEST_READS = 2.5  # of each element, on average
 _SMALLEST = 2**14  # elements
 
 
-def stencil_inputs(function: Function) -> set[Value]:
-    uses, found = Uses.of(function), set[Value]()
-    for callee in dict.fromkeys(op.callee for op in uses.ops if op.callee is not None):
-        found |= stencil_inputs(Function("", callee))
+def stencil_inputs(uses: Uses) -> set[Value]:
+    found: set[Value] = set()
     for op in uses.ops:
         is_computed = isinstance(op, Structured) and (is_pointwise(op) or is_gather(op))
         if not is_computed or is_fill(op) or not op.results or not op.origin.is_rewritten:

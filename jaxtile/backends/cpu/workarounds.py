@@ -9,11 +9,11 @@ import jax.numpy as jnp
 from jax import Array, lax
 
 from jaxtile import compat
+from jaxtile.analysis.uses import Uses
 from jaxtile.backends.cpu import loops, narrow_floats, selection
 from jaxtile.backends.cpu.buffers import RAGGED_BLOCK
 from jaxtile.backends.cpu.folds import find_folds
 from jaxtile.backends.cpu.stencils import stencil_inputs
-from jaxtile.ir.function import Function
 from jaxtile.ir.ops import Op
 from jaxtile.ir.types import Value
 from jaxtile.lowering.arrays import Splat
@@ -26,11 +26,11 @@ class CpuWorkarounds(Workarounds):
     transposes_thin_operands = True
     ragged_block = RAGGED_BLOCK  # XLA would multiply every row for every group
 
-    def folds(self, function: Function) -> Mapping[Op, Fold]:
-        return {} if self.sharded else find_folds(function)
+    def folds(self, uses: Uses) -> Mapping[Op, Fold]:
+        return {} if self.sharded else find_folds(uses)
 
-    def buffered(self, function: Function) -> Collection[Value]:
-        return () if self.sharded else stencil_inputs(function)
+    def buffered(self, uses: Uses) -> Collection[Value]:
+        return () if self.sharded else stencil_inputs(uses)
 
     def loop_start(self, fill: Splat, new_tag: NewTag) -> Any:
         return loops.unshared_fill(fill, new_tag)

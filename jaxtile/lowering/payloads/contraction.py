@@ -92,9 +92,8 @@ def contract(call: Call, payload: Contract) -> Labelled:
     fuses = fuses and not payload.has_algorithm
     if fuses and len(matrix) == 2 and vector == matrix[1:] == call.long(reduced):
         a, b = (lax.convert_element_type(call.input(n, matrix), call.dtype) for n in (0, 1))
-        return strict_product(a, b).sum(1), matrix[
-            :1
-        ]  # so that the matrix need never be written out
+        # As a sum, so that the matrix need never be written out.
+        return strict_product(a, b).sum(1), matrix[:1]
     lhs, rhs = ((call.input(n, loops[n]), loops[n]) for n in (0, 1))
     return dot(call, lhs, rhs, precision)
 

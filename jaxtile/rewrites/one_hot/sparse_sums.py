@@ -15,7 +15,7 @@ from typing import Any
 from jaxtile.ir.affine import identity, projection
 from jaxtile.ir.builder import Builder
 from jaxtile.ir.ops import Op
-from jaxtile.ir.payloads import Copy, Gather, Iota, Payload, Reduce, Scatter
+from jaxtile.ir.payloads import Copy, Gather, Iota, Payload, Reduce, Scatter, identity_of
 from jaxtile.ir.structured import PARALLEL, REDUCTION, Structured
 from jaxtile.ir.types import BOOL, F32, I32, DType, Value
 from jaxtile.rewrites.edit import Edit
@@ -119,7 +119,7 @@ class _SparseSum:
             loops = [scattered[0], *loops]
         order = [*loops, *(n for n in present if n not in loops)]
         scatter = Scatter("add", tuple(map(order.index, scattered)))
-        zeros = self.b.full([self.extents[n] for n in loops], _zero(dtype), dtype)
+        zeros = self.b.full([self.extents[n] for n in loops], identity_of("add", dtype), dtype)
         return self._sum(self._generic(scatter, [terms, *places], loops, zeros, order))
 
     def _dealt(self, loops: Sequence[int], scattered: Sequence[int]) -> tuple[Placed, int] | None:
@@ -138,7 +138,7 @@ class _SparseSum:
         loops, dtype = [n for n in self.kept if n in terms.loops], terms.value.dtype
         if len(loops) == len(terms.loops):
             return terms
-        zeros = self.b.full([self.extents[n] for n in loops], _zero(dtype), dtype)
+        zeros = self.b.full([self.extents[n] for n in loops], identity_of("add", dtype), dtype)
         return self._generic(Reduce("add"), [terms], loops, zeros, terms.loops)
 
     def _generic(
@@ -168,7 +168,9 @@ class _SparseSum:
         return Placed(self.b.converted(x.value, dtype), x.loops)
 
     def _number(self, number: float, dtype: DType) -> Placed:
-        return Placed(self.b.constant(type(_zero(dtype))(number), dtype), ())
+        return Placed(
+            self.b.constant(float(number) if dtype.kind == "float" else int(number), dtype), ()
+        )
 
     def _empty(self, loops: Sequence[int], dtype: DType) -> Value:
         return self.b.empty([self.extents[n] for n in loops], dtype)
@@ -176,7 +178,3 @@ class _SparseSum:
 
 def _loops_of(*placed: Placed) -> list[int]:
     return list(dict.fromkeys(n for x in placed for n in x.loops))
-
-
-def _zero(dtype: DType) -> float:
-    return 0.0 if dtype.kind == "float" else 0
