@@ -149,6 +149,20 @@ def test_the_gradient_of_a_switch_runs_one_branch():
     check(gradient, switched)
 
 
+def test_the_branches_of_a_switch_share_the_room_for_what_they_hand_over():
+    def fun(x, y):
+        def branch(n):  # what comes out of a `while` loop is not rebuilt
+            scale = lax.while_loop(lambda v: v.max() < n, lambda v: v + 1, x)
+            return jnp.tanh(scale @ y.T)
+
+        return lax.switch(jnp.argmax(x[0]), [lambda n=n: branch(n) for n in range(5, 9)]).mean(1)
+
+    after = jaxtile.explain(tile(fun), X, Y).after
+    first = next(op for op in after.walk() if isinstance(op, Switch))
+    assert [result.type.shape for result in first.results] == [X.shape, Y.T.shape]
+    check(called, fun)
+
+
 def test_shard_maps_that_type_their_bodies_differently():
     mesh = jax.make_mesh((2,), ("rows",), (AxisType.Auto,), devices=jax.devices("cpu")[:2])
     rows, whole = PartitionSpec("rows"), PartitionSpec()

@@ -9,7 +9,9 @@ That is right only for equations that give the same result out there. The others
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+import itertools
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -137,20 +139,26 @@ def _cond(eqn: JaxprEqn, rebuild_sizes: RebuildSizes, how: Inlining) -> Replacem
     handed = [
         [v for v in r.inputs if v not in b.program.inputs] for b, r in zip(branches, rebuilds)
     ]
+    # Only one branch runs, so all hand their values over in the same results.
+    slots = [dict(zip(_slots(own), own)) for own in handed]
+    every_slot = list(dict.fromkeys(slot for own in slots for slot in own))
 
     def replacement(index: Any, *args: Any) -> Sequence[Any]:
         def run(taken: int) -> Any:
             program = branches[taken].program
             small = picked(large, program.outputs, False)
             results = program.returning([*small, *handed[taken]])(*args)
-            kept = [[_placeholder(var.aval) for var in own] for own in handed]
-            kept[taken] = results[len(small) :]
+            own = dict(zip(slots[taken], results[len(small) :]))
+            kept = [own[slot] if slot in own else _placeholder(slot[0]) for slot in every_slot]
             return results[: len(small)], kept
 
         small, kept = lax.switch(index, [lambda n=n: run(n) for n in range(len(branches))])
         cases = []
-        for n, (branch, rebuild, own, values) in enumerate(zip(branches, rebuilds, handed, kept)):
-            given = dict(zip([*branch.program.inputs, *own], [*args, *values]))
+        for n, (branch, rebuild, own) in enumerate(zip(branches, rebuilds, slots)):
+            given = dict(zip(branch.program.inputs, args))
+            values = [kept[every_slot.index(slot)] for slot in own]
+            # Or like ops of two branches would merge, and a schedule could name only one of them.
+            given |= zip(own.values(), barrier(values) if n else values)
             operands = [given[var] for var in rebuild.inputs]
             if how.keeps_rules:  # so it may be differentiated
                 operands = [_moving_if(index == n, operand) for operand in operands]
@@ -158,6 +166,12 @@ def _cond(eqn: JaxprEqn, rebuild_sizes: RebuildSizes, how: Inlining) -> Replacem
         return merged(large, [lax.select_n(index, *case) for case in zip(*cases)], small)
 
     return replacement
+
+
+def _slots(values: Sequence[Var]) -> list[tuple[Any, int]]:
+    """Each one's type, and how many of that type come before it."""
+    counters: defaultdict[Any, Iterator[int]] = defaultdict(itertools.count)
+    return [(var.aval, next(counters[var.aval])) for var in values]
 
 
 def _placeholder(aval: Any) -> Any:
