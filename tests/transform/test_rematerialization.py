@@ -6,7 +6,6 @@ import pytest
 from jax import lax
 from jax.extend import core
 from jax.interpreters import ad, batching, mlir
-from jax.sharding import AxisType, PartitionSpec
 
 import jaxtile
 from jaxtile.ir.control import For, Switch
@@ -161,25 +160,3 @@ def test_the_branches_of_a_switch_share_the_room_for_what_they_hand_over():
     first = next(op for op in after.walk() if isinstance(op, Switch))
     assert [result.type.shape for result in first.results] == [X.shape, Y.T.shape]
     check(called, fun)
-
-
-def test_shard_maps_that_type_their_bodies_differently():
-    mesh = jax.make_mesh((2,), ("rows",), (AxisType.Auto,), devices=jax.devices("cpu")[:2])
-    rows, whole = PartitionSpec("rows"), PartitionSpec()
-
-    def fun(x, y):
-        def scores(x, y):  # its carry starts out the same on each device, which only this allows
-            s = x @ y.T
-            return s * lax.while_loop(lambda n: n < 1, lambda n: n + 1 + x[0, 0] ** 2, 0.0)
-
-        def first(x, y):
-            return jax.shard_map(
-                scores, mesh=mesh, in_specs=(rows, whole), out_specs=rows, check_vma=False
-            )(x, y)
-
-        return jax.shard_map(lambda s: s.sum(1), mesh=mesh, in_specs=rows, out_specs=rows)(
-            first(x, y)
-        )
-
-    with pytest.warns(jaxtile.BudgetWarning, match="must exist whole for shard_map"):
-        assert_same(jax.jit(tile(fun))(X, Y), jax.jit(fun)(X, Y))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
@@ -74,19 +75,39 @@ def find_self_comparisons(program: Program, sequel: Sequel | None = None) -> lis
     return reader.graph.self_comparisons(x for x in rounded if _kind_of(x) == "float")
 
 
-def sealed_equations(program: Program, sequel: Sequel | None) -> set[int]:
+def sealed_equations(comparisons: Sequence[SelfComparison]) -> set[int]:
     """The ids of the loops and branches that make a value which is compared with itself outside.
 
     Its selection stays inside, so the value cannot be rebuilt outside.
     """
     return {
         id(fork.maker)
-        for found in find_self_comparisons(program, sequel)
+        for found in comparisons
         for fork in found.forks
         if not fork.variables
         and fork.maker is not found.test.owner
         and any(size_of(value) >= size_of(fork) for value in found.between if value.variables)
     }
+
+
+def single_copy_variables(comparisons: Sequence[SelfComparison]) -> set[Var]:
+    """Those that a comparison also reaches by another way than through one reader of theirs.
+
+    The other way is a second reader, or a second result of their equation. A copy that was made
+    for one reader alone would be compared with the original.
+    """
+    single = set[Var]()
+    for found in comparisons:
+        readers = defaultdict[Shared, set[int]](set)
+        uses = [(value.maker, sources) for value, sources in found.between.items()]
+        for reader, sources in [*uses, (found.test.owner, found.test.inputs)]:
+            for source in sources:
+                if reader is not source.maker:
+                    readers[source].add(id(reader))
+        made = [(var, value) for value in found.between for var in value.variables]
+        results = Counter(id(value.maker) for _, value in made)
+        single.update(var for var, x in made if len(readers[x]) > 1 or results[id(x.maker)] > 1)
+    return single
 
 
 def _kind_of(value: Any) -> str:

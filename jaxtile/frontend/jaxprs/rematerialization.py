@@ -22,7 +22,12 @@ from jax.extend.core import JaxprEqn, Var
 from jax.interpreters import ad
 
 from jaxtile.compat import scan_counts
-from jaxtile.frontend.jaxprs.dataflow import Sequel, sealed_equations
+from jaxtile.frontend.jaxprs.dataflow import (
+    Sequel,
+    find_self_comparisons,
+    sealed_equations,
+    single_copy_variables,
+)
 from jaxtile.frontend.jaxprs.frontier import RebuildSizes
 from jaxtile.frontend.jaxprs.partition import merged, picked
 from jaxtile.frontend.jaxprs.pinning import changes_under_vmap, is_asked_for, refused_by_vmap
@@ -39,7 +44,7 @@ from jaxtile.frontend.jaxprs.program import (
     variables,
 )
 from jaxtile.frontend.jaxprs.regions import Region, Replacement
-from jaxtile.frontend.jaxprs.shard_maps import rematerialize_shard_map
+from jaxtile.frontend.jaxprs.shard_maps import absorb_makers, split_shard_map
 
 
 def rematerialize(jaxpr: Any, how: Inlining, sequel: Sequel | None = None) -> Program:
@@ -55,7 +60,9 @@ def rematerialize_region(
 ) -> Region:
     program = flatten(jaxpr, how)
     has_regions = any(eqn.primitive.name in (*_RULES, "shard_map") for eqn in program.eqns)
-    sealed, pinned = sealed_equations(program, sequel) if has_regions else set(), set[Var]()
+    comparisons = find_self_comparisons(program, sequel) if has_regions else []
+    sealed, single = sealed_equations(comparisons), single_copy_variables(comparisons)
+    pinned = set[Var]()
     rebuild_sizes = RebuildSizes(dict(zip(program.inputs, input_rebuild_sizes)))
     out, renamed, changed = Splicer(how), dict[Var, Atom](), False
     makers: dict[Var, JaxprEqn] = {}
@@ -67,10 +74,12 @@ def rematerialize_region(
         is_sealed = id(eqn) in sealed
         eqn, start = eqn.replace(invars=read(eqn.invars)) if renamed else eqn, len(out.eqns)
         operands, replacement = eqn.invars, None
-        if eqn.primitive.name == "shard_map" and not is_sealed:
-            operands, replacement = rematerialize_shard_map(
-                eqn, rebuild_sizes, makers, how, rematerialize_region
-            )
+        if eqn.primitive.name == "shard_map":
+            # Absorbing takes nothing out of the body, so a sealed one may do it.
+            operands, replacement = absorb_makers(eqn, rebuild_sizes, makers, how)
+            if replacement is None and not is_sealed:
+                body = rematerialize_region(eqn.params["jaxpr"], (), how)
+                replacement = split_shard_map(eqn, body, single)
         elif eqn.primitive.name in _RULES and not is_sealed:
             replacement = _RULES[eqn.primitive.name](eqn, rebuild_sizes, how)
         if replacement is None:
@@ -85,7 +94,10 @@ def rematerialize_region(
                 pinned.update(new.outvars)
             else:
                 rebuild_sizes.extend([new])
-        makers.update({var: new for new in out.eqns[start:] for var in new.outvars})
+        single.update(variables(read([var for var in eqn.outvars if var in single])))
+        makers.update(
+            {var: new for new in out.eqns[start:] for var in new.outvars if var not in single}
+        )
     outputs = read(program.outputs)
     rebuilt = Program(program.inputs, outputs, out.eqns, program.constants | out.constants)
     program = rebuilt.returning(outputs) if changed else program

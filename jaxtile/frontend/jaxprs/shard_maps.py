@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from typing import Any
 
 import jax
@@ -17,27 +17,31 @@ from jaxtile.frontend.jaxprs.regions import Region, Replacement
 _LEAST_EXPANSION = 2  # of an operand over its sources, for two `shard_map`s to be joined
 
 
-def rematerialize_shard_map(
-    eqn: JaxprEqn,
-    rebuild_sizes: RebuildSizes,
-    makers: Mapping[Var, JaxprEqn],
-    how: Inlining,
-    rematerialize_region: Callable[[Any, Sequence[int], Inlining], Region],
+def absorb_makers(
+    eqn: JaxprEqn, rebuild_sizes: RebuildSizes, makers: Mapping[Var, JaxprEqn], how: Inlining
 ) -> tuple[Sequence[Atom], Replacement | None]:
-    """New operands for `eqn`, and a function of them that replaces it."""
+    """New operands for `eqn`, and a function of them that makes the large ones in its body.
+
+    `makers` has only the values of which there may be a second copy.
+    """
     absorbed = [_maker(eqn, n, rebuild_sizes, makers) for n in range(len(eqn.invars))]
-    if any(absorbed):
-        return _absorb(eqn, absorbed, how)
-    body = rematerialize_region(eqn.params["jaxpr"], (), how)
+    return _absorb(eqn, absorbed, how) if any(absorbed) else (eqn.invars, None)
+
+
+def split_shard_map(eqn: JaxprEqn, body: Region, single: Container[Var]) -> Replacement | None:
+    """Leaves the large results, but for those in `single`, to a second `shard_map`."""
     outputs, specs = body.program.outputs, eqn.params["out_specs"]
+    large = [
+        body.rebuild_sizes.is_expanded(atom) and var not in single
+        for atom, var in zip(outputs, eqn.outvars)
+    ]
     # Equations that rebuild large values, and do nothing else, have nothing to gain.
-    large = [body.rebuild_sizes.is_expanded(atom) for atom in outputs]
     if not body.changed and (not any(large) or (all(large) and not eqn.effects)):
-        return eqn.invars, None
+        return None
     rebuild = body.cut(picked(large, outputs))
     first = body.program.returning([*picked(large, outputs, False), *rebuild.inputs])
     if not all(map(_is_plain, rebuild.inputs)):
-        return eqn.invars, None
+        return None
     handed = [_stacked_spec(eqn, var) for var in rebuild.inputs]
     kept = large.count(False)
 
@@ -53,7 +57,7 @@ def rematerialize_shard_map(
         )
         return merged(large, second(*results[kept:]) if any(large) else (), results[:kept])
 
-    return eqn.invars, replacement
+    return replacement
 
 
 def _is_plain(var: Var) -> bool:
