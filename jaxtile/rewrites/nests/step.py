@@ -91,7 +91,7 @@ def emit_step(
             None if window is None else cache.get(value, window)
             for value, window in (piece.inputs if from_loop else piece.reads)
         ]
-        if op.results and (shift := find_shift(demand.uses, demand.uses.producer[op.results[0]])):
+        if shift := _shift_in(demand, op):
             _hold_to_extreme(b, demand, piece, shift, operands, cache, results)
         if op in demand.roots:
             carry = carries[op] if carries else InPlace(op, ())
@@ -110,6 +110,13 @@ def _has_inner_slice(demand: Demand, pad: Piece, cache: TileCache) -> bool:
     """Whether the slice that `reads_inside` asks for is at hand. A root has asked for it."""
     is_stored = not cache.has_tiles(pad.reads[0][0])
     return (is_stored or pad.op in demand.roots) and not any(s.overhangs for s in pad.domain)
+
+
+def _shift_in(demand: Demand, op: Op) -> Shift | None:
+    """A stand-in subtracts the maximum even where the op that it stands for does not."""
+    if any(rescaling.running is op for rescaling in demand.rescalings.values()):
+        return find_shift(demand.uses, op)
+    return find_shift(demand.uses, demand.uses.producer[op.results[0]]) if op.results else None
 
 
 def _hold_to_extreme(
