@@ -1,5 +1,7 @@
 """Large values that pass from one `shard_map` to another."""
 
+import warnings
+
 import jax
 import jax.numpy as jnp
 import numpy as np
@@ -9,8 +11,8 @@ from jax.sharding import AxisType, PartitionSpec
 
 import jaxtile
 from tests.nudging import nudged
-from tests.support import assert_same
-from tests.transform.programs import X, Y, called, check, gradient, tile
+from tests.support import assert_same, temporaries
+from tests.transform.programs import BUDGET, X, Y, attend, called, check, gradient, tile
 
 ROWS, WHOLE = PartitionSpec("rows"), PartitionSpec()
 
@@ -85,3 +87,20 @@ def test_two_selections_that_the_caller_may_compare():
 def test_the_gradient_of_a_selection(reduce):
     with nudged():
         check(gradient, mapped(lambda x, y: reduce(x @ y.T, axis=1), (ROWS, WHOLE)))
+
+
+def branching(x, y):
+    return lax.cond(y[0, 0] < 0, attend, lambda x, y: attend(-x, y), x, y)
+
+
+def test_the_gradient_of_a_branch_in_the_body():
+    check(called, gradient(mapped(branching, (ROWS, WHOLE))))
+
+
+def test_the_backward_call_of_a_branch_in_the_body_fits_or_warns():
+    fun = mapped(branching, (ROWS, WHOLE))
+    with warnings.catch_warnings(record=True) as caught:  # which of the two depends on JAX
+        warnings.simplefilter("always", jaxtile.BudgetWarning)
+        compiled = jax.jit(gradient(tile(fun))).lower(X, Y).compile()
+    assert bool(caught) == (temporaries(compiled) > BUDGET)
+    assert_same(compiled(X, Y), jax.jit(gradient(fun))(X, Y))

@@ -17,6 +17,7 @@ from jaxtile.frontend.jaxprs.program import (
     size_of,
     variables,
 )
+from jaxtile.frontend.jaxprs.shifts import find_shifts
 
 _NEVER_THE_SAME = {"pure_callback", "rng_uniform"}
 FOREIGN = {*_NEVER_THE_SAME, "ffi_call"}  # these run code of which nothing is known
@@ -79,17 +80,32 @@ def frontier(
     comparisons: Sequence[SelfComparison],
     may_repeat: Callable[[JaxprEqn], bool] = can_repeat,
 ) -> list[Var]:
-    """The values to keep, so that `wanted` can be had again without keeping any large one."""
-    rebuilt, whole = _settled(program, comparisons, is_large, may_repeat)
-    needed, kept = set(variables(wanted)), []
-    for eqn in reversed(program.eqns):
-        results = [var for var in eqn.outvars if var in needed]
-        repeats = any((is_large(var) or var in rebuilt) and var not in whole for var in results)
-        if repeats and may_repeat(eqn):
-            needed.update(variables(eqn.invars))
-        else:
-            kept += results
-    return [var for var in program.inputs if var in needed] + kept[::-1]
+    """The values to keep, so that `wanted` can be had again without keeping any large one.
+
+    A softmax that is rebuilt keeps its total too, which its clamp reads. In any other difference
+    of a rebuilt value and its extreme, the extreme is rebuilt.
+    """
+    shifts, extremes, totals = find_shifts(program), set[Var](), set[Var]()
+    while True:
+        rebuilt, whole = _settled(program, comparisons, is_large, may_repeat, extremes)
+        needed, kept, repeated = {*variables(wanted), *totals}, [], set[Var]()
+        for eqn in reversed(program.eqns):
+            results = [var for var in eqn.outvars if var in needed]
+            repeats = any((is_large(var) or var in rebuilt) and var not in whole for var in results)
+            if repeats and may_repeat(eqn):
+                needed.update(variables(eqn.invars))
+                repeated.update(results)
+            else:
+                kept += results
+        before, held = (len(extremes), len(totals)), needed - repeated
+        for shift in shifts:
+            if {shift.value, shift.difference} <= repeated and held.isdisjoint(shift.totals):
+                if shift.totals and shift.totals[0] not in repeated:
+                    totals.add(shift.totals[0])
+                else:
+                    extremes.update(shift.extremes)
+        if before == (len(extremes), len(totals)):
+            return [var for var in program.inputs if var in needed] + kept[::-1]
 
 
 def _settled(
@@ -97,13 +113,14 @@ def _settled(
     comparisons: Sequence[SelfComparison],
     is_large: Callable[[Var], bool],
     may_repeat: Callable[[JaxprEqn], bool],
+    extremes: set[Var],
 ) -> tuple[set[Var], set[Var]]:
-    """Small values that must be rebuilt, and large ones that must be kept.
+    """Small values that must be rebuilt, as `extremes` are, and large ones that must be kept.
 
     A rebuilt `s` may equal a kept `max(s)` nowhere. So the selection is made again, and so is any
     count of its matches. Where that cannot be, `s` is kept.
     """
-    rebuilt, whole, masks = set[Var](), set[Var](), set[Var]()
+    rebuilt, whole, masks = set(extremes), set[Var](), set[Var]()
     waiting = list(comparisons)
 
     def is_rebuilt(variables: Iterable[Var]) -> bool:

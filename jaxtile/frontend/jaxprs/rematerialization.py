@@ -78,8 +78,9 @@ def rematerialize_region(
             # Absorbing takes nothing out of the body, so a sealed one may do it.
             operands, replacement = absorb_makers(eqn, rebuild_sizes, makers, how)
             if replacement is None and not is_sealed:
-                body = rematerialize_region(eqn.params["jaxpr"], (), how)
-                replacement = split_shard_map(eqn, body, single)
+                replacement = split_shard_map(
+                    eqn, lambda body: rematerialize_region(body, (), how), single
+                )
         elif eqn.primitive.name in _RULES and not is_sealed:
             replacement = _RULES[eqn.primitive.name](eqn, rebuild_sizes, how)
         if replacement is None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from typing import Any
 
 import jax
@@ -11,7 +11,7 @@ from jax.sharding import PartitionSpec
 
 from jaxtile.frontend.jaxprs.frontier import RebuildSizes
 from jaxtile.frontend.jaxprs.partition import merged, picked
-from jaxtile.frontend.jaxprs.program import Atom, Inlining, array_type, flatten
+from jaxtile.frontend.jaxprs.program import Atom, Inlining, array_type, flatten, trace
 from jaxtile.frontend.jaxprs.regions import Region, Replacement
 
 _LEAST_EXPANSION = 2  # of an operand over its sources, for two `shard_map`s to be joined
@@ -28,8 +28,22 @@ def absorb_makers(
     return _absorb(eqn, absorbed, how) if any(absorbed) else (eqn.invars, None)
 
 
-def split_shard_map(eqn: JaxprEqn, body: Region, single: Container[Var]) -> Replacement | None:
+def split_shard_map(
+    eqn: JaxprEqn, rematerialize: Callable[[Any], Region], single: Container[Var]
+) -> Replacement | None:
     """Leaves the large results, but for those in `single`, to a second `shard_map`."""
+    found = []
+
+    def on_each_device() -> list[Any]:  # only here do new equations get the body's types
+        found.append(_split(eqn, rematerialize(eqn.params["jaxpr"]), single))
+        return []
+
+    with eqn.ctx.manager:
+        trace(_mapped(eqn, on_each_device, (), ()), ())
+    return found[0]
+
+
+def _split(eqn: JaxprEqn, body: Region, single: Container[Var]) -> Replacement | None:
     outputs, specs = body.program.outputs, eqn.params["out_specs"]
     large = [
         body.rebuild_sizes.is_expanded(atom) and var not in single

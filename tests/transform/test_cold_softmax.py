@@ -1,0 +1,99 @@
+"""However a softmax is written, and wherever, one last bit of a rebuilt score changes no weight."""
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+import pytest
+from jax import lax
+
+import jaxtile
+from tests.support import KiB, assert_same, loops, normal, temporaries
+from tests.transform.test_shard_maps import ROWS, WHOLE, mapped
+
+TEMPERATURE = 1e-9  # so each row's weights are one and zeros
+BUDGET = 160 * KiB
+Q, K, V = normal((302, 8), (254, 8), (254, 4))  # the scores take 300 KiB
+
+
+def top(s):
+    return lax.stop_gradient(s.max(1, keepdims=True))
+
+
+def normalized(e):
+    return e / e.sum(1, keepdims=True)
+
+
+WEIGHTS = {
+    "softmax": jax.nn.softmax,
+    "unnormalized": lambda s: jnp.exp(s - top(s)),
+    "log_softmax": lambda s: jnp.exp(jax.nn.log_softmax(s)),
+    "logsumexp": lambda s: jnp.exp(s - jax.nn.logsumexp(s, 1, keepdims=True)),
+    "softmin": lambda s: normalized(jnp.exp(lax.stop_gradient((-s).min(1, keepdims=True)) - -s)),
+    "exp2": lambda s: normalized(jnp.exp2(s - top(s))),
+    "masked": lambda s: jax.nn.softmax(s, where=jnp.arange(s.shape[1]) >= 0),
+}
+PLACES = {
+    "plain": lambda f: f,
+    "shard_map": lambda f: mapped(f, (ROWS, WHOLE, WHOLE)),
+    "scan": lambda f: lambda q, k, v: lax.map(lambda q: f(q, k, v), jnp.stack([q, q])).mean(0),
+    "cond": lambda f: lambda q, k, v: lax.cond(q[0, 0] < 9, f, lambda q, *r: f(-q, *r), q, k, v),
+    "scan_in_shard_map": lambda f: PLACES["shard_map"](PLACES["scan"](f)),
+}
+QUICK = {("softmax", "shard_map"), ("unnormalized", "plain"), ("log_softmax", "cond")}
+
+
+def attention(weights):
+    return lambda q, k, v: weights(q @ k.T / TEMPERATURE) @ v
+
+
+def chosen(q, k, v):
+    return v[np.argmax(np.asarray(Q, "f8") @ np.asarray(K, "f8").T, 1)]
+
+
+def run_tiled(fun, budget=BUDGET):
+    lowered = jax.jit(fun).lower(Q, K, V)
+    compiled = lowered.compile()
+    assert loops(lowered) and temporaries(compiled) <= budget
+    return compiled(Q, K, V)
+
+
+def value_and_gradient(fun):
+    return jax.value_and_grad(lambda *args: jnp.sin(fun(*args)).sum(), (0, 1, 2))
+
+
+def check_gradient(fun):
+    """The slopes of the scores are rounding noise times 1e9, in the original as well."""
+    value, (dq, dk, dv) = run_tiled(value_and_gradient(jaxtile.tile(fun, memory=BUDGET)))
+    want, (*_, want_dv) = value_and_gradient(chosen)(Q, K, V)
+    assert_same((value, dv), (want, want_dv))
+    assert np.isfinite(dq).all() and np.isfinite(dk).all()
+
+
+@pytest.mark.parametrize(
+    ("weights", "place"),
+    [
+        pytest.param(w, p, marks=() if (w, p) in QUICK else pytest.mark.slow)
+        for w in WEIGHTS
+        for p in PLACES
+        if p == "plain" or w in ("softmax", "unnormalized", "log_softmax")
+    ],
+)
+def test_the_gradient(weights, place):
+    check_gradient(PLACES[place](attention(WEIGHTS[weights])))
+
+
+def test_the_gradient_with_the_keys_split_across_devices():
+    def fun(q, k, v):
+        s = q @ k.T / TEMPERATURE
+        e = jnp.exp(s - lax.pmax(top(s), "rows"))
+        return lax.psum(e @ v, "rows") / lax.psum(e.sum(1, keepdims=True), "rows")
+
+    check_gradient(mapped(fun, (WHOLE, ROWS, ROWS), WHOLE))
+
+
+@pytest.mark.parametrize("weights", ["softmax", "log_softmax", "logsumexp"])
+def test_one_pass_over_the_keys(weights):
+    tiled = jaxtile.tile(attention(WEIGHTS[weights]), memory=16 * KiB)
+    (nest,) = (s for s in jaxtile.explain(tiled, Q, K, V).schedule if "Nest" in repr(s))
+    assert "reduce_max" in repr(nest) and '"a.b"' in repr(nest)
+    assert_same(run_tiled(tiled, 16 * KiB), chosen(Q, K, V))
