@@ -17,6 +17,7 @@ from jaxtile.rewrites.dead_code import remove_dead_code
 from jaxtile.tiling.bounds_inference import Demand, Fuses, infer_bounds
 from jaxtile.tiling.cuts import Cuts
 from jaxtile.tiling.geometry import is_tileable
+from jaxtile.tiling.shifts import remember_shifts
 from jaxtile.tiling.virtual import virtual_ops
 from jaxtile.tiling.windows import Window, whole
 
@@ -75,8 +76,10 @@ class Edit:
                 del self._values[result]
 
     def finish(self) -> Function:
-        function = self.uses.function
-        return remove_dead_code(function.with_body(self._rebuild(function.body)))
+        function, steps = self.uses.function, [fusion.demand for fusion in self.fusions]
+        shifts = remember_shifts(self.uses, steps) if steps else function.shifts
+        body = self._rebuild(function.body)
+        return remove_dead_code(Function(function.name, body, shifts=shifts))
 
     def _value(self, value: Value) -> Value:
         while self._values.get(value, value) is not value:

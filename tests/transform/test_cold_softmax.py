@@ -7,6 +7,8 @@ import pytest
 from jax import lax
 
 import jaxtile
+from jaxtile.schedule import FoldAdds, FuseIntoLoop, Nest, Tile
+from tests.nudging import nudged
 from tests.support import KiB, assert_same, loops, normal, temporaries
 from tests.transform.test_shard_maps import ROWS, WHOLE, mapped
 
@@ -97,3 +99,81 @@ def test_one_pass_over_the_keys(weights):
     (nest,) = (s for s in jaxtile.explain(tiled, Q, K, V).schedule if "Nest" in repr(s))
     assert "reduce_max" in repr(nest) and '"a.b"' in repr(nest)
     assert_same(run_tiled(tiled, 16 * KiB), chosen(Q, K, V))
+
+
+def by_distance(weights):
+    return lambda q, k, v: weights(((q[:, None] - k) ** 2).sum(-1) / TEMPERATURE) @ v
+
+
+def check_nudged(fun, args=(Q, K, V), **options):
+    with nudged():
+        lowered = jax.jit(jaxtile.tile(fun, **options)).lower(*args)
+    assert loops(lowered)
+    assert_same(lowered.compile()(*args), fun(*args))
+
+
+def nest(op, letters):
+    return Nest({"a": 8, "b": 16}, {op: letters}, fuse_above="4KiB")
+
+
+MAXIMUM, TOTAL = nest("reduce_max#0", "ab"), nest("reduce_sum#1", "ab")
+PRODUCT = nest("dot_general#0", "a.b")
+SCHEDULES = {
+    "three_nests": [MAXIMUM, TOTAL, PRODUCT],
+    "steps_between_the_nests": [MAXIMUM, FoldAdds(), TOTAL, FoldAdds(), PRODUCT],
+    "only_the_maximum": [Tile("reduce_max#0", [8, 16], fuse=True)],
+    "maximum_then_total": [Tile(op, [8, 16], fuse=True) for op in ("reduce_max#0", "reduce_sum#1")],
+    "fused_later": [Tile("reduce_max#0", [151]), FuseIntoLoop("mul#0", "reduce_max#0/for")],
+}
+
+
+@pytest.mark.parametrize("schedule", SCHEDULES)
+def test_the_maximum_in_a_loop_of_its_own(schedule):
+    def fun(q, k, v):
+        return jax.nn.softmax(((q[:, None] - k) ** 2).sum(-1) * 1e9) @ v
+
+    check_nudged(fun, schedule=SCHEDULES[schedule])
+
+
+@pytest.mark.filterwarnings("ignore::jaxtile.BudgetWarning")
+@pytest.mark.parametrize("weights", ["softmin", "exp2", "masked"])
+def test_a_form_that_takes_several_passes(weights):
+    check_nudged(by_distance(WEIGHTS[weights]), memory=6000)
+
+
+def test_scores_with_a_large_offset_are_not_taken_for_ties():
+    def fun(q, k, v):
+        return jax.nn.softmax(jnp.round((q[:, None] * k).sum(-1)) + 4e6) @ v
+
+    tiled = jax.jit(jaxtile.tile(fun, schedule=SCHEDULES["three_nests"])).lower(Q, K, V)
+    assert loops(tiled)
+    assert_same(tiled.compile()(Q, K, V), fun(Q, K, V))
+
+
+def test_scores_that_are_also_compared_with_their_maximum():
+    """The nests of the comparison take turns, and are made after that of the softmax."""
+
+    def loss(q, k, v):
+        distances = ((q[:, None] - k) * (q[:, None] - k)).sum(-1)
+        means = jnp.einsum("ij,ik->jk", jax.nn.softmax(distances * 1e9, 0), v)
+        return jnp.sin(means).sum() + distances.reshape(16, 8, 128).max(2).sum()
+
+    args = normal((128, 3), (128, 3), (128, 3))
+    check_nudged(jax.grad(loss, (0, 1, 2)), args, memory=48 * KiB)
+
+
+def test_scores_that_a_nest_inside_another_rebuilds():
+    def fun(q, k):
+        weights = jax.nn.softmax((q @ k.T).reshape(100, 32, 2) * 1e9, 1)
+        return (jax.nn.softmax(weights, 0) * weights).sum(0)
+
+    def rows(*ops):
+        return Nest({"a": 4}, {f"reduce_max#0/{op}": "a.." for op in ops}, fuse_above=3200)
+
+    outer = dict.fromkeys(["reduce_max#0", "reduce_sum#0", "reduce_sum#2"], "...")
+    schedule = [
+        Nest({}, outer, fuse_above=3200),
+        rows("reduce_max#0.2", "reduce_sum#0", "reduce_max#1"),
+        rows("reduce_sum#2"),
+    ]
+    check_nudged(fun, normal((100, 5), (64, 5)), schedule=schedule)

@@ -96,9 +96,7 @@ def _domain_of(producer: Op, result: Value, window: Window) -> Window:
 
 def _fuse_direct(edit: Edit, producer: Op, read: ExtractSlice) -> None:
     b = Builder(read.origin)
-    demand = infer_bounds(
-        edit.uses, {read: geometry.whole_domain(read)}, lambda op, _: op is producer
-    )
+    demand = edit.infer_bounds({read: geometry.whole_domain(read)}, lambda op, _: op is producer)
     (tile,) = emit_step(b, demand, {}, TileCache(b, pads_slices=True))[read]
     edit.replace([read], b.ops, [b.cast(tile, read.result.type)])
 

@@ -1,15 +1,20 @@
 """Holds a rebuilt tile to the maximum that was taken of another copy.
 
-This leaves alone a tile that has the other copy's bits. It also keeps XLA from contracting the
+The clamp leaves alone a tile that has the other copy's bits. It also keeps XLA from contracting the
 tile's last multiplication into the subtraction that follows.
 """
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from jaxtile.ir.builder import Builder
-from jaxtile.ir.payloads import Combiner, Reduce, identity_of
+from jaxtile.ir.ops import GUARD, Op, Origin
+from jaxtile.ir.payloads import Combiner, identity_of
+from jaxtile.ir.structured import Structured
 from jaxtile.ir.types import BOOL, Value
-from jaxtile.tiling.shifts import Shift
+from jaxtile.rewrites.edit import Edit
+from jaxtile.tiling.shifts import Shift, find_shift
 
 _COPIES_DIFFER_BY = 16  # units in the last place: each op on the way to a score may add two
 
@@ -19,9 +24,23 @@ def drift(bits: int) -> float:
     return _COPIES_DIFFER_BY * 2.0 ** (-52 if bits == 64 else -23)
 
 
+def as_guard(origin: Origin) -> Origin:
+    return replace(origin, label=GUARD, kind=GUARD, scope=GUARD)
+
+
+def hold_untiled_scores(edit: Edit, op: Op) -> None:
+    """A schedule may rebuild the scores for their extreme, and leave the subtraction whole."""
+    shift = find_shift(edit.uses, op)
+    if shift is not None and shift.is_rebuilt and isinstance(op, Structured):
+        b, inputs = Builder(replace(as_guard(op.origin), label="")), list(op.inputs)
+        scores = snapped(b, shift, inputs[shift.position], shift.extreme)
+        inputs[shift.position] = clamped(b, shift, scores, shift.extreme)
+        edit.replaced[op] = [*b.ops, replace(op, inputs=tuple(inputs))]
+
+
 def clamped(b: Builder, shift: Shift, tile: Value, limit: Value) -> Value:
     """`tile`, with no element beyond `limit`. A NaN there is no limit."""
-    name: Combiner = "min" if shift.extreme.payload == Reduce("max") else "max"
+    name: Combiner = "min" if shift.is_maximum else "max"
     no_limit = b.constant(identity_of(name, tile.dtype), tile.dtype)
     limit = b.elementwise(
         "select_n", b.elementwise("ne", limit, limit, dtype=BOOL), limit, no_limit
@@ -46,3 +65,22 @@ def lowered(b: Builder, maximum: Value, subtracted: Value, total: Value) -> tupl
     )
     limit, shift = (b.elementwise("select_n", is_alone, x, lower) for x in (maximum, subtracted))
     return limit, shift
+
+
+def snapped(b: Builder, shift: Shift, tile: Value, extreme: Value) -> Value:
+    """`tile`, with the extreme in place of any score that may be a copy of it.
+
+    This is for when no total tells which rows have one weight. It would blur near ties, so it acts
+    only on exponents too large to hold a fraction. There a copy that falls short by a few last bits
+    would lose all its weight, and its row would divide zero by zero.
+    """
+    if not shift.is_exponent or tile.dtype.bits < 32:
+        return tile
+    share = b.constant(drift(tile.dtype.bits), tile.dtype)
+    reach = b.elementwise("mul", b.elementwise("abs", extreme), share)
+    least = b.constant(float(_COPIES_DIFFER_BY), tile.dtype)  # one last bit is then about 1
+    is_coarse = b.elementwise("ge", reach, least, dtype=BOOL)
+    inwards, is_past = ("sub", "gt") if shift.is_maximum else ("add", "lt")
+    edge = b.elementwise("select_n", is_coarse, extreme, b.elementwise(inwards, extreme, reach))
+    is_copy = b.elementwise(is_past, tile, (edge, shift.axes), dtype=BOOL)
+    return b.elementwise("select_n", is_copy, tile, (extreme, shift.axes))

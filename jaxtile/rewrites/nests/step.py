@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 from typing import Any
 
 from jaxtile.analysis.fma import ends_in_product
 from jaxtile.ir.builder import Builder
 from jaxtile.ir.grid import Tiles
-from jaxtile.ir.ops import GUARD, Op
+from jaxtile.ir.ops import Op
 from jaxtile.ir.tensor import Pad
 from jaxtile.ir.types import Value
 from jaxtile.rewrites.nests import clamp, online
@@ -19,7 +18,7 @@ from jaxtile.rewrites.nests.op_tiles import emit_tile
 from jaxtile.rewrites.nests.padded_tiles import padded_slice, reads_inside
 from jaxtile.rewrites.nests.subtiles import narrow
 from jaxtile.tiling.bounds_inference import Demand, Piece
-from jaxtile.tiling.geometry import result_window
+from jaxtile.tiling.geometry import is_tileable, result_window
 from jaxtile.tiling.shifts import Shift, find_shift
 from jaxtile.tiling.windows import Window, contains, sizes, whole
 
@@ -132,31 +131,34 @@ def _hold_to_extreme(
     value, window = piece.reads[shift.position]
     if window is None or not cache.has_tiles(value):
         return
-    if cache.has_tiles(shift.extreme.result) and not ends_in_product(demand.uses, value):
+    if cache.has_tiles(shift.extreme) and not ends_in_product(demand.uses, value):
         return  # this step took the extreme of the very same tile
     kept, tile = tuple(window[axis] for axis in shift.axes), operands[shift.position]
     running = [r.maximum for r in demand.rescalings.values() if r.running is piece.op]
-    is_stored = not demand.fuses(shift.extreme, kept)
-    b.origin = replace(b.origin, label=GUARD, kind=GUARD, scope=GUARD)
-    if shift.extreme in running:
-        operands[0] = clamp.clamped(b, shift, tile, results[shift.extreme][0])
-    elif not running and (is_stored or cache.has_tiles(shift.extreme.result)):
-        extreme = cache.get(shift.extreme.result, kept)
+    maker = demand.uses.producer[shift.extreme]
+    is_stored = not (is_tileable(maker) and demand.fuses(maker, kept))
+    b.origin = clamp.as_guard(b.origin)
+    if maker in running:
+        operands[0] = clamp.clamped(b, shift, tile, results[maker][0])
+    elif not running and (is_stored or cache.has_tiles(shift.extreme)):
+        extreme = cache.get(shift.extreme, kept)
         if shift.total is not None and _is_known(demand, shift.total, kept):
-            total = cache.get(shift.total.result, kept)
+            total = cache.get(shift.total, kept)
             extreme, operands[1] = clamp.lowered(b, extreme, operands[1], total)
+        elif not cache.has_tiles(shift.extreme):
+            tile = clamp.snapped(b, shift, tile, extreme)
         operands[shift.position] = clamp.clamped(b, shift, tile, extreme)
     b.origin = piece.op.origin
 
 
-def _is_known(demand: Demand, op: Op, window: Window) -> bool:
-    """Whether `op` is stored before the nest starts, as it must be if the nest depends on it."""
-    computed = {piece.op for piece in demand.pieces}
-    if op in computed or demand.fuses(op, window):
+def _is_known(demand: Demand, value: Value, window: Window) -> bool:
+    """Whether `value` is stored before the nest starts, as it must be if the nest depends on it."""
+    computed, op = {piece.op for piece in demand.pieces}, demand.uses.producer[value]
+    if op in computed or (is_tileable(op) and demand.fuses(op, window)):
         return False
     users = {op}
     for _ in range(_FARTHEST_USE):
-        users = {user for op in users for value in op.results for user in demand.uses.users[value]}
+        users = {user for op in users for made in op.results for user in demand.uses.users[made]}
         if not computed.isdisjoint(users):
             return True
     return False

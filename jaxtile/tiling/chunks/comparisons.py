@@ -35,8 +35,7 @@ def comparisons_in(uses: Uses, block: Block) -> list[Comparison]:
     found = [seen(each.forks, each.between, each.test.owner) for each in uses.self_comparisons]
     for op in outermost:
         if shift := find_shift(uses, op):
-            scores = shift.extreme.inputs[0]
-            found.append(seen([scores], [scores, shift.extreme.result], op))
+            found.append(seen([shift.scores], [shift.scores, shift.extreme], op))
     return found
 
 
