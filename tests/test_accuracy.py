@@ -87,6 +87,18 @@ def test_a_sum_over_both_axes_of_small_tiles_is_within_a_few_units_in_the_last_p
     assert np.sqrt(np.mean(np.square(errors))) <= FACTOR * np.finfo("float32").eps
 
 
+def test_terms_that_cancel_over_both_axes_of_small_tiles():
+    def total(labels):
+        hot = jax.nn.one_hot(labels, 97) ** 2
+        return (hot - hot.mean(1, keepdims=True)).sum((1, 2))
+
+    labels = np.random.default_rng(0).integers(0, 97, (3, 97))
+    lowered = jax.jit(jaxtile.tile(total, memory="12KiB")).lower(labels)
+    assert loops(lowered)
+    tiled, original = lowered.compile()(labels), jax.jit(total)(labels)
+    assert np.linalg.norm(tiled) <= FACTOR * np.linalg.norm(original)
+
+
 def test_large_exact_scores_keep_their_small_gaps():
     def attend(x, y):
         return jax.nn.softmax(x @ y.T + 2.0**21) @ y

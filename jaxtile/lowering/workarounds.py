@@ -85,6 +85,10 @@ class Workarounds:
         """Whether `dot_general` is given operands of these types, for a result in `dtype`."""
         return False
 
+    def tile_sum(self, terms: Array, axes: Sequence[int]) -> Array:
+        """Of floats, along `axes`."""
+        return lax.reduce_sum(terms, axes)
+
     def first_extreme(self, values: Array, axis: int, is_max: bool, dtype: Any) -> Array:
         return (lax.argmax if is_max else lax.argmin)(values, axis, dtype)
 

@@ -10,7 +10,7 @@ from jax import Array, lax
 
 from jaxtile import compat
 from jaxtile.analysis.uses import Uses
-from jaxtile.backends.cpu import loops, narrow_floats, selection
+from jaxtile.backends.cpu import loops, narrow_floats, selection, sums
 from jaxtile.backends.cpu.buffers import RAGGED_BLOCK
 from jaxtile.backends.cpu.folds import find_folds
 from jaxtile.backends.cpu.stencils import stencil_inputs
@@ -61,6 +61,9 @@ class CpuWorkarounds(Workarounds):
             return super().in_one_buffer(array)
         # Nothing is fused across a branch, even one that is always taken.
         return lax.cond(lax.optimization_barrier(True), lambda x: x, jnp.zeros_like, array)
+
+    def tile_sum(self, terms: Array, axes: Sequence[int]) -> Array:
+        return (super().tile_sum if self.sharded else sums.by_axes)(terms, axes)
 
     def first_extreme(self, values: Array, axis: int, is_max: bool, dtype: Any) -> Array:
         search = super().first_extreme if self.sharded else selection.first_extreme

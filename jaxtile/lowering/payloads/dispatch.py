@@ -110,7 +110,11 @@ def _reduce(call: Call, combiner: payloads.Combiner) -> list[Array]:
     loops = call.long(dict.fromkeys([*call.loops(0), *call.op.reduced_loops]))
     array = lax.convert_element_type(call.input(0, loops), call.dtype)
     axes = [axis for axis, n in enumerate(loops) if n not in call.kept]
-    reduced = REDUCE[combiner](array, axes) if axes else array
+    rounds = combiner == "add" and call.op.outputs[0].dtype.inexact
+    reduce = (
+        call.workarounds.tile_sum if rounds and call.op.origin.is_rewritten else REDUCE[combiner]
+    )
+    reduced = reduce(array, axes) if axes else array
     return call.accumulate(combiner, reduced, [n for n in loops if n in call.kept])
 
 
