@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
-from jaxtile.analysis.self_comparison import INNER_PRODUCT, Graph, SelfComparison, power_name
+from jaxtile.analysis.self_comparison import INNER_PRODUCT, Comparisons, Graph, power_name
 from jaxtile.ir.control import Call, For, Forall, Switch, While
 from jaxtile.ir.function import Function
 from jaxtile.ir.nest import Nest
@@ -27,14 +27,12 @@ from jaxtile.ir.payloads import (
 from jaxtile.ir.scalars.recognition import accumulation
 from jaxtile.ir.structured import Structured
 from jaxtile.ir.tensor import Dim, Empty, InsertSlice
-from jaxtile.ir.types import Value
+from jaxtile.ir.types import Value, element_count
 
 _REDUCTIONS = {"max": "reduce_max", "min": "reduce_min"}
 
 
-def find_self_comparisons(
-    function: Function, splat: Callable[[Value], Any]
-) -> list[SelfComparison]:
+def find_self_comparisons(function: Function, splat: Callable[[Value], Any]) -> Comparisons:
     reader = _Reader(splat)
     reader.block(function.body)
     return reader.graph.self_comparisons()
@@ -46,7 +44,7 @@ def _kind_of(value: Value) -> str:
 
 class _Reader:
     def __init__(self, splat: Callable[[Value], Any]) -> None:
-        self.graph, self.splat = Graph(_kind_of), splat
+        self.graph, self.splat = Graph(_kind_of, lambda x: element_count(x.type)), splat
         self.empty: set[Value] = set()
 
     def block(self, block: Block, carried: Collection[tuple[Value, Value]] = ()) -> None:
@@ -87,8 +85,8 @@ class _Reader:
                     self.graph.move(op.operands[:1], op.results[0], op)
 
     def _apply(self, name: str, operands: Sequence[Value], op: Op) -> None:
-        varying = [value if self.splat(value) is None else None for value in operands]
-        self.graph.apply(name, varying, op.results, op)
+        read = [x if (number := self.splat(x)) is None else float(abs(number)) for x in operands]
+        self.graph.apply(name, read, op.results, op)
 
     def _regions(self, op: Op, operands: Sequence[Value]) -> None:
         for block in op.regions:

@@ -4,6 +4,9 @@ The derivative of a maximum tests `s == max(s)`. That finds a match only if both
 same bits of `s`, and two copies of a float computation may differ in their last bits. So such a
 value, the *fork*, must not be rebuilt for one side alone.
 
+A cold softmax is found too. In `exp(s - max(s))` at a low temperature, one last bit of `s` moves a
+weight by a lot, so the weights of one copy do not add up to the total of another.
+
 The analysis follows dependence, on a graph whose nodes bear the names of JAX's primitives. Both
 jaxprs and the IR are read into it.
 """
@@ -11,6 +14,7 @@ jaxprs and the IR are read into it.
 from __future__ import annotations
 
 import heapq
+import itertools
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
@@ -18,6 +22,8 @@ from enum import Enum, auto
 from functools import reduce
 from operator import or_
 from typing import Any, NamedTuple
+
+from jaxtile.analysis.temperature import Temperatures
 
 
 class Role(Enum):
@@ -75,6 +81,7 @@ _ROLES = {name: role for role, names in _NAMES.items() for name in names.split()
 _EXACT = {Role.MOVE, Role.MASK, Role.PICK, Role.JOIN, Role.STEP, Role.COMPARE}
 _CANCELLING = {Role.SUBTRACT, Role.DIVIDE, Role.COMPARE, Role.UNKNOWN}
 _SENSITIVE = {Role.STEP, Role.COMPARE, Role.UNKNOWN}
+_FARTHEST = 12  # values between a subtraction and the exponential that it feeds
 
 
 def power_name(exponent: int) -> str:
@@ -96,22 +103,34 @@ class SelfComparison:
     between: dict[Any, list[Any]]  # each value on the way, with those that it is made from
 
 
+class Comparisons(NamedTuple):
+    exact: list[SelfComparison]
+    cold: list[SelfComparison]  # the test is a subtraction, and two copies are a last resort
+    cold_exponents: list[Any]  # of a softmax or not
+
+
 class Graph:
     """`kind_of` gives "bool", "float" or any other word for a value's elements."""
 
-    def __init__(self, kind_of: Callable[[Any], str]) -> None:
-        self.kind_of = kind_of
+    def __init__(self, kind_of: Callable[[Any], str], size_of: Callable[[Any], int]) -> None:
+        self.kind_of, self.temperatures = kind_of, Temperatures(kind_of, size_of)
         self.nodes: list[Node] = []
         self.has_cycles = False
 
     def move(self, inputs: Iterable[Any], output: Any, owner: Any) -> Node:
         """`output` is one of `inputs`, as a loop's carry is its start or its last update."""
         self.nodes.append(Node(Role.MOVE, [x for x in inputs if x is not None], [output], owner))
+        self.temperatures.move(self.nodes[-1].inputs, output)
         return self.nodes[-1]
 
     def apply(self, name: str, operands: Sequence[Any], outputs: Sequence[Any], owner: Any) -> None:
-        """The primitive `name`. None stands for a constant operand."""
+        """The primitive `name`. A constant operand is given as a float."""
         role = _ROLES.get(name, Role.UNKNOWN)
+        if outputs and role is Role.MOVE:
+            self.temperatures.move(operands[:1], outputs[0])
+        elif outputs and operands:
+            self.temperatures.apply(name, operands, outputs[0])
+        operands = [None if isinstance(x, float) else x for x in operands]
         if name.startswith("convert") and self.kind_of(outputs[0]) != "float":
             role = Role.STEP
         elif name == "div" and operands[1] is not None:
@@ -126,11 +145,14 @@ class Graph:
             operands = operands[1:]
         self.nodes.append(Node(role, [x for x in operands if x is not None], outputs, owner))
 
-    def self_comparisons(self, rounded: Iterable[Hashable] = ()) -> list[SelfComparison]:
+    def self_comparisons(self, rounded: Iterable[Hashable] = ()) -> Comparisons:
         """`rounded` are inputs of the graph that may themselves be rebuilt."""
-        if not any(node.role in _SENSITIVE or node.role is Role.SINGULAR for node in self.nodes):
-            return []
-        return _Analysis(self, rounded).find()
+        powers = (node for node in self.nodes if node.role is Role.EXP)
+        cold = [x for node in powers for x in node.inputs if self.temperatures.is_cold(x)]
+        if not cold and not any(node.role in (*_SENSITIVE, Role.SINGULAR) for node in self.nodes):
+            return Comparisons([], [], [])
+        analysis = _Analysis(self, rounded)
+        return Comparisons(analysis.find(), analysis.find_shifts(cold), cold)
 
 
 class _Facts(NamedTuple):
@@ -225,6 +247,26 @@ class _Analysis:
 
     def find(self) -> list[SelfComparison]:
         return [self._traced(self.nodes[n], bits) for n, bits in self.hanging.items()]
+
+    def find_shifts(self, exponents: Iterable[Hashable]) -> list[SelfComparison]:
+        """Where a value's own extreme is subtracted from it, on the way to any of `exponents`."""
+        meetings = dict(filter(None, map(self._last_meeting, exponents)))
+        if not meetings:
+            return []
+        traced = (self._traced(self.nodes[n], bits) for n, bits in meetings.items())
+        picked = {x for node in self.nodes if node.role is Role.PICK for x in node.outputs}
+        return [found for found in traced if not picked.isdisjoint(found.between)]
+
+    def _last_meeting(self, exponent: Hashable) -> tuple[int, int] | None:
+        """The sum or difference before it whose two sides follow the same forks, and those."""
+        sources = [exponent]
+        for value in filter(self.maker.__contains__, itertools.islice(sources, _FARTHEST)):
+            role, inputs, _, _ = self.nodes[self.maker[value]]
+            follows = [self.facts.get(x, _NONE).follows for x in inputs]
+            if role in (Role.SUBTRACT, Role.ADD) and len(inputs) == 2 and follows[0] & follows[1]:
+                return self.maker[value], follows[0] & follows[1]
+            sources += [x for x, bits in zip(inputs, follows) if bits]
+        return None
 
     def _traced(self, test: Node, bits: int) -> SelfComparison:
         """Walks back from `test`, until both sides have come from one value."""

@@ -10,7 +10,7 @@ from typing import Any
 
 from jaxtile.analysis.blocks import counted_twice
 from jaxtile.analysis.dataflow import find_self_comparisons
-from jaxtile.analysis.self_comparison import SelfComparison
+from jaxtile.analysis.self_comparison import Comparisons, SelfComparison
 from jaxtile.ir.control import For, Forall, Switch, While
 from jaxtile.ir.function import Function
 from jaxtile.ir.nest import Nest
@@ -68,9 +68,20 @@ class Uses:
         return free
 
     @cached_property
+    def _comparisons(self) -> Comparisons:
+        return find_self_comparisons(self.function, self.splat)
+
+    @cached_property
     def self_comparisons(self) -> list[SelfComparison]:
-        found = find_self_comparisons(self.function, self.splat)
-        return [*found, *counted_twice(self.ops, self.producer)]
+        return [*self._comparisons.exact, *counted_twice(self.ops, self.producer)]
+
+    @property
+    def cold_softmaxes(self) -> list[SelfComparison]:
+        return self._comparisons.cold
+
+    @property
+    def cold_exponents(self) -> list[Value]:
+        return self._comparisons.cold_exponents
 
     @cached_property
     def forks(self) -> set[Op]:

@@ -230,7 +230,8 @@ class Chooser:
     def _costs(
         self, virtual: VirtualSet, family: Family, inner: frozenset[Op] = frozenset()
     ) -> tuple[float, list[Tiling]]:
-        roles = tuple((op in self.uses.forks, op in inner) for op in family.ops)
+        cold = {found.test.owner for found in self.uses.cold_softmaxes}
+        roles = tuple((op in self.uses.forks, op in cold, op in inner) for op in family.ops)
         key = family.signature, roles, tuple(map(virtual.repeats, family.roots))
         if key not in self._costed:
             tilings = find_tilings(virtual, family, self.backend, inner)
@@ -240,10 +241,14 @@ class Chooser:
     def _best(
         self, virtual: VirtualSet, family: Family, room: float, inner: frozenset[Op] = frozenset()
     ) -> Choice | None:
-        """The fastest tiling within `room`. If none fits, the fastest near the smallest."""
+        """The fastest tiling within `room`. If none fits, the fastest near the smallest.
+
+        One that keeps a single copy of a cold softmax's scores comes before any that does not.
+        """
         untiled, tilings = self._costs(virtual, family, inner)
         if not tilings:
             return None
+        tilings = [t for t in tilings if not t.clamps and t.bytes.min() <= room] or tilings
         least = _least_bytes(tilings)
         limit = room if least <= room else least * _NEAR_SMALLEST
         times = [np.where(tiling.bytes <= limit, tiling.seconds, np.inf) for tiling in tilings]

@@ -25,7 +25,7 @@ from jaxtile.planner.skipping import live_share
 from jaxtile.rewrites.nests.building import Skip
 from jaxtile.tiling import geometry
 from jaxtile.tiling.bounds_inference import Demand, infer_bounds
-from jaxtile.tiling.copies import find_conflicts, on_one_grid
+from jaxtile.tiling.copies import Conflict, are_turns_cheap, find_conflicts, joined, on_one_grid
 from jaxtile.tiling.cuts import Cuts
 
 _MOST_AXES, _MOST_FREE = 5, 3
@@ -52,6 +52,7 @@ class Tiling:
     seconds: np.ndarray
     bytes: np.ndarray
     inner_seconds: np.ndarray  # the arithmetic among `seconds` that is left to nests inside
+    clamps: bool  # whether its nests compute the scores of a cold softmax more than once
 
     def sizes(self, position: tuple[Any, ...]) -> dict[Axis, int]:
         return {axis: ladder[n] for (axis, ladder), n in zip(self.ladders.items(), position)}
@@ -191,7 +192,7 @@ def _costed(
     demands = [
         infer_bounds(virtual.uses, c.domains(s), virtual.fuses) for c, s in zip(all_cuts, all_spans)
     ]
-    in_turns, is_static = _taking_turns(virtual, all_cuts, demands), backend.waits_on_host
+    (in_turns, clamps), is_static = _taking_turns(virtual, all_cuts, demands), backend.waits_on_host
     for number, (found, cuts, spans, demand) in enumerate(zip(plans, all_cuts, all_spans, demands)):
         lengths: Any = cuts.extents
         sizes = [
@@ -226,13 +227,27 @@ def _costed(
         inner_seconds = inner_seconds + step.inner_seconds * steps
         peak = np.maximum(peak, step.bytes)
         nests.append((tuple(map(family.roots.index, found.roots)), found.axes, skip))
-    return Tiling(nests, ladders, seconds, peak, inner_seconds)
+    return Tiling(nests, ladders, seconds, peak, inner_seconds, clamps)
 
 
-def _taking_turns(virtual: VirtualSet, nests: list[Cuts], demands: list[Demand]) -> set[int]:
-    """The nests that must share a copy of a fork. Raises Declined if they cannot."""
+def _taking_turns(
+    virtual: VirtualSet, nests: list[Cuts], demands: list[Demand]
+) -> tuple[set[int], bool]:
+    """The nests that share a copy of a fork, and whether those of some cold softmax cannot."""
+    uses = virtual.uses
+    exact = find_conflicts(uses, demands, uses.self_comparisons)
+    if cold := find_conflicts(uses, demands, uses.cold_softmaxes):
+        every = {op for family in virtual.families for op in family.roots}
+        if all(are_turns_cheap(uses, conflict, demands, every) for conflict in cold):
+            with suppress(Declined):
+                return _sharing(virtual, nests, joined([*exact, *cold])), False
+    return _sharing(virtual, nests, exact), bool(cold)
+
+
+def _sharing(virtual: VirtualSet, nests: list[Cuts], conflicts: list[Conflict]) -> set[int]:
+    """The nests of `conflicts`. Raises Declined if they cannot take turns."""
     found: set[int] = set()
-    for forks, places in find_conflicts(virtual.uses, demands):
+    for forks, places in conflicts:
         numbers = sorted(place for place in places if place is not None)
         if len(numbers) < len(places):
             raise Declined("a comparison would read two copies of a value")

@@ -28,6 +28,7 @@ class Fusion(NamedTuple):
     demand: Demand
     cuts: Cuts | None = None  # if its loops may be shared with another nest's
     step: object = None
+    skips: bool = False  # the tiles that a mask hides
 
     @property
     def fused(self) -> frozenset[Value]:

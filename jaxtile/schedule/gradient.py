@@ -18,6 +18,7 @@ class ForGrad(Step):
     and so which ops each call has. Where the steps do not fit a call, the planner takes over.
     With `reruns_loops`, the backward call may run a loop again in place of reading its results.
     With `saves_products`, the forward call may save an attention's result, to spare it a pass.
+    With `renormalizes`, the backward call takes a cold softmax's maximum and total again.
     """
 
     forward: Sequence[Step] = ()
@@ -25,10 +26,12 @@ class ForGrad(Step):
     memory: int | str | None = None
     reruns_loops: bool = False
     saves_products: bool = False
+    renormalizes: bool = False
 
     def __post_init__(self) -> None:
         self._set(forward=Schedule(self.forward), backward=Schedule(self.backward))
         self._set(reruns_loops=bool(self.reruns_loops), saves_products=bool(self.saves_products))
+        self._set(renormalizes=bool(self.renormalizes))
         if self.memory is not None:
             self._set(memory=self._size("memory", self.memory))
 

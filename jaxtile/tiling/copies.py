@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import itertools
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any, NamedTuple
 
 from jaxtile.analysis.self_comparison import SelfComparison
@@ -22,6 +22,8 @@ from jaxtile.tiling.windows import Span, Window, are_apart
 
 Place = int | None  # where a copy is computed: in the nest of that number, or outside them all
 
+_MOST_COLD_FORKS = 8
+
 
 class Conflict(NamedTuple):
     """Forks of which a comparison would read several copies, and the places of those."""
@@ -30,18 +32,42 @@ class Conflict(NamedTuple):
     places: frozenset[Place]
 
 
-def find_conflicts(uses: Uses, demands: Sequence[Demand]) -> list[Conflict]:
-    """Given a step of each nest. Conflicts that have a nest in common are joined."""
+def find_conflicts(
+    uses: Uses, demands: Sequence[Demand], comparisons: Sequence[SelfComparison]
+) -> list[Conflict]:
+    """Given a step of each nest."""
+    if not comparisons:
+        return []
     copies = _Copies(uses, demands)
-    conflicts: list[Conflict] = []
-    for comparison in uses.self_comparisons:
-        if any(uses.producer.get(fork) in copies.fused for fork in comparison.forks):
-            for forks, places in copies.conflicts(comparison):
-                for other in [c for c in conflicts if (c.places & places) - {None}]:
-                    conflicts.remove(other)
-                    forks, places = forks | other.forks, places | other.places
-                conflicts.append(Conflict(forks, places))
-    return conflicts
+    fused = (c for c in comparisons if any(uses.producer.get(x) in copies.fused for x in c.forks))
+    return joined(conflict for comparison in fused for conflict in copies.conflicts(comparison))
+
+
+def joined(conflicts: Iterable[Conflict]) -> list[Conflict]:
+    """With one conflict for all those that have a nest in common."""
+    found: list[Conflict] = []
+    for forks, places in conflicts:
+        for other in [c for c in found if (c.places & places) - {None}]:
+            found.remove(other)
+            forks, places = forks | other.forks, places | other.places
+        found.append(Conflict(forks, places))
+    return found
+
+
+def are_turns_cheap(
+    uses: Uses, conflict: Conflict, demands: Sequence[Demand], all_roots: Collection[Op]
+) -> bool:
+    """For a cold softmax, which has a clamp to fall back on.
+
+    Every turn computes every fork. And a nest or a loop between the turns would move into their
+    loop, where each value that it makes stays alive throughout.
+    """
+    if None in conflict.places or len(conflict.forks) > _MOST_COLD_FORKS:
+        return False
+    roots = {op for n in conflict.places if n is not None for op in demands[n].roots}
+    if len({uses.block[op] for op in roots}) > 1:
+        return False
+    return not any(op in all_roots or op.regions for op in uses.downstream(roots) - roots)
 
 
 class _Copies:

@@ -6,6 +6,7 @@ last bit of the value is a large exponent.
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -18,6 +19,7 @@ from jaxtile.tiling.bounds_inference import Demand
 
 Reader = tuple[Value, int]  # an op, by its result, and one of its operands
 
+_HELD: dict[str | None, int] = {"min": 0, "max": 0, "select_n": 1}  # a guard's input of scores
 _FARTHEST = 4  # elementwise ops from an extreme to the shift, as in `where(isfinite(m), m, 0)`
 
 
@@ -93,7 +95,8 @@ def _visible_shift(uses: Uses, op: Structured) -> Shift | None:
                 loops = tuple(op.maps[position].used_loops[axis] for axis in axes)
                 is_maximum = extreme.payload == Reduce("max")
                 if loops == op.maps[1 - position].used_loops:
-                    total = _total(uses, op, loops) if position == 0 and is_maximum else None
+                    is_attained = is_maximum and uses.splat(extreme.outputs[0]) == -math.inf
+                    total = _total(uses, op, loops) if position == 0 and is_attained else None
                     names = set(map(elementwise_name, uses.users[op.result]))
                     is_exponent = not names.isdisjoint({"exp", "exp2"})
                     return Shift(
@@ -105,8 +108,8 @@ def _visible_shift(uses: Uses, op: Structured) -> Shift | None:
 def _unclamped(uses: Uses, value: Value) -> Value:
     """A nest inside the one that clamped a tile may rebuild it, and must hold it again."""
     op = uses.producer.get(value)
-    if isinstance(op, Structured) and op.origin.is_guard and elementwise_name(op) in ("min", "max"):
-        return _unclamped(uses, op.inputs[0])
+    if isinstance(op, Structured) and op.origin.is_guard and elementwise_name(op) in _HELD:
+        return _unclamped(uses, op.inputs[_HELD[elementwise_name(op)]])
     return value
 
 

@@ -56,6 +56,10 @@ class Options:
         return self.for_grad is None or self.for_grad.saves_products
 
     @property
+    def may_renormalize(self) -> bool:
+        return self.for_grad is None or self.for_grad.renormalizes
+
+    @property
     def steps(self) -> Schedule | None:
         """The steps that were given for this call. With none, it is for the planner."""
         if self.role in ("forward", "backward") and self.for_grad is not None:

@@ -26,7 +26,7 @@ def forks_found(fun):
 
     in_ir = {op.result.shape for op in Uses(jaxtile.make_ir(program)(*ARGS)).forks}
     found = find_self_comparisons(flatten(jax.make_jaxpr(program)(*ARGS), Inlining()))
-    return in_ir, {fork.aval.shape for comparison in found for fork in comparison.forks}
+    return in_ir, {fork.aval.shape for comparison in found.exact for fork in comparison.forks}
 
 
 @pytest.mark.parametrize(
@@ -47,6 +47,33 @@ def forks_found(fun):
 )
 def test_a_fork_is_found(fun):
     assert all(SCORES in shapes for shapes in forks_found(fun))
+
+
+def scanned_with_a_hoisted_scale(x, y, _):
+    scale = jnp.sqrt(3.0)
+    return lax.map(lambda x: jax.nn.softmax(x @ y.T / scale), jnp.stack([x, x]))
+
+
+@pytest.mark.parametrize(
+    ("fun", "is_cold"),
+    [
+        (lambda x, y, _: jax.nn.softmax(x @ y.T * 100), True),
+        (lambda x, y, w: jax.nn.softmax(x @ y.T / w[0, 0]), True),
+        (lambda x, y, _: jax.nn.softmax(x / 0.01 @ y.T), True),
+        (lambda x, y, w: jax.nn.logsumexp(w - (((x[:, None] - y) * 5) ** 2).sum(-1), 0), True),
+        (lambda x, y, _: jnp.exp(((s := x @ y.T) - s.max(0)) / 1e-3), True),
+        (lambda x, y, _: jax.nn.softmax(x @ y.T / jnp.sqrt(3.0)), False),
+        (lambda x, y, _: jax.nn.softmax(50 * jnp.tanh(x @ y.T / 50)), False),
+        (lambda x, y, w: jax.nn.softmax((x * 100 + 1) @ y.T + (1 - w[0]) * -1e9), False),
+        (lambda x, y, w: jax.nn.softmax(x @ y.T + (w > 0) * -1e9), False),
+        (lambda x, y, _: jnp.exp(x @ y.T * 100), False),
+        (scanned_with_a_hoisted_scale, False),
+    ],
+)
+def test_a_cold_softmax_is_told_from_an_ordinary_one(fun, is_cold):
+    in_ir = Uses(jaxtile.make_ir(fun)(*ARGS)).cold_softmaxes
+    in_jaxpr = find_self_comparisons(flatten(jax.make_jaxpr(fun)(*ARGS), Inlining())).cold
+    assert bool(in_ir) == bool(in_jaxpr) == is_cold
 
 
 @pytest.mark.parametrize(

@@ -74,6 +74,22 @@ def test_a_callback_that_feeds_the_tiles_runs_once(callback):
     assert calls == [X.shape] * 2  # the tiled function's, and the original's
 
 
+def test_the_second_derivative_of_a_softmax_beside_a_callback():
+    def fun(x, y):
+        jax.debug.callback(lambda _: None, x[0, 0])
+        s = x @ y.T
+        e = jnp.exp(s - lax.stop_gradient(s.max(1, keepdims=True)))
+        return e / e.sum(1, keepdims=True) @ y
+
+    def curvature(fun):
+        slope = jax.grad(lambda x: jnp.sin(fun(x, Y)).sum())
+        return jax.jit(jax.grad(lambda x: jnp.square(slope(x)).sum())).lower(X)
+
+    lowered = curvature(tile(fun))
+    assert loops(lowered)
+    assert_same(lowered.compile()(X), curvature(fun).compile()(X))
+
+
 def test_a_reference_as_an_argument():
     def accumulate(total, x, y):
         total[...] += rows(x, y)

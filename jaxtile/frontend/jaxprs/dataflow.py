@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
@@ -10,9 +11,16 @@ from typing import Any, NamedTuple
 
 import jax
 import jax.numpy as jnp
+import numpy as np
 from jax.extend.core import JaxprEqn, Literal, Var, jaxprs_in_params
 
-from jaxtile.analysis.self_comparison import INNER_PRODUCT, Graph, SelfComparison, power_name
+from jaxtile.analysis.self_comparison import (
+    INNER_PRODUCT,
+    Comparisons,
+    Graph,
+    SelfComparison,
+    power_name,
+)
 from jaxtile.compat import open_jaxpr, scan_counts
 from jaxtile.frontend.jaxprs.program import (
     Atom,
@@ -55,7 +63,7 @@ class Shared:
     repeats: list[Shared] | None = None  # its operands, if it is written more than once
 
 
-def find_self_comparisons(program: Program, sequel: Sequel | None = None) -> list[SelfComparison]:
+def find_self_comparisons(program: Program, sequel: Sequel | None = None) -> Comparisons:
     """Their values are `Shared`, and a test in the sequel has no owner."""
     reader = _Reader()
     given = [*program.inputs, *program.constants]
@@ -69,7 +77,7 @@ def find_self_comparisons(program: Program, sequel: Sequel | None = None) -> lis
     if sequel is not None:
         read = _read(names, [program.outputs[n] for n in sequel.reads])
         if sequel.jaxpr is None:
-            reader.graph.apply("caller", read, (), None)
+            reader.graph.apply("caller", list(filter(None, read)), (), None)
         else:
             reader.jaxpr(sequel.jaxpr, read, None)
     return reader.graph.self_comparisons(x for x in rounded if _kind_of(x) == "float")
@@ -117,13 +125,21 @@ def _kind_of(value: Any) -> str:
     return str(dtype)
 
 
+def _element_count(value: Any) -> int:
+    return math.prod(n for n in getattr(value.aval, "shape", ()) if isinstance(n, int))
+
+
+def _number(constant: Atom) -> float:
+    return float(np.abs(constant.val).max(initial=0)) if isinstance(constant, Literal) else 1.0
+
+
 def _read(names: dict[Var, Shared | None], atoms: Sequence[Atom]) -> list[Shared | None]:
     return [None if isinstance(atom, Literal) else names[atom] for atom in atoms]
 
 
 class _Reader:
     def __init__(self) -> None:
-        self.graph = Graph(_kind_of)
+        self.graph = Graph(_kind_of, _element_count)
         self.known: dict[Hashable, Sequence[Shared]] = {}
 
     def jaxpr(self, closed: Any, args: Sequence[Any], owner: JaxprEqn | None) -> list[Any]:
@@ -171,7 +187,8 @@ class _Reader:
                 value.repeats = [arg for arg in args if arg is not None]
             return first
         elif len(args) != 2 or args[0] is not args[1]:
-            self.graph.apply(_name_of(eqn), args, results, owner)
+            read = [_number(atom) if arg is None else arg for atom, arg in zip(eqn.invars, args)]
+            self.graph.apply(_name_of(eqn), read, results, owner)
         elif name in ("mul", "add", "add_any"):  # the same elements twice are no meeting of two
             self.graph.apply("square", args[:1], results, owner)
         return results

@@ -34,5 +34,5 @@ class Region:
                 size_of(var) > least or self.rebuild_sizes.is_expanded(var)
             )
 
-        comparisons = find_self_comparisons(self.program) if large else []
+        comparisons = find_self_comparisons(self.program).exact if large else []
         return rebuilding(self.program, frontier(self.program, large, is_large, comparisons), large)

@@ -60,7 +60,7 @@ def rematerialize_region(
 ) -> Region:
     program = flatten(jaxpr, how)
     has_regions = any(eqn.primitive.name in (*_RULES, "shard_map") for eqn in program.eqns)
-    comparisons = find_self_comparisons(program, sequel) if has_regions else []
+    comparisons = find_self_comparisons(program, sequel).exact if has_regions else []
     sealed, single = sealed_equations(comparisons), single_copy_variables(comparisons)
     pinned = set[Var]()
     rebuild_sizes = RebuildSizes(dict(zip(program.inputs, input_rebuild_sizes)))

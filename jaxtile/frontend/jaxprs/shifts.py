@@ -28,6 +28,7 @@ class Shift(NamedTuple):
     value: Var
     extremes: set[Var]  # its maximum or minimum, and what leads from there to the subtraction
     totals: list[Var]  # in a softmax: `exp(difference)` summed, and each copy of that
+    spans_devices: bool  # whether the extreme is taken over all of them
 
 
 def find_shifts(program: Program) -> list[Shift]:
@@ -37,7 +38,13 @@ def find_shifts(program: Program) -> list[Shift]:
         if difference := _normalized_by(var, makers):
             totals.setdefault(difference, []).append(var)
     return [
-        Shift(eqn.outvars[0], value, extremes, totals.get(eqn.outvars[0], []))
+        Shift(
+            eqn.outvars[0],
+            value,
+            extremes,
+            totals.get(eqn.outvars[0], []),
+            any(_made_by(var, "pmax", makers) for var in extremes),
+        )
         for eqn in program.eqns
         if eqn.primitive.name == "sub" and len(variables(eqn.invars)) == 2
         if jnp.issubdtype(array_type(eqn.outvars[0]).dtype, jnp.floating)

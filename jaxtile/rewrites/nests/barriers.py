@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from jaxtile.analysis.blocks import counted_twice
@@ -26,7 +26,9 @@ def mark_forks(function: Function, untiled: Function, notes: list[Note] | None =
     """
     uses = Uses.of(function)
     counted = [uses.producer[x] for c in counted_twice(uses.ops, uses.producer) for x in c.forks]
-    labels = {op.origin.own_label for op in (*_rounding_forks(Uses.of(untiled)), *counted)} - {""}
+    before = Uses.of(untiled)
+    forks = *_rounding(before, before.forks), *counted, *_rounding(uses, uses.shared_by_turns)
+    labels = {op.origin.own_label for op in forks} - {""}
 
     def mark_fork(edit: Edit, op: Op) -> None:
         if op.origin.own_label in labels:
@@ -35,9 +37,9 @@ def mark_forks(function: Function, untiled: Function, notes: list[Note] | None =
     return apply_rule(function, mark_fork, notes) if labels else function
 
 
-def _rounding_forks(uses: Uses) -> Iterator[Op]:
+def _rounding(uses: Uses, forks: Iterable[Op]) -> Iterator[Op]:
     """For a fork that only moves elements, such as a slice, the ops that compute them."""
-    ops = list(uses.forks)
+    ops = list(forks)
     for op in ops:
         if isinstance(op, Structured):
             yield op

@@ -51,8 +51,8 @@ def tile_to_nest(edit: Edit, cuts: Cuts, fuses: Fuses = fuse_nothing, skip: Skip
         raise Declined("the ops are not in the same block")
     cuts.check()
     nest = NestBuilder(edit.uses, cuts.without_single_tiles(), fuses, edit.step)
-    edit.fusions.append(Fusion(nest.typical, nest.cuts, edit.step))
     masking = find_masking(edit.uses, nest.cuts, fuses) if skip else None
+    edit.fusions.append(Fusion(nest.typical, nest.cuts, edit.step, masking is not None))
     nest.replace_roots(edit, masking, is_static=skip == "static")
 
 

@@ -17,6 +17,7 @@ from jaxtile.rewrites.edit import Edit
 from jaxtile.tiling.shifts import Shift, find_shift
 
 _COPIES_DIFFER_BY = 16  # units in the last place: each op on the way to a score may add two
+ALONE_BY = 2.0  # a score any nearer to the maximum would show in a total of 1, even in 8 bits
 
 
 def drift(bits: int) -> float:
@@ -33,8 +34,7 @@ def hold_untiled_scores(edit: Edit, op: Op) -> None:
     shift = find_shift(edit.uses, op)
     if shift is not None and shift.is_rebuilt and isinstance(op, Structured):
         b, inputs = Builder(replace(as_guard(op.origin), label="")), list(op.inputs)
-        scores = snapped(b, shift, inputs[shift.position], shift.extreme)
-        inputs[shift.position] = clamped(b, shift, scores, shift.extreme)
+        inputs[shift.position] = snapped(b, shift, inputs[shift.position], shift.extreme)
         edit.replaced[op] = [*b.ops, replace(op, inputs=tuple(inputs))]
 
 
@@ -48,23 +48,30 @@ def clamped(b: Builder, shift: Shift, tile: Value, limit: Value) -> Value:
     return b.elementwise(name, tile, (limit, shift.axes))
 
 
-def lowered(b: Builder, maximum: Value, subtracted: Value, total: Value) -> tuple[Value, Value]:
-    """The limit and the shift, both a few last bits lower in rows that have only one weight.
+def snapped_by_total(
+    b: Builder, shift: Shift, tile: Value, maximum: Value, subtracted: Value, total: Value
+) -> Value:
+    """`tile`, with the maximum in place of the one score that can be a copy of it.
 
-    Where the exponentials sum to exactly 1, every other element is far below the maximum. Any
-    copy of the greatest then reaches the limit, and gets the exponent 0.
+    The total bounds the other scores: their exponentials sum to `total - 1`, so each is at least
+    `2 - total` below the maximum. A total of exactly 1 puts them further down. The greatest weight
+    then keeps its bits. An error in any other score does no more harm than in the original.
     """
-    is_alone = b.elementwise(
-        "and",
-        b.elementwise("eq", total, b.constant(1.0, total.dtype), dtype=BOOL),
-        b.elementwise("eq", subtracted, maximum, dtype=BOOL),
+
+    def number(value: float) -> Value:
+        return b.constant(value, maximum.dtype)
+
+    halfway = b.elementwise("sub", number(1.0), b.elementwise("mul", total, number(0.5)))
+    last_bits = b.elementwise("mul", b.elementwise("abs", maximum), number(drift(total.dtype.bits)))
+    reach = b.elementwise(
+        "select_n",
+        b.elementwise("eq", total, number(1.0), dtype=BOOL),
+        b.elementwise("max", halfway, number(0.0)),
+        b.elementwise("max", last_bits, number(ALONE_BY)),
     )
-    share = b.constant(drift(maximum.dtype.bits), maximum.dtype)
-    lower = b.elementwise(
-        "sub", maximum, b.elementwise("mul", b.elementwise("abs", maximum), share)
-    )
-    limit, shift = (b.elementwise("select_n", is_alone, x, lower) for x in (maximum, subtracted))
-    return limit, shift
+    is_shift = b.elementwise("eq", subtracted, maximum, dtype=BOOL)
+    edge = b.elementwise("select_n", is_shift, maximum, b.elementwise("sub", maximum, reach))
+    return _replaced_past(b, shift, tile, edge, maximum)
 
 
 def snapped(b: Builder, shift: Shift, tile: Value, extreme: Value) -> Value:
@@ -75,12 +82,17 @@ def snapped(b: Builder, shift: Shift, tile: Value, extreme: Value) -> Value:
     would lose all its weight, and its row would divide zero by zero.
     """
     if not shift.is_exponent or tile.dtype.bits < 32:
-        return tile
+        return clamped(b, shift, tile, extreme)
     share = b.constant(drift(tile.dtype.bits), tile.dtype)
     reach = b.elementwise("mul", b.elementwise("abs", extreme), share)
     least = b.constant(float(_COPIES_DIFFER_BY), tile.dtype)  # one last bit is then about 1
     is_coarse = b.elementwise("ge", reach, least, dtype=BOOL)
-    inwards, is_past = ("sub", "gt") if shift.is_maximum else ("add", "lt")
+    inwards = "sub" if shift.is_maximum else "add"
     edge = b.elementwise("select_n", is_coarse, extreme, b.elementwise(inwards, extreme, reach))
+    return _replaced_past(b, shift, tile, edge, extreme)
+
+
+def _replaced_past(b: Builder, shift: Shift, tile: Value, edge: Value, extreme: Value) -> Value:
+    is_past = "gt" if shift.is_maximum else "lt"
     is_copy = b.elementwise(is_past, tile, (edge, shift.axes), dtype=BOOL)
     return b.elementwise("select_n", is_copy, tile, (extreme, shift.axes))

@@ -12,7 +12,7 @@ from jaxtile.ir.types import Value
 from jaxtile.rewrites.edit import Edit
 from jaxtile.rewrites.nests.turns import take_turns
 from jaxtile.tiling.bounds_inference import Fuses, describe
-from jaxtile.tiling.copies import Conflict, find_conflicts
+from jaxtile.tiling.copies import Conflict, are_turns_cheap, find_conflicts, joined
 from jaxtile.tiling.cuts import Cuts
 
 
@@ -20,21 +20,38 @@ def tile_soundly(function: Function, record: Callable[[Edit], None]) -> Function
     """Applies what `record` does to an edit, which may fuse producers into several nests.
 
     Nests that would then compare two copies of a value take turns around one. Where they cannot,
-    that value is not fused, and so exists whole.
+    that value is not fused, and so exists whole. The scores of a cold softmax stay fused even then,
+    and are clamped.
     """
-    unfused = Uses.of(function).shared_by_turns
+    unfused, clamped = Uses.of(function).shared_by_turns, frozenset[Op]()
     while True:
         record(edit := Edit(function, unfused))
-        uses = edit.uses
-        conflicts = find_conflicts(uses, [fusion.demand for fusion in edit.fusions])
+        uses, demands = edit.uses, [fusion.demand for fusion in edit.fusions]
+        if not demands:
+            return edit.finish()
+        cold = find_conflicts(uses, demands, uses.cold_softmaxes)
+        cold = [c for c in cold if not c.forks <= clamped and _may_take_turns(edit, c)]
+        conflicts = joined([*find_conflicts(uses, demands, uses.self_comparisons), *cold])
         if not conflicts:
             return edit.finish()
         try:
             return _with_turns(edit, conflicts)
         except _Unsettled as failure:
-            if failure.forks <= unfused:
+            if given_up := [c.forks for c in cold if c.forks <= failure.forks]:
+                clamped = clamped.union(*given_up)
+            elif failure.forks <= unfused:
                 raise second_copy(min(failure.forks, key=uses.position.__getitem__)) from None
-            unfused |= failure.forks
+            else:
+                unfused |= failure.forks
+
+
+def _may_take_turns(edit: Edit, conflict: Conflict) -> bool:
+    """For a cold softmax. Nests in turns skip no tiles, so those that were asked to stay apart."""
+    fusions = [edit.fusions[n] for n in conflict.places if n is not None]
+    if any(fusion.cuts is None or fusion.skips for fusion in fusions):
+        return False
+    demands = [fusion.demand for fusion in edit.fusions]
+    return are_turns_cheap(edit.uses, conflict, demands, {op for d in demands for op in d.roots})
 
 
 def second_copy(fork: Op) -> Declined:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from jaxtile.analysis.fma import ends_in_product
@@ -35,6 +35,7 @@ class TileCache:
         self._b, self.pads_slices = b, pads_slices
         self._computed: defaultdict[Value, list[tuple[Window, Value]]] = defaultdict(list)
         self._served: dict[tuple[Value, Window], Value] = {}
+        self.shared: set[Value] = set()  # what nests take turns around, and what they make of it
 
     def add(self, value: Value, window: Window, tile: Value) -> None:
         self._computed[value].append((window, tile))
@@ -47,9 +48,10 @@ class TileCache:
             self._served[value, window] = narrow(self._b, tile, held, window)
         return self._served[value, window]
 
-    def lending(self, b: Builder, values: Iterable[Value]) -> TileCache:
-        """A cache for a region inside this step, which has its tiles of `values`."""
+    def lending(self, b: Builder, values: Collection[Value]) -> TileCache:
+        """A cache for a region inside this step, which has this one's tiles of `values`."""
         inner = TileCache(b)
+        inner.shared.update(values)
         for value in values:
             for window, tile in self._computed[value]:
                 inner.add(value, window, tile)
@@ -129,7 +131,7 @@ def _hold_to_extreme(
 ) -> None:
     """Clamps the operand of a subtraction, if it is rebuilt here and its extreme is at hand."""
     value, window = piece.reads[shift.position]
-    if window is None or not cache.has_tiles(value):
+    if window is None or not cache.has_tiles(value) or {value, shift.extreme} <= cache.shared:
         return
     if cache.has_tiles(shift.extreme) and not ends_in_product(demand.uses, value):
         return  # this step took the extreme of the very same tile
@@ -144,10 +146,10 @@ def _hold_to_extreme(
         extreme = cache.get(shift.extreme, kept)
         if shift.total is not None and _is_known(demand, shift.total, kept):
             total = cache.get(shift.total, kept)
-            extreme, operands[1] = clamp.lowered(b, extreme, operands[1], total)
-        elif not cache.has_tiles(shift.extreme):
-            tile = clamp.snapped(b, shift, tile, extreme)
-        operands[shift.position] = clamp.clamped(b, shift, tile, extreme)
+            operands[0] = clamp.snapped_by_total(b, shift, tile, extreme, operands[1], total)
+        else:
+            hold = clamp.clamped if cache.has_tiles(shift.extreme) else clamp.snapped
+            operands[shift.position] = hold(b, shift, tile, extreme)
     b.origin = piece.op.origin
 
 

@@ -172,14 +172,14 @@ class _SharedGrid(NestBuilder):
     ) -> Tiles:
         cache = cache or TileCache(b)
         emit_step(b, Demand(self.uses, self.fuses, self._making_forks(spans), {}, {}), {}, cache)
-        forks = [result for op in self.forks for result in op.results]
+        shared = [result for op in (*self.forks, *self.cuts.roots) for result in op.results]
 
         def own_step(nest: NestBuilder, b: Builder) -> list[Value]:
             def fuses(op: Op, window: Window) -> bool:
                 return op not in self.forks and nest.fuses(op, window)
 
             rest = NestBuilder(self.uses, nest.cuts, fuses, None)
-            return flat(dests | rest.step(b, spans, dests, cache.lending(b, forks)))
+            return flat(dests | rest.step(b, spans, dests, cache.lending(b, shared)))
 
         branches = [partial(own_step, nest) for nest in self.nests]
         done = iter(_switch(b, self.turn, branches, flat(dests)))

@@ -33,6 +33,7 @@ from jaxtile.frontend.jaxprs.program import (
 )
 from jaxtile.frontend.jaxprs.rematerialization import rematerialize
 from jaxtile.transform.compilation.planning import SAVED, budget_of, derived, mark_saved
+from jaxtile.transform.differentiation.cold_softmax import has_early_cold_softmax
 from jaxtile.transform.differentiation.losses import Loss, loss_tangent_p
 from jaxtile.transform.differentiation.one_sided import one_sided_tangents
 from jaxtile.transform.differentiation.residuals import Flat, choose_saved, with_derivative_of
@@ -105,6 +106,8 @@ def _by_gradient(f: _Differentiated, primals: Sequence[Any], tangents: Sequence[
         return None
     if not (will_transpose and fits and is_real_scalar and _scales_linearly(f.jaxpr)):
         return None
+    if f.options.may_renormalize and has_early_cold_softmax(f.jaxpr):
+        return None
     # With no `jit` between them, a decorated loss within this one can see that it is given a 1.
     is_nested = any(eqn.primitive is tiled_p for eqn in equations(f.jaxpr))
     run = (
@@ -174,8 +177,7 @@ def _by_residuals(f: _Differentiated, primals: Sequence[Any], tangents: Sequence
     how = Inlining(keeps_rules=effectful, names=names, saved_names=f.saved_names)
     program = rematerialize(whole, how, sequel)
     outputs, residuals = program.outputs[:count], picked(kept, program.outputs[count:])
-    is_promised, reruns = f.options.aim is not None, f.options.may_rerun_loops
-    needed = choose_saved(program, sequel, how, f.budget, is_promised, f.backend, reruns)
+    needed = choose_saved(program, sequel, how, f.budget, f.backend, f.options)
     inputs = set(program.inputs)
     saved = [var for var in needed if var not in inputs]
     forward: Flat = program.returning([*outputs, *saved])

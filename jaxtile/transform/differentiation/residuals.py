@@ -13,10 +13,18 @@ from jax.extend.core import JaxprEqn, Var
 
 from jaxtile.backends import Backend
 from jaxtile.frontend.jaxprs.dataflow import Sequel, find_self_comparisons
-from jaxtile.frontend.jaxprs.frontier import RebuildSizes, can_repeat, can_rerun, frontier
+from jaxtile.frontend.jaxprs.frontier import (
+    RebuildSizes,
+    can_repeat,
+    can_rerun,
+    frontier,
+    repeatable,
+)
 from jaxtile.frontend.jaxprs.partition import merged, picked
 from jaxtile.frontend.jaxprs.pinning import is_asked_for, is_offloaded
 from jaxtile.frontend.jaxprs.program import Inlining, Program, size_of
+from jaxtile.transform.differentiation.cold_softmax import scaled_values
+from jaxtile.transform.options import Options
 
 Flat = Callable[..., Sequence[Any]]
 
@@ -33,17 +41,19 @@ def choose_saved(
     sequel: Sequel,
     how: Inlining,
     budget: int,
-    is_promised: bool,
     backend: Backend,
-    may_rerun_loops: bool,
+    options: Options,
 ) -> list[Var]:
     """Inputs and intermediates of `program` from which what `sequel` reads can be rebuilt.
 
     What a checkpoint policy asked for is saved whatever its size. A loop is run again only if what
     it gives would overrun the budget, since the backward call can then cut through both loops.
+    A cold softmax that is rebuilt takes its maximum and its total again, if it can.
     """
     residuals = [program.outputs[n] for n in sequel.reads]
-    comparisons = find_self_comparisons(program, sequel)
+    exact, cold, _ = find_self_comparisons(program, sequel)
+    cold = repeatable(cold, can_repeat) if options.may_renormalize else []
+    comparisons, is_promised = [*exact, *cold], options.aim is not None
     asked = {var for eqn in program.eqns if is_asked_for(eqn, how) for var in eqn.outvars}
     rebuild_sizes = RebuildSizes().extend(
         eqn for eqn in program.eqns if asked.isdisjoint(eqn.outvars)
@@ -51,6 +61,7 @@ def choose_saved(
     inputs = set(program.inputs)
     costly = {var for eqn in program.eqns if _is_costly(eqn) for var in eqn.outvars}
     trivial = {eqn.outvars[0] for eqn in program.eqns if _is_never_saved(eqn)}
+    trivial |= scaled_values(program) if cold else set()
     sizes = {size_of(var) for eqn in program.eqns for var in eqn.outvars}
 
     def is_large(threshold: int, var: Var) -> bool:
@@ -82,7 +93,7 @@ def choose_saved(
 
     saved = fewest(can_repeat)
     has_policy = bool(asked or how.saved_names)  # what it saves may be made inside a loop
-    if may_rerun_loops and not has_policy and held(saved) > budget * _MOST_SAVED:
+    if options.may_rerun_loops and not has_policy and held(saved) > budget * _MOST_SAVED:
         return min(saved, fewest(can_rerun), key=held)
     return saved
 

@@ -4,13 +4,15 @@ For weights `p` that sum to 1, the tangent of `p @ v` is `(a - p * a.sum()) @ v`
 Transposed, that needs a sum over each whole row before any tile can be finished. But it is also
 `a @ v - a.sum() * (p @ v)`, and the forward call has `p @ v`. This only regroups the terms.
 `rewrites/algebraic/weighted_sums.py` does the same where one call holds both passes.
+
+A cold softmax is left alone: its result was weighted by another copy of the scores.
 """
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 import jax
@@ -18,6 +20,7 @@ import jax.numpy as jnp
 from jax import lax
 from jax.extend.core import JaxprEqn, Var
 
+from jaxtile.frontend.jaxprs.dataflow import find_self_comparisons
 from jaxtile.frontend.jaxprs.program import (
     Atom,
     Inlining,
@@ -118,11 +121,23 @@ class _Programs:
             is_large = size_of(eqn.invars[side]) >= _LEAST_SHRINKAGE * size_of(eqn.outvars[0])
             if tangent is None or tuple(summed) != (tangent.axis,) or not is_large:
                 continue
+            if self._is_cold(tangent.weights):
+                continue
             operands = [tangent.weights, self._residual(eqn.invars[1 - side])][:: 1 - 2 * side]
             for known in self.forward.eqns:
                 if known.primitive is eqn.primitive and _are_same(known.invars, operands):
                     return (side, tangent, known.outvars[0]) if known.params == eqn.params else None
         return None
+
+    @cached_property
+    def _cold(self) -> set[Var]:
+        """The results of the subtractions in cold softmaxes, or of the calls that hold them."""
+        found = find_self_comparisons(self.forward).cold
+        return {var for shift in found for var in shift.test.owner.outvars}
+
+    def _is_cold(self, weights: Var) -> bool:
+        (difference,) = self._operands(self._operands(weights, "div")[0], "exp", 1)
+        return not self._cold.isdisjoint([weights, difference])
 
     def _residual(self, atom: Atom | None) -> Atom | None:
         return self.residuals.get(atom) if isinstance(atom, Var) else None
