@@ -130,7 +130,9 @@ def _element_count(value: Any) -> int:
 
 
 def _number(constant: Atom) -> float:
-    return float(np.abs(constant.val).max(initial=0)) if isinstance(constant, Literal) else 1.0
+    if isinstance(constant, Literal) and _kind_of(constant) == "float":
+        return float(np.abs(constant.val).max(initial=0))
+    return 1.0
 
 
 def _read(names: dict[Var, Shared | None], atoms: Sequence[Atom]) -> list[Shared | None]:
