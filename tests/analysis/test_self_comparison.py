@@ -67,6 +67,7 @@ def scanned_with_a_hoisted_scale(x, y, _):
         (lambda x, y, w: jax.nn.softmax((x * 100 + 1) @ y.T + (1 - w[0]) * -1e9), False),
         (lambda x, y, w: jax.nn.softmax(x @ y.T + (w > 0) * -1e9), False),
         (lambda x, y, _: jnp.exp(x @ y.T * 100), False),
+        (lambda x, y, _: jax.nn.softmax(x @ y.T * lax.mul(0.5, 0.25)), False),
         (scanned_with_a_hoisted_scale, False),
     ],
 )

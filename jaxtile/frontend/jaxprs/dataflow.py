@@ -129,6 +129,10 @@ def _element_count(value: Any) -> int:
     return math.prod(n for n in getattr(value.aval, "shape", ()) if isinstance(n, int))
 
 
+def _operands(eqn: JaxprEqn, args: Sequence[Shared | None]) -> list[Shared | float]:
+    return [_number(atom) if arg is None else arg for atom, arg in zip(eqn.invars, args)]
+
+
 def _number(constant: Atom) -> float:
     if isinstance(constant, Literal) and _kind_of(constant) == "float":
         return float(np.abs(constant.val).max(initial=0))
@@ -188,9 +192,8 @@ class _Reader:
             for value in first:
                 value.repeats = [arg for arg in args if arg is not None]
             return first
-        elif len(args) != 2 or args[0] is not args[1]:
-            read = [_number(atom) if arg is None else arg for atom, arg in zip(eqn.invars, args)]
-            self.graph.apply(_name_of(eqn), read, results, owner)
+        elif len(args) != 2 or args[0] is not args[1] or args[0] is None:
+            self.graph.apply(_name_of(eqn), _operands(eqn, args), results, owner)
         elif name in ("mul", "add", "add_any"):  # the same elements twice are no meeting of two
             self.graph.apply("square", args[:1], results, owner)
         return results
