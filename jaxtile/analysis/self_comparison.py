@@ -23,7 +23,7 @@ from functools import reduce
 from operator import or_
 from typing import Any, NamedTuple
 
-from jaxtile.analysis.temperature import Temperatures
+from jaxtile.analysis.temperature import PRODUCTS, Temperatures
 
 
 class Role(Enum):
@@ -74,7 +74,7 @@ _NAMES = {
     Role.COMPARE: "eq ne lt le gt ge eq_to le_to lt_to",
     Role.SUM: """reduce_sum reduce_prod reduce_window_sum cumsum cumprod cumlogsumexp
         argmax argmin is_finite fft cholesky triangular_solve lu qr svd eigh""",
-    Role.PRODUCT: "dot_general conv_general_dilated ragged_dot_general",
+    Role.PRODUCT: " ".join(PRODUCTS),
     Role.WEIGHTED_SUM: INNER_PRODUCT,
 }
 _ROLES = {name: role for role, names in _NAMES.items() for name in names.split()}

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 # Scores of a few units stay below 100 under this factor. One last bit of float32 is 1e-5 there.
 _COLD = 16
-_PRODUCTS = {"dot_general", "conv_general_dilated", "ragged_dot_general"}
+PRODUCTS = {"dot_general", "conv_general_dilated", "ragged_dot_general"}
 _SQUASHING = {"exp", "exp2", "log", "log1p", "logistic", "rsqrt"}
 
 
@@ -51,7 +51,7 @@ class Temperatures:
             value, factor = scaling
             self._factors[output] = _Factors(*(factor * x for x in self._read(value, output)))
         elif name not in _SQUASHING and any(x in self._factors for x in operands):
-            is_product = name in _PRODUCTS
+            is_product = name in PRODUCTS
             if name in ("add", "sub"):  # a bias is no part of the scores
                 operands = [x for x in operands if self._is_as_large(x, output)] or operands
             read = (self._read(x, output) for x in operands)

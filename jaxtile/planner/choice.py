@@ -96,6 +96,11 @@ class Chooser:
         return [op for family in stuck for op in family.ops if op in forks]
 
     @cached_property
+    def _cold(self) -> set[Op]:
+        """The subtraction in each cold softmax."""
+        return {found.test.owner for found in self.uses.cold_softmaxes}
+
+    @cached_property
     def _seconds(self) -> float:
         """Roughly, for the whole function: the time of its large values, untiled."""
         virtual = self._virtual_set(self.backend.tiles_for_speed_above or 0)
@@ -230,8 +235,7 @@ class Chooser:
     def _costs(
         self, virtual: VirtualSet, family: Family, inner: frozenset[Op] = frozenset()
     ) -> tuple[float, list[Tiling]]:
-        cold = {found.test.owner for found in self.uses.cold_softmaxes}
-        roles = tuple((op in self.uses.forks, op in cold, op in inner) for op in family.ops)
+        roles = tuple((op in self.uses.forks, op in self._cold, op in inner) for op in family.ops)
         key = family.signature, roles, tuple(map(virtual.repeats, family.roots))
         if key not in self._costed:
             tilings = find_tilings(virtual, family, self.backend, inner)

@@ -21,7 +21,7 @@ SCORES = {
     "distances": lambda q, k, t: -((q[:, None] - k) ** 2).sum(-1) * t,
 }
 CALLS = {
-    "two_calls": lambda f, tile: lambda *args: summed_gradient(tile(f))(*args),
+    "two_calls": lambda f, tile: summed_gradient(tile(f)),
     "a_scalar_loss": lambda f, tile: jax.grad(tile(lambda *args: f(*args).sum())),
     "around": lambda f, tile: tile(summed_gradient(f)),
 }

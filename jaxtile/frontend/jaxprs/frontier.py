@@ -108,15 +108,10 @@ def frontier(
             return [var for var in program.inputs if var in needed] + kept[::-1]
 
 
-def repeatable(
-    comparisons: Sequence[SelfComparison], may_repeat: Callable[[JaxprEqn], bool]
-) -> list[SelfComparison]:
-    """Those whose selection can be made again."""
-    return [
-        found
-        for found in comparisons
-        if all(value.maker is None or may_repeat(value.maker) for value in _made(found))
-    ]
+def can_select_again(
+    found: SelfComparison, may_repeat: Callable[[JaxprEqn], bool] = can_repeat
+) -> bool:
+    return all(value.maker is None or may_repeat(value.maker) for value in _made(found))
 
 
 def _made(found: SelfComparison) -> list[Shared]:
@@ -149,7 +144,7 @@ def _settled(
     while split := [found for found in waiting if splits(found)]:
         for found in split:
             waiting.remove(found)
-            if repeatable([found], may_repeat):
+            if can_select_again(found, may_repeat):
                 made = _made(found) + _repeated(found.forks)
                 rebuilt.update(var for value in made for var in value.variables)
                 masks.update(var for value in found.test.outputs for var in value.variables)

@@ -11,7 +11,7 @@ from jaxtile.ir.ops import Op
 from jaxtile.ir.types import Value
 from jaxtile.rewrites.edit import Edit
 from jaxtile.rewrites.nests.turns import take_turns
-from jaxtile.tiling.bounds_inference import Fuses, describe
+from jaxtile.tiling.bounds_inference import Demand, Fuses, describe
 from jaxtile.tiling.copies import Conflict, are_turns_cheap, find_conflicts, joined
 from jaxtile.tiling.cuts import Cuts
 
@@ -29,8 +29,7 @@ def tile_soundly(function: Function, record: Callable[[Edit], None]) -> Function
         uses, demands = edit.uses, [fusion.demand for fusion in edit.fusions]
         if not demands:
             return edit.finish()
-        cold = find_conflicts(uses, demands, uses.cold_softmaxes)
-        cold = [c for c in cold if not c.forks <= clamped and _may_take_turns(edit, c)]
+        cold = [c for c in _cold_conflicts(edit, demands) if not c.forks <= clamped]
         conflicts = joined([*find_conflicts(uses, demands, uses.self_comparisons), *cold])
         if not conflicts:
             return edit.finish()
@@ -45,13 +44,15 @@ def tile_soundly(function: Function, record: Callable[[Edit], None]) -> Function
                 unfused |= failure.forks
 
 
-def _may_take_turns(edit: Edit, conflict: Conflict) -> bool:
-    """For a cold softmax. Nests in turns skip no tiles, so those that were asked to stay apart."""
-    fusions = [edit.fusions[n] for n in conflict.places if n is not None]
-    if any(fusion.cuts is None or fusion.skips for fusion in fusions):
-        return False
-    demands = [fusion.demand for fusion in edit.fusions]
-    return are_turns_cheap(edit.uses, conflict, demands, {op for d in demands for op in d.roots})
+def _cold_conflicts(edit: Edit, demands: Sequence[Demand]) -> list[Conflict]:
+    """Those worth taking turns for. Turns skip no tiles, so a nest that does stays apart."""
+    uses, roots = edit.uses, {op for demand in demands for op in demand.roots}
+    apart = {n for n, fusion in enumerate(edit.fusions) if fusion.cuts is None or fusion.skips}
+    return [
+        conflict
+        for conflict in find_conflicts(uses, demands, uses.cold_softmaxes)
+        if apart.isdisjoint(conflict.places) and are_turns_cheap(uses, conflict, demands, roots)
+    ]
 
 
 def second_copy(fork: Op) -> Declined:

@@ -6,9 +6,10 @@ from typing import Any
 
 from jax.extend.core import JaxprEqn, Var
 
+from jaxtile.analysis.temperature import PRODUCTS
 from jaxtile.frontend.jaxprs.bodies import CONTROL_FLOW
 from jaxtile.frontend.jaxprs.dataflow import find_self_comparisons
-from jaxtile.frontend.jaxprs.frontier import can_repeat, repeatable
+from jaxtile.frontend.jaxprs.frontier import can_select_again
 from jaxtile.frontend.jaxprs.program import (
     Inlining,
     Program,
@@ -18,7 +19,7 @@ from jaxtile.frontend.jaxprs.program import (
     variables,
 )
 
-_MAY_BE_TILED = {"dot_general", "conv_general_dilated", "ragged_dot_general", *CONTROL_FLOW}
+_MAY_BE_TILED = {*PRODUCTS, *CONTROL_FLOW}
 
 
 def has_cold_softmax(jaxpr: Any) -> bool:
@@ -56,5 +57,5 @@ def _with_shifts(jaxpr: Any) -> tuple[list[JaxprEqn], set[int]]:
     if not any(eqn.primitive.name in ("exp", "exp2") for eqn in equations(jaxpr)):
         return [], set()
     program = flatten(jaxpr, Inlining())
-    cold = repeatable(find_self_comparisons(program).cold, can_repeat)
+    cold = filter(can_select_again, find_self_comparisons(program).cold)
     return list(program.eqns), {id(found.test.owner) for found in cold}

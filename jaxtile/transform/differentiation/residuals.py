@@ -17,8 +17,8 @@ from jaxtile.frontend.jaxprs.frontier import (
     RebuildSizes,
     can_repeat,
     can_rerun,
+    can_select_again,
     frontier,
-    repeatable,
 )
 from jaxtile.frontend.jaxprs.partition import merged, picked
 from jaxtile.frontend.jaxprs.pinning import is_asked_for, is_offloaded
@@ -52,7 +52,7 @@ def choose_saved(
     """
     residuals = [program.outputs[n] for n in sequel.reads]
     exact, cold, _ = find_self_comparisons(program, sequel)
-    cold = repeatable(cold, can_repeat) if options.may_renormalize else []
+    cold = list(filter(can_select_again, cold)) if options.may_renormalize else []
     comparisons, is_promised = [*exact, *cold], options.aim is not None
     asked = {var for eqn in program.eqns if is_asked_for(eqn, how) for var in eqn.outvars}
     rebuild_sizes = RebuildSizes().extend(
