@@ -86,10 +86,61 @@ def dense(x, w, bias):
     return jnp.sum(hidden * hidden, 1)
 
 
+def cold_attention(q, k, v):
+    return jax.nn.softmax(q @ k.T * 20) @ v
+
+
+def cold_contrastive_loss(x, y):
+    return jax.nn.logsumexp(x @ y.T / 0.05, 1).mean()
+
+
+def cold_scanned(x, ws):
+    def layer(x, w):
+        return x + jnp.tanh(jax.nn.softmax(jnp.tanh(x @ w) @ x.T * 17) @ x) / 8, None
+
+    return lax.scan(layer, x, ws)[0]
+
+
+def stack_loss(ws, x):
+    return jnp.square(lax.scan(lambda x, w: (x + jnp.tanh(x @ w / 8), None), x, ws)[0]).mean()
+
+
+def coupled_layer(x, w):
+    hidden = jnp.tanh(x @ w / 8)
+    return x + (hidden - hidden.mean(0)) / 4
+
+
+def coupled_stack(ws, x):
+    return jnp.sin(lax.scan(lambda x, w: (coupled_layer(x, w), None), x, ws)[0]).mean(0)
+
+
+def three_layers(x, w):
+    for _ in range(3):
+        x = jnp.tanh(x @ w / 4)
+    return jnp.sin(x).sum()
+
+
+def class_sums(x):
+    return jax.nn.one_hot(jnp.arange(len(x)) * 7 % 512, 512).T @ x
+
+
+def running_total(x, y):
+    return jnp.sin(jnp.cumsum((x[:, None] * y).ravel()) / 64).sum()
+
+
 HEADS = ((512, 8), (512, 8), (512, 4))
 PAIRS = ((500, 8), (700, 8))
 DENSE = ((300, 16), (16, 200), (200,))
 MLP = ((1024, 8), (8, 256), (256, 8))
+SCRIPT = """module attributes {transform.with_named_sequence} {
+  transform.named_sequence @__transform_main(%root: !transform.any_op {transform.readonly}) {
+    %tanh = transform.structured.match ops{["linalg.tanh"]} in %root
+      : (!transform.any_op) -> !transform.any_op
+    %tile, %loop = transform.structured.fuse %tanh tile_sizes [32]
+      : (!transform.any_op) -> (!transform.any_op, !transform.any_op)
+    transform.yield
+  }
+}"""
 
 
 def by_hand(steps, memory=512 * KiB):
@@ -125,4 +176,21 @@ PROGRAMS = {
         'Nest({"a": 8}, {"reduce_sum#0": "a."}, fuse_above="4KiB")',
         256 * KiB,
     ),
+    # These came with format version 2.
+    "cold_attention": Program(cold_attention, HEADS, 128 * KiB),
+    "cold_attention_grad": Program(cold_attention, HEADS, 256 * KiB, grad=True),
+    "cold_contrastive_grad": Program(cold_contrastive_loss, PAIRS, 256 * KiB, grad=True),
+    "cold_scanned_grad": Program(cold_scanned, ((400, 4), (2, 4, 4)), 512 * KiB, grad=True),
+    "stack_loss_grad": Program(stack_loss, ((12, 16, 16), (2048, 16)), 1024 * KiB, grad=True),
+    "coupled_stack_grad": Program(coupled_stack, ((36, 16, 16), (512, 16)), 1024 * KiB, grad=True),
+    "class_sums": Program(class_sums, ((4096, 64),), 2048 * KiB),
+    "running_total": Program(running_total, ((512,), (512,)), 256 * KiB),
+    "rematerialize": Program(
+        jax.grad(three_layers),
+        ((256, 16), (16, 16)),
+        256 * KiB,
+        by_hand='[Rematerialize(["dot_general#0", "dot_general#1", "dot_general#2"], "cos#0"), '
+        'Tile("dot_general#0", [64])]',
+    ),
+    "script": by_hand(f"Script({SCRIPT!r})"),
 }

@@ -3,7 +3,8 @@
     python -m tests.compatibility.save tests/compatibility/v2
 
 Run it from a release that starts a new format version, once with each supported JAX: the ops
-that a schedule names are those that JAX traces.
+that a schedule names are those that JAX traces. Start with the oldest, since the first run saves
+the text, and a newer JAX has primitives that an older one lacks.
 """
 
 import json

@@ -1,4 +1,4 @@
-"""Schedules and IR text that were saved with format version 1 still open and work."""
+"""Schedules and IR text that were saved with any format version still open and work."""
 
 import json
 from pathlib import Path
@@ -7,24 +7,33 @@ import jax
 import pytest
 
 import jaxtile
+from jaxtile.schedule import Step
 from tests.compatibility.programs import PROGRAMS
 from tests.compatibility.save import read_schedule, summed_gradient
 from tests.support import assert_same, assert_tiled, with_gradient
 
-SAVED = Path(__file__).parent / "v1"
+VERSIONS = sorted(Path(__file__).parent.glob("v*"))
+TEXTS = [path for folder in VERSIONS for path in sorted(folder.glob("*.mlir"))]
 
 
-def saved_schedule(name):
+def saved_schedules(folder):
     """As saved with the running JAX, or else with the newest before it."""
-    files = {tuple(map(int, p.stem.split("-")[-1].split("."))): p for p in SAVED.glob("*.json")}
+    files = {tuple(map(int, p.stem.split("-")[-1].split("."))): p for p in folder.glob("*.json")}
     newest = max(version for version in files if version <= jax.__version_info__)
-    return json.loads(files[newest].read_text())[name]
+    return json.loads(files[newest].read_text())
 
 
-@pytest.mark.parametrize("name", PROGRAMS)
+SCHEDULES = {
+    f"{folder.name}-{name}": (PROGRAMS[name], source)
+    for folder in VERSIONS
+    for name, source in saved_schedules(folder).items()
+}
+
+
+@pytest.mark.parametrize("name", SCHEDULES)
 @pytest.mark.slow
 def test_a_saved_schedule_is_followed(name):
-    program, source = PROGRAMS[name], saved_schedule(name)
+    program, source = SCHEDULES[name]
     steps, args = read_schedule(source), program.arguments()
     assert repr(steps) == source
     tiled = jaxtile.tile(program.fun, memory=program.memory, schedule=steps)
@@ -34,7 +43,7 @@ def test_a_saved_schedule_is_followed(name):
         assert jaxtile.explain(tiled, *args, grad=True, platform="tpu").schedule == steps
 
 
-@pytest.mark.parametrize("path", sorted(SAVED.glob("*.mlir")), ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", TEXTS, ids=lambda path: f"{path.parent.name}-{path.stem}")
 def test_saved_text_opens_whole(path):
     program, text = PROGRAMS[path.name.partition(".")[0]], path.read_text()
     (function,) = jaxtile.ir.parse(text).functions
@@ -46,8 +55,7 @@ def test_saved_text_opens_whole(path):
 
 
 def test_every_kind_of_step_is_saved():
-    saved = "".join(map(saved_schedule, PROGRAMS))
-    kinds = (
-        "FoldAdds ForGrad Forall Fuse FuseIntoLoop KeepApart Nest Split Tile TileReduction Unroll"
-    )
-    assert [kind for kind in kinds.split() if f"{kind}(" not in saved] == []
+    saved = "".join(saved_schedules(VERSIONS[-1]).values())
+    names = {name: getattr(jaxtile.schedule, name) for name in jaxtile.schedule.__all__}
+    kinds = [name for name, x in names.items() if isinstance(x, type) and issubclass(x, Step)]
+    assert [kind for kind in kinds if f"{kind}(" not in saved] == ["Step"]
