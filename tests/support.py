@@ -22,9 +22,10 @@ def assert_same(got, want):
         if not isinstance(b, jax.Array):
             assert type(a) is type(b) and a == b
             continue
-        assert (a.shape, a.dtype, a.weak_type) == (b.shape, b.dtype, b.weak_type)
+        assert a.dtype == b.dtype
         if jnp.issubdtype(b.dtype, jax.dtypes.prng_key):
             a, b = jax.random.key_data(a), jax.random.key_data(b)
+        assert (a.shape, a.weak_type) == (b.shape, b.weak_type)
         if not jnp.issubdtype(b.dtype, jnp.inexact):
             np.testing.assert_array_equal(a, b)
             continue

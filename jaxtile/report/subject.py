@@ -7,7 +7,7 @@ import functools
 import inspect
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import jax
 import jax.numpy as jnp
@@ -18,12 +18,24 @@ from jaxtile.compat import open_jaxpr
 from jaxtile.frontend.jaxprs.partition import merged, picked
 from jaxtile.frontend.jaxprs.program import without_dead_code
 from jaxtile.report.untiling import without_tiling
-from jaxtile.transform import statics
+from jaxtile.transform import nnx_state, statics
 from jaxtile.transform.decorator import decorated, unwrapped
 from jaxtile.transform.options import Options
 
-# Takes the arguments' leaves, then any cotangents. Returns the results, and a list of gradients.
-Program = Callable[..., tuple[Any, list[Any]]]
+
+class Outcome(NamedTuple):
+    """All that a call gives its caller. A report's programs leave their arguments as they were."""
+
+    returned: nnx_state.Changed
+    written: list[Any]  # what each `jax.Ref` among the arguments would hold afterwards
+
+    def differentiable(self) -> list[Any]:
+        """As under `nnx.grad`, an update such as a batch statistic gets no cotangent."""
+        return list(filter(is_inexact, jax.tree.leaves(self.returned.results)))
+
+
+# Takes the arguments' leaves, then any cotangents. Returns the outcome, and a list of gradients.
+Program = Callable[..., tuple[Outcome, list[Any]]]
 
 
 class Subject:
@@ -44,10 +56,16 @@ class Subject:
         if isinstance(fun, functools.partial) and hasattr(fun.func, "_jaxtile"):
             bound: Any = fun
             fun, args, kwargs = bound.func, (*bound.args, *args), bound.keywords | kwargs
+        # A method's NNX module is an argument that it may update, but `argnums` does not count it.
+        self._hidden = 0
+        if inspect.ismethod(fun) and nnx_state.is_object(fun.__self__):
+            args, self._hidden = (fun.__self__, *args), 1
+            fun = fun.__func__
         self.tiled, self.grad = unwrapped(fun), grad
         self.is_decorated = self.tiled.original is not fun
-        self._arguments = self.tiled.wrap_arguments(args, kwargs)
+        self._arguments = self.tiled.wrap_arguments(args, kwargs)[0]
         self.leaves, self._tree = jax.tree.flatten(self._arguments)
+        self._is_reference = [isinstance(leaf, jax.Ref) for leaf in self.leaves]
         self._check_for_slips(kwargs)
         self._moving = list(self._differentiated(argnums)) if grad else []
         if grad and not (any(self._moving) and self.cotangents):
@@ -99,31 +117,38 @@ class Subject:
 
     def _differentiated(self, argnums: int | Iterable[int] | None) -> Iterator[bool]:
         """For each leaf. A Python number is differentiated only if `argnums` asks for it."""
-        count = len(self._arguments[0])
+        count = len(self._arguments[0]) - self._hidden
         asked = [argnums] if isinstance(argnums, int) else list(argnums or ())
         if not all(isinstance(n, int) and -count <= n < count for n in asked):
             raise ValueError(f"argnums must be among the {count} positions given; got {argnums!r}")
-        chosen = {jax.tree_util.SequenceKey(n % count) for n in asked}
+        chosen = {jax.tree_util.SequenceKey(self._hidden + n % count) for n in asked}
+        hidden = set(map(jax.tree_util.SequenceKey, range(self._hidden)))
         for (_, key, *_), leaf in jax.tree.leaves_with_path(self._arguments):
             wanted = hasattr(leaf, "dtype") if argnums is None else key in chosen
-            yield wanted and is_inexact(leaf)
+            yield wanted and key not in hidden and is_inexact(leaf)
 
-    @property
-    def gradient_names(self) -> list[str]:
+    def output_names(self, outcome: Outcome) -> list[str]:
+        """Names each array in a program's outcome, and then each of its gradients."""
         names = [p.name for p in self._parameters if p.kind <= p.POSITIONAL_OR_KEYWORD]
         names += [f"args[{n}]" for n in range(len(names), len(self._arguments[0]))]
-        found = []
-        for (_, key, *rest), _ in picked(self._moving, jax.tree.leaves_with_path(self._arguments)):
-            name = names[key.idx] if isinstance(key, jax.tree_util.SequenceKey) else key.key
-            found.append(f"grad {name}{jax.tree_util.keystr(tuple(rest))}")
-        return found
+        args, kwargs = self._arguments
+        given = [
+            n
+            for name, arg in (*zip(names, args), *sorted(kwargs.items()))
+            for n in _names(name, arg)
+        ]
+        found = _names("out", outcome.returned.results)
+        for (key, *rest), update in zip(outcome.returned.paths, outcome.returned.updates):
+            name = names[key] if isinstance(key, int) else key
+            found += _names(".".join([f"new {name}", *map(str, rest)]), update)
+        found += [f"new {name}" for name in picked(self._is_reference, given)]
+        return found + [f"grad {name}" for name in picked(self._moving, given)]
 
     @functools.cached_property
     def cotangents(self) -> list[jax.ShapeDtypeStruct]:
         if not self.grad:
             return []
-        results = jax.eval_shape(self._flat(self.tiled.original), *self.leaves)
-        return list(filter(is_inexact, jax.tree.leaves(results)))
+        return jax.eval_shape(self._flat(self.tiled.original), *self.leaves).differentiable()
 
     @functools.cached_property
     def inputs(self) -> list[Any]:
@@ -171,9 +196,13 @@ class Subject:
         )
 
     def _flat(self, fun: Callable[..., Any]) -> Callable[..., Any]:
-        def flat(*leaves: Any) -> Any:
-            args, kwargs = statics.unwrap(jax.tree.unflatten(self._tree, leaves))
-            return statics.wrap(fun(*args, **kwargs))
+        def flat(*leaves: Any) -> Outcome:
+            copies = [jax.new_ref(ref[...]) for ref in picked(self._is_reference, leaves)]
+            own = merged(self._is_reference, copies, picked(self._is_reference, leaves, False))
+            returned = statics.wrap(nnx_state.call(fun, jax.tree.unflatten(self._tree, own)))
+            if type(returned) is not nnx_state.Changed:
+                returned = nnx_state.Changed(returned)
+            return Outcome(returned, [ref[...] for ref in copies])
 
         return flat
 
@@ -186,7 +215,7 @@ class Subject:
 
             def of_moving(*moving: Any) -> tuple[list[Any], Any]:
                 results = flat(*merged(self._moving, moving, picked(self._moving, leaves, False)))
-                return list(filter(is_inexact, jax.tree.leaves(results))), results
+                return results.differentiable(), results
 
             if [like.shape for like in self.cotangents] == [()]:  # a loss, so do as `jax.grad` does
                 cotangents = [np.ones((), self.cotangents[0].dtype)]
@@ -198,6 +227,10 @@ class Subject:
 
 def is_inexact(leaf: Any) -> bool:
     return jnp.issubdtype(getattr(leaf, "dtype", type(leaf)), jnp.inexact)
+
+
+def _names(root: str, tree: Any) -> list[str]:
+    return [root + jax.tree_util.keystr(path) for path, _ in jax.tree.leaves_with_path(tree)]
 
 
 def _sharded_like(array: jax.Array, like: jax.ShapeDtypeStruct) -> jax.Array:

@@ -5,20 +5,19 @@ from __future__ import annotations
 import functools
 import inspect
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeVar, cast, overload
 
 import jax
 
 from jaxtile.compat import plain_scans
 from jaxtile.frontend.importer import import_jaxpr
-from jaxtile.frontend.jaxprs.partition import merged, picked
+from jaxtile.frontend.jaxprs.partition import picked
 from jaxtile.ir.function import Function
 from jaxtile.schedule import Schedule, Step, labelled
-from jaxtile.transform import shardings, statics
+from jaxtile.transform import nnx_state, shardings, statics
 from jaxtile.transform.checks import is_under_checkify
 from jaxtile.transform.differentiation.unit_cotangent import Twinned, with_twin, without_twin
-from jaxtile.transform.nnx_state import Changed, apply_changes, reporting_changes
 from jaxtile.transform.options import Options
 from jaxtile.transform.primitive import call_jaxpr
 from jaxtile.transform.references import call_in_stretches, uses_references
@@ -39,11 +38,11 @@ class Tiled:
     in_shardings: Any = None
 
     def wrap_arguments(self, args: Sequence[Any], kwargs: dict[str, Any]) -> tuple[Any, Any]:
-        """The arguments as a pytree whose leaves are all arrays or numbers."""
+        """Returns the arguments as a pytree of arrays and numbers, and their NNX objects."""
 
-        def wrapped(arg: Any, *keys: int | str) -> Any:
+        def marked(arg: Any, *keys: int | str) -> Any:
             if self.static.isdisjoint(keys):
-                return statics.wrap(arg)
+                return arg
             if not is_hashable(arg):
                 raise TypeError(
                     f"static argument {keys[0]!r} of {self.options.name} must be hashable; this "
@@ -51,8 +50,10 @@ class Tiled:
                 )
             return Static(arg)
 
-        positional = tuple(wrapped(arg, n, n - len(args)) for n, arg in enumerate(args))
-        return positional, {name: wrapped(arg, name) for name, arg in kwargs.items()}
+        positional = tuple(marked(arg, n, n - len(args)) for n, arg in enumerate(args))
+        named = {name: marked(arg, name) for name, arg in kwargs.items()}
+        arguments, objects = nnx_state.split((positional, named))
+        return statics.wrap(arguments), objects
 
     def _sharded(self, args: Sequence[Any], kwargs: dict[str, Any]) -> Sequence[Any]:
         if self.in_shardings is None:
@@ -63,8 +64,9 @@ class Tiled:
                 f"so pass {min(given)!r} by position."
             )
         traced = [self.static.isdisjoint((n, n - len(args))) for n in range(len(args))]
-        own = shardings.constrained(picked(traced, args), self.in_shardings, self.options.name)
-        return merged(traced, own, picked(traced, args, False))
+        as_given = picked(traced, nnx_state.merge(args)[0])
+        own = shardings.constrained(as_given, self.in_shardings, self.options.name)
+        return jax.tree.map(lambda leaf: own.get(id(leaf), leaf), args)
 
     def trace(self, arguments: Any) -> tuple[Any, list[Any], Any]:
         """The jaxpr for wrapped arguments, their leaves, and the structure of the results."""
@@ -72,8 +74,9 @@ class Tiled:
         # JAX's tracing errors then name the user's function and its arguments.
         @functools.wraps(self.original, assigned=("__name__",), updated=())
         def of_wrapped(*args: Any, **kwargs: Any) -> Any:
-            args, kwargs = statics.unwrap((self._sharded(args, kwargs), kwargs))
-            return statics.wrap(self.original(*args, **kwargs))
+            return statics.wrap(
+                nnx_state.call(self.original, (self._sharded(args, kwargs), kwargs))
+            )
 
         args, kwargs = arguments
         with plain_scans():
@@ -176,10 +179,8 @@ def _static_keys(
 
 
 def decorated(tiled: Tiled) -> Callable[..., Any]:
-    reporting = replace(tiled, original=reporting_changes(tiled.original))
-
     def traced(*args: Any, **kwargs: Any) -> Any:
-        jaxpr, leaves, tree = reporting.trace((args, kwargs))
+        jaxpr, leaves, tree = tiled.trace((args, kwargs))
         call = call_in_stretches if uses_references(jaxpr) else call_jaxpr
         flat = call(jaxpr, tiled.options, leaves)
         results = jax.tree.unflatten(tree, flat)
@@ -195,18 +196,19 @@ def decorated(tiled: Tiled) -> Callable[..., Any]:
     def wrapper(*args: Any, **kwargs: Any) -> Any:
         if jax.config.jax_disable_jit:  # type: ignore[attr-defined]
             return tiled.original(*args, **kwargs)
-        given = args, kwargs
+        objects = ()
         if tiled.static or kwargs or not array_types.issuperset(map(type, args)):
-            leaves = jax.tree.leaves(given)
+            leaves = nnx_state.leaves((args, kwargs))
             if tiled.static or not array_types.issuperset(map(type, leaves)):
                 array_types.update(
                     type(leaf) for leaf in leaves if isinstance(leaf, statics.ARRAYS)
                 )
-                args, kwargs = tiled.wrap_arguments(args, kwargs)
+                (args, kwargs), objects = tiled.wrap_arguments(args, kwargs)
         results = (checking if is_under_checkify() else jitted)(*args, **kwargs)
         results = without_twin(results) if type(results) is Twinned else results
         results = statics.unwrap(results.results) if type(results) is _HasStatics else results
-        return apply_changes(results, given) if type(results) is Changed else results
+        is_changed = type(results) is nnx_state.Changed
+        return nnx_state.apply_changes(results, objects) if is_changed else results
 
     wrapper._jaxtile = wrapper, tiled  # type: ignore[attr-defined]
     return wrapper
@@ -216,11 +218,12 @@ def make_ir(fun: Callable[..., Any]) -> Callable[..., Function]:
     """A function of `fun`'s arguments, or of their shapes, that returns its untiled IR.
 
     The IR takes the array leaves of the arguments, in order, and returns those of the results.
+    After those come any values that `fun` stores in Flax NNX objects.
     """
     tiled = unwrapped(fun)
 
     def ir_of(*args: Any, **kwargs: Any) -> Function:
-        jaxpr = tiled.trace(tiled.wrap_arguments(args, kwargs))[0]
+        jaxpr = tiled.trace(tiled.wrap_arguments(args, kwargs)[0])[0]
         return labelled(import_jaxpr(jaxpr, tiled.options.name, jax.default_backend()))
 
     return ir_of

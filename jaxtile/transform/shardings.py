@@ -30,8 +30,8 @@ def checked(in_shardings: Any) -> Any:
     return tuple(in_shardings) if type(in_shardings) is list else in_shardings
 
 
-def constrained(args: Sequence[Any], in_shardings: Any, name: str) -> tuple[Any, ...]:
-    """`args` are the positional arguments that are not static."""
+def constrained(args: Sequence[Any], in_shardings: Any, name: str) -> dict[int, Any]:
+    """Returns each leaf under its constraint, by its id. `args` are positional and not static."""
     prefixes, tree = jax.tree.flatten(in_shardings, is_leaf=_is_leaf)
     try:
         parts = cast(Any, tree).flatten_up_to(tuple(args))
@@ -43,15 +43,14 @@ def constrained(args: Sequence[Any], in_shardings: Any, name: str) -> tuple[Any,
             + str(error).partition(";")[0]
         ) from None
     shardings = [prefix for prefix, part in zip(prefixes, parts) for _ in jax.tree.leaves(part)]
-    leaves, structure = jax.tree.flatten_with_path(tuple(args))
-    titles = (f"args{jax.tree_util.keystr(path)} of {name}" for path, _ in leaves)
-    arrays = (array for _, array in leaves)
-    return jax.tree.unflatten(structure, map(_constrained, arrays, shardings, titles))
+    return {
+        id(leaf): _constrained(leaf, sharding, f"args{jax.tree_util.keystr(path)} of {name}")
+        for (path, leaf), sharding in zip(jax.tree.leaves_with_path(tuple(args)), shardings)
+        if sharding is not None and isinstance(getattr(leaf, "aval", None), jax.core.ShapedArray)
+    }
 
 
 def _constrained(array: Any, sharding: Any, title: str) -> Any:
-    if sharding is None or not isinstance(jax.typeof(array), jax.core.ShapedArray):
-        return array
     if isinstance(sharding, PartitionSpec):
         if (around := jax.sharding.get_abstract_mesh()).empty:
             raise ValueError(

@@ -73,7 +73,8 @@ def test_the_original_has_no_decorator_left_inside():
     assert "tiled" not in {
         eqn.primitive.name for eqn in equations(subject.trace(subject.original()))
     }
-    np.testing.assert_allclose(subject.original()(*subject.inputs)[0][0], row_sums(X, Y), atol=1e-4)
+    (sums,) = subject.original()(*subject.inputs)[0].returned.results
+    np.testing.assert_allclose(sums, row_sums(X, Y), atol=1e-4)
 
 
 @pytest.mark.parametrize(("free", "tiled_runs"), [(100_000, True), (100, False)])

@@ -66,7 +66,8 @@ def test_a_fault_in_a_gradient_is_caught(precision, fault):
 @pytest.mark.parametrize("precision", TYPES)
 def test_a_fault_in_a_float32_loss_is_caught(precision):
     judge, (value, gradients) = judged(precision)
-    found = judge.check((value * (1.0005 if precision == "float32" else 1.002), gradients))[0]
+    factor = 1.0005 if precision == "float32" else 1.002
+    found = judge.check((jax.tree.map(lambda loss: loss * factor, value), gradients))[0]
     assert found.is_judged and not found.ok
 
 

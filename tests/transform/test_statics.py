@@ -87,6 +87,11 @@ def class_attribute():
     return type("Child", (base,), {})(), lambda h: h.value, lambda: setattr(base, "value", 2.0)
 
 
+def class_attribute_named_as_a_keyword():
+    kind = type("Settings", (), {"lambda_": 1.0})
+    return kind(), lambda held: held.lambda_, lambda: setattr(kind, "lambda_", 2.0)
+
+
 def renamed_attribute():
     held = SimpleNamespace(old=2.0)
     return (
@@ -118,6 +123,7 @@ CHANGES = {
         partial,
         bound_method,
         class_attribute,
+        class_attribute_named_as_a_keyword,
         renamed_attribute,
         attribute_of_a_container,
         cycle,

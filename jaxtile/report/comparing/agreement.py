@@ -155,9 +155,7 @@ class Judge:
     ) -> None:
         self.subject, self.reference, self.expected = subject, reference, expected
         self.rtol, self.atol, self.original_fits = rtol, atol, original_fits
-        paths = jax.tree.leaves_with_path(expected[0])
-        self.paths = [f"out{jax.tree_util.keystr(path)}" for path, _ in paths]
-        self.paths += subject.gradient_names
+        self.paths = subject.output_names(expected[0])
         self._nudged_runs: dict[tuple[Any, float], list[list[Any]]] = {}
         self._operand_eps = functools.cache(products.operand_eps)
 
