@@ -46,15 +46,13 @@ def run(
     """`function` has no nests: they have been opened."""
     first_tag = _spread_out(function.name.encode())  # so the calls of a derivative share none
     with indices_for(function):
-        given, workarounds = set(function.body.args), workarounds or Workarounds()
-        rounded, folds, buffered = dict[Op, DType](), dict[Op, Fold](), set[Value]()
+        workarounds = workarounds or Workarounds()
+        interpreter = Interpreter({}, workarounds, first_tag, given=set(function.body.args))
         for uses in uses_with_callees(function):
-            rounded |= _rounded_products(uses) if workarounds.rounds_products else {}
-            folds |= workarounds.folds(uses)
-            buffered.update(workarounds.buffered(uses))
-        interpreter = Interpreter(
-            {}, workarounds, first_tag, given=given, rounded=rounded, folds=folds, buffered=buffered
-        )
+            interpreter.rounded |= _rounded_products(uses) if workarounds.rounds_products else {}
+            interpreter.folds |= workarounds.folds(uses)
+            interpreter.buffered.update(workarounds.buffered(uses))
+            interpreter.untuned.update(workarounds.untuned(uses))
         return interpreter.run(function.body, args)
 
 
@@ -213,7 +211,8 @@ class Interpreter(Scope):
             operands = [self._operand(value) for value in op.inputs + op.outputs]
         given = [value in self.given for value in op.inputs]
         call = Call(op, operands, starts, self.workarounds, given, self.in_users_loop)
-        if op in self.rounded and call.starts_from(0):
+        call.is_untuned = op in self.untuned
+        if op in self.rounded and call.starts_from(0) and not call.is_untuned:
             call.dtype = jax_dtype(self.rounded[op])
         return apply_payload(call)
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Collection, Iterator, Mapping, MutableMapping, Sequence
+from collections.abc import Iterator, Mapping, MutableMapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -28,9 +28,10 @@ class Scope:
     tags: Iterator[int] = field(default_factory=itertools.count)
     callees: dict[Any, Any] = field(default_factory=dict)  # each is traced once
     given: set[Value] = field(default_factory=set)  # the arguments, and their reshapes
-    rounded: Mapping[Op, DType] = field(default_factory=dict)  # products, and the types they give
-    folds: Mapping[Op, Fold] = field(default_factory=dict)  # by their first sum
-    buffered: Collection[Value] = ()
+    rounded: dict[Op, DType] = field(default_factory=dict)  # products, and the types they give
+    folds: dict[Op, Fold] = field(default_factory=dict)  # by their first sum
+    buffered: set[Value] = field(default_factory=set)
+    untuned: set[Op] = field(default_factory=set)  # see `Workarounds.untuned`
     in_users_loop: bool = False  # whether the innermost loop was written by the user
 
     def __post_init__(self) -> None:

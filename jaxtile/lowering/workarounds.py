@@ -52,6 +52,10 @@ class Workarounds:
         """The values that are faster to write out than to compute in each of their users."""
         return ()
 
+    def untuned(self, uses: Uses) -> Collection[Op]:
+        """The reductions that XLA must compile with its own emitter, and try no other on."""
+        return ()
+
     def loop_start(self, fill: Splat, new_tag: NewTag) -> Any:
         """The array for a fill that a loop will update."""
         return built(fill)

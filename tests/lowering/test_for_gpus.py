@@ -1,17 +1,19 @@
 """What is emitted for a GPU: its text, and its values when a CPU runs it."""
 
+import math
 import re
 
 import jax
 import jax.numpy as jnp
 import numpy as np
 import pytest
+from jax.extend.mlir import ir
 
 import jaxtile
-from jaxtile.schedule import Nest, Unroll
+from jaxtile.schedule import FoldAdds, Nest, Unroll
 from tests.gpu_plans import planned_as_for_a_gpu
 from tests.nudging import nudged
-from tests.support import assert_same, loops, normal
+from tests.support import assert_same, loops, normal, with_gradient
 
 
 def products_for_a_gpu(fun, *args):
@@ -96,3 +98,76 @@ def test_nests_take_turns_without_a_branch():
         assert_same(tiled(*args), ties(*args))
     text = jax.jit(tiled).trace(*args).lower(lowering_platforms=("cuda",)).as_text()
     assert "stablehlo.while" in text and "stablehlo.case" not in text
+
+
+def long_reductions(fun, *args):
+    """For each one that is emitted for a GPU: whether it has only broadcasts to read, and whether
+    it is kept from Triton. XLA may turn a product with a vector into a reduction."""
+
+    def size(value):
+        return math.prod(value.type.shape)
+
+    def reads_only_broadcasts(value, count):
+        op = value.owner
+        if size(value) < count or isinstance(op, ir.Block):
+            return size(value) < count
+        is_stored = op.name.endswith(("dot_general", "while", "case", "optimization_barrier"))
+        return not is_stored and all(reads_only_broadcasts(x, count) for x in op.operands)
+
+    def visit(op):
+        if op.name in ("stablehlo.reduce", "stablehlo.dot_general"):
+            terms = max(op.operands, key=size)
+            if size(terms) >= 2048 * size(op.results[0]):
+                is_thin = all(reads_only_broadcasts(x, size(terms)) for x in op.operands)
+                is_int32 = str(terms.type.element_type) == "i32"
+                found.add((is_thin, "optimization_barrier" in str(op) and not is_int32))
+        return ir.WalkResult.ADVANCE
+
+    found = set()
+    jax.jit(fun).trace(*args).lower(lowering_platforms=("cuda",)).compiler_ir().operation.walk(
+        visit
+    )
+    return found
+
+
+def distances(x, y):
+    return jnp.square(x[:, None] - y).sum(-1)
+
+
+PAIRWISE = {
+    "matrix times vector": lambda x, y: jnp.exp(-distances(x, y)) @ y[:, 0],
+    "vector times matrix": lambda x, y: x[:, 0] @ jnp.exp(-distances(x, y)),
+    "narrow": lambda x, y: (
+        jnp.exp(-distances(x, y)).astype("bfloat16") @ y[:, 0].astype("bfloat16")
+    ),
+    "chamfer": lambda x, y: (d := distances(x, y)).min(0).mean() + d.min(1).mean(),
+    "count": lambda x, y: (distances(x, y) < 1).sum(1),
+    "integer": lambda x, y: (distances(x.round(), y.round()).astype("int32") - 1).min(1),
+    "any": lambda x, y: (distances(x, y) < 0.01).any(1),
+    "density": lambda x, y: jax.nn.logsumexp(-distances(x, y), 1),
+}
+
+
+@pytest.mark.parametrize(
+    ("name", "job"),
+    [*((name, lambda fun: fun) for name in PAIRWISE), ("matrix times vector", with_gradient)],
+)
+def test_a_long_reduction_of_broadcasts_is_kept_from_the_tuner(name, job):
+    x = jax.ShapeDtypeStruct((16384, 3), "float32")
+    found = long_reductions(job(jaxtile.tile(PAIRWISE[name], memory="256MiB")), x, x)
+    assert (True, True) in found and (True, False) not in found
+
+
+def test_a_softmax_of_a_product_is_left_to_the_tuner():
+    x = jax.ShapeDtypeStruct((16384, 64), "float32")
+    tiled = jaxtile.tile(lambda q, k: jax.nn.softmax(q @ k.T) @ k, memory="256MiB")
+    assert long_reductions(tiled, x, x) == {(False, False)}
+
+
+@pytest.mark.parametrize("name", PAIRWISE)
+def test_a_reduction_that_is_kept_from_the_tuner_has_its_value(name):
+    args = normal((1100, 3), (1200, 3))
+    with planned_as_for_a_gpu():
+        lowered = jax.jit(jaxtile.tile(PAIRWISE[name], schedule=[FoldAdds()])).lower(*args)
+    assert re.search(r"reducer\([^}]*optimization_barrier", lowered.as_text())
+    assert_same(lowered.compile()(*args), jax.jit(PAIRWISE[name])(*args))

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import Any
 
 import jax.numpy as jnp
 import numpy as np
 from jax import Array, lax
 
+from jaxtile.analysis.uses import Uses
+from jaxtile.backends.gpu.tuner import reductions_of_broadcasts
+from jaxtile.ir.ops import Op
 from jaxtile.lowering.payloads.selection import better_of
 from jaxtile.lowering.workarounds import Workarounds
 
@@ -19,6 +22,9 @@ class GpuWorkarounds(Workarounds):
     fuses_matrix_vector_sums = True
     rounds_products = True
     selects_own_branches = True
+
+    def untuned(self, uses: Uses) -> Collection[Op]:
+        return reductions_of_broadcasts(uses)
 
     def takes_as_they_are(self, left: Any, right: Any, dtype: Any) -> bool:
         """Tensor cores multiply int8, fp8 and mixed operands, and only while those are narrow."""

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import jax.numpy as jnp
+import numpy as np
 from jax import Array, lax
 
 from jaxtile.ir.payloads import Combiner, identity_of
@@ -50,6 +51,7 @@ class Call:
         self.op, self.workarounds = op, workarounds
         self.given = given  # for each input, whether it is an argument of the function
         self.in_users_loop = in_users_loop
+        self.is_untuned = False  # see `Workarounds.untuned`
         self.inputs = [built(operand) for operand in operands[: len(op.inputs)]]
         self.dests = operands[len(op.inputs) :]  # arrays or splats
         self.starts = starts or [0] * len(op.iterators)
@@ -80,6 +82,19 @@ class Call:
     def starts_from(self, number: Any, position: int = 0) -> bool:
         dest = self.dests[position]
         return isinstance(dest, Splat) and dest.number == number
+
+    def reduce(self, combiner: Combiner, terms: Array, axes: Sequence[int]) -> Array:
+        """XLA's tuner leaves a reduction with a barrier alone. The barrier is removed later."""
+        if not self.is_untuned:
+            return REDUCE[combiner](terms, axes)
+        neutral = np.asarray(identity_of(combiner, self.op.outputs[0].dtype), terms.dtype)
+        step = lambda a, b: lax.optimization_barrier(combine(combiner, a, b))
+        if terms.dtype != jnp.int32:
+            return lax.reduce(terms, neutral, step, axes)
+        # Once the barrier is gone, XLA gives Triton every reduction of int32, but none of uint32.
+        flip = np.uint32(2**31 if combiner in ("max", "min") else 0)  # which keeps their order
+        bits, start = (x.astype(np.uint32) ^ flip for x in (terms, neutral))
+        return (lax.reduce(bits, start, step, axes) ^ flip).astype(np.int32)
 
     def accumulate(self, combiner: Combiner, array: Array, loops: Loops) -> list[Array]:
         if not self.starts_from(identity_of(combiner, self.op.outputs[0].dtype)):

@@ -89,11 +89,12 @@ def contract(call: Call, payload: Contract) -> Labelled:
     loops = [call.long(dict.fromkeys([*call.loops(n), *reduced])) for n in (0, 1)]
     vector, matrix = sorted(loops, key=len)
     fuses = call.workarounds.fuses_matrix_vector_sums and call.dtype == jnp.float32
-    fuses = fuses and not payload.has_algorithm
-    if fuses and len(matrix) == 2 and vector == matrix[1:] == call.long(reduced):
+    fuses, summed = fuses and not payload.has_algorithm, call.long(reduced)
+    if call.is_untuned or (fuses and len(matrix) == 2 and vector == matrix[1:] == summed):
         a, b = (lax.convert_element_type(call.input(n, matrix), call.dtype) for n in (0, 1))
         # As a sum, so that the matrix need never be written out.
-        return strict_product(a, b).sum(1), matrix[:1]
+        total = call.reduce("add", strict_product(a, b), [*map(matrix.index, summed)])
+        return total, [n for n in matrix if n not in summed]
     lhs, rhs = ((call.input(n, loops[n]), loops[n]) for n in (0, 1))
     return dot(call, lhs, rhs, precision)
 

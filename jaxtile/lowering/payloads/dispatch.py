@@ -15,7 +15,7 @@ from jaxtile.ir.ops import Origin
 from jaxtile.ir.payloads import Elementwise, Kernel, identity_of
 from jaxtile.lowering.arrays import jax_dtype, loop_indices, primitive_named, varied_alike
 from jaxtile.lowering.parameters import concrete_params
-from jaxtile.lowering.payloads.call import REDUCE, Call
+from jaxtile.lowering.payloads.call import Call
 from jaxtile.lowering.payloads.contraction import contract, sliding_axes
 from jaxtile.lowering.payloads.indexing import gather, scatter
 from jaxtile.lowering.payloads.ragged import ragged_contract
@@ -111,11 +111,11 @@ def _reduce(call: Call, combiner: payloads.Combiner) -> list[Array]:
     array = lax.convert_element_type(call.input(0, loops), call.dtype)
     axes = [axis for axis, n in enumerate(loops) if n not in call.kept]
     rounds = combiner == "add" and call.op.outputs[0].dtype.inexact
-    reduce = (
-        call.workarounds.tile_sum if rounds and call.op.origin.is_rewritten else REDUCE[combiner]
-    )
-    reduced = reduce(array, axes) if axes else array
-    return call.accumulate(combiner, reduced, [n for n in loops if n in call.kept])
+    if axes and rounds and call.op.origin.is_rewritten and not call.is_untuned:
+        array = call.workarounds.tile_sum(array, axes)
+    elif axes:
+        array = call.reduce(combiner, array, axes)
+    return call.accumulate(combiner, array, [n for n in loops if n in call.kept])
 
 
 def _kernel(call: Call, payload: Kernel) -> list[Array]:
