@@ -59,21 +59,25 @@ def is_mutable(aval: Any) -> bool:
 
 
 @contextmanager
-def flag_off(name: str) -> Iterator[None]:
-    """For a flag that picks between two forms of one construct.
+def setting(name: str, value: Any) -> Iterator[None]:
+    """Changes one of JAX's settings for a while, if this version has it.
 
-    These have no public setting for one thread, so another that traces meanwhile sees it off too.
+    Some have no public form for one thread, so another that traces meanwhile sees the change too.
     """
-    if not getattr(jax.config, name, False):
+    before = getattr(jax.config, name, value)
+    if before == value:
         yield
-        return
-    jax.config.update(name, False)
-    try:
-        yield
-    finally:
-        jax.config.update(name, True)
+    elif callable(for_this_thread := getattr(jax, name.removeprefix("jax_"), None)):
+        with for_this_thread(value):
+            yield
+    else:
+        jax.config.update(name, value)
+        try:
+            yield
+        finally:
+            jax.config.update(name, before)
 
 
 def plain_scans() -> AbstractContextManager[None]:
     """Under `jax_scan3` a scan carries references, which would keep its body from being tiled."""
-    return flag_off("jax_scan3")
+    return setting("jax_scan3", False)

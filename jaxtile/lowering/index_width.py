@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any
 
@@ -11,6 +11,7 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 
+from jaxtile.frontend.jaxprs.settings import WIDE_TYPES
 from jaxtile.ir.affine import Bound, Division, Index, Loop
 from jaxtile.ir.control import For, Forall
 from jaxtile.ir.function import Function
@@ -21,12 +22,11 @@ from jaxtile.ir.structured import Structured
 from jaxtile.ir.tensor import Extract, ExtractSlice, InsertSlice
 from jaxtile.ir.types import INDEX, LONGEST_INT32_AXIS, Value
 
-# While indices are wide, whether 64-bit types were enabled before.
-_X64_OUTSIDE: ContextVar[bool | None] = ContextVar("x64_outside", default=None)
+_ARE_WIDE = ContextVar("indices_are_wide", default=False)
 
 
 def index_dtype() -> type[np.signedinteger]:
-    return np.int32 if _X64_OUTSIDE.get() is None else np.int64
+    return np.int64 if _ARE_WIDE.get() else np.int32
 
 
 def as_index(index: Any) -> Any:
@@ -35,19 +35,16 @@ def as_index(index: Any) -> Any:
 
 @contextmanager
 def indices_for(function: Function) -> Iterator[None]:
-    is_wide = _Reach(function).furthest > LONGEST_INT32_AXIS
-    token = _X64_OUTSIDE.set(jax.enable_x64.value if is_wide else None)
+    """Sets the width of indices, and enables 64-bit types if they or any value need them."""
+    are_wide = _Reach(function).furthest > LONGEST_INT32_AXIS
+    values = (value for op in function.body.walk_with_callees() for value in op.results)
+    needs_x64 = are_wide or any(value.dtype.name in WIDE_TYPES for value in values)
+    token = _ARE_WIDE.set(are_wide)
     try:
-        with jax.enable_x64(True) if is_wide else nullcontext():
+        with jax.enable_x64(needs_x64 or jax.enable_x64.value):
             yield
     finally:
-        _X64_OUTSIDE.reset(token)
-
-
-def as_traced() -> AbstractContextManager[Any]:
-    """For an equation that is bound again, whose types may follow from `jax_enable_x64`."""
-    outside = _X64_OUTSIDE.get()
-    return nullcontext() if outside is None else jax.enable_x64(outside)
+        _ARE_WIDE.reset(token)
 
 
 class _Reach:

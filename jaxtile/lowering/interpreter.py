@@ -18,6 +18,7 @@ import jax.numpy as jnp
 import numpy as np
 
 from jaxtile.analysis.uses import Uses, uses_with_callees
+from jaxtile.frontend.jaxprs.settings import own_settings
 from jaxtile.ir import control, scalar, tensor
 from jaxtile.ir.function import Function
 from jaxtile.ir.ops import Op, Opaque, Size
@@ -45,7 +46,7 @@ def run(
 ) -> list[Any]:
     """`function` has no nests: they have been opened."""
     first_tag = _spread_out(function.name.encode())  # so the calls of a derivative share none
-    with indices_for(function):
+    with own_settings(), indices_for(function):
         workarounds = workarounds or Workarounds()
         interpreter = Interpreter({}, workarounds, first_tag, given=set(function.body.args))
         for uses in uses_with_callees(function):

@@ -8,12 +8,11 @@ from typing import Any
 import jax
 
 from jaxtile.frontend.jaxprs.bodies import bodies_of, with_bodies
-from jaxtile.frontend.jaxprs.program import trace
+from jaxtile.frontend.jaxprs.program import has_wide_types, trace
 from jaxtile.frontend.jaxprs.retyping import retyped
 from jaxtile.ir.ops import DECLARED_CALL, Block, Opaque
 from jaxtile.lowering.arrays import primitive_named, varied, varying_axes
 from jaxtile.lowering.faults import fault
-from jaxtile.lowering.index_width import as_traced
 from jaxtile.lowering.parameters import concrete_params
 
 Run = Callable[[Block, Sequence[Any]], list[Any]]
@@ -30,7 +29,7 @@ def rebind(op: Opaque, args: Sequence[Any], run: Run) -> Sequence[Any]:
             if op.bodies and eqn.primitive.name == "shard_map":
                 return list(_shard_map(op, args, run))
             params = _with_tiled_bodies(op, run).params if op.bodies else eqn.params
-            with as_traced():
+            with jax.enable_x64(has_wide_types([eqn])):  # its types may follow from that
                 results = eqn.primitive.bind(*args, **eqn.primitive.get_bind_params(params))
         return list(results) if eqn.primitive.multiple_results else [results]
 

@@ -14,7 +14,7 @@ from jax.sharding import NamedSharding, PartitionSpec
 from jaxtile.backends import Backend
 from jaxtile.errors import Declined
 from jaxtile.frontend.importer import import_jaxpr
-from jaxtile.frontend.jaxprs.program import array_type, is_symbolic, size_of
+from jaxtile.frontend.jaxprs.program import array_type, is_symbolic, settings_for, size_of
 from jaxtile.frontend.partitioning import Partition
 from jaxtile.ir.function import Function
 from jaxtile.planner import Plan
@@ -39,16 +39,18 @@ class Spread:
 
     def plan(self) -> Plan:
         """The first that fits of those that lowering tries, or else its first."""
-        plans = self._plans()
-        first = next(plans)
-        if not first.overrun or self.options.steps:
-            return first
-        return next((plan for plan in plans if not plan.overrun), first)
+        with settings_for(self.jaxpr):
+            plans = self._plans()
+            first = next(plans)
+            if not first.overrun or self.options.steps:
+                return first
+            return next((plan for plan in plans if not plan.overrun), first)
 
     def untiled(self) -> Function:
         name, platform = self.options.name, self.backend.platform
         if isinstance(own := self._partition, Partition):
-            return own.on_one_device(partial(import_jaxpr, own.jaxpr, name, platform))
+            with settings_for(self.jaxpr):
+                return own.on_one_device(partial(import_jaxpr, own.jaxpr, name, platform))
         return import_jaxpr(self.jaxpr, name, platform, self._devices)
 
     def caveat(self, is_first: bool) -> str | None:
@@ -105,7 +107,8 @@ class Spread:
         ]
         guesses = likely_specs(operands, arguments)
         try:
-            return partition_for(self.jaxpr, self.options, self.backend, self._mesh, guesses)
+            with settings_for(self.jaxpr):
+                return partition_for(self.jaxpr, self.options, self.backend, self._mesh, guesses)
         except Declined as reason:
             return str(reason)
 

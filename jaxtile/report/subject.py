@@ -17,6 +17,7 @@ from jax.extend import core
 from jaxtile.compat import open_jaxpr
 from jaxtile.frontend.jaxprs.partition import merged, picked
 from jaxtile.frontend.jaxprs.program import without_dead_code
+from jaxtile.frontend.jaxprs.settings import own_settings
 from jaxtile.report.untiling import without_tiling
 from jaxtile.transform import nnx_state, statics
 from jaxtile.transform.decorator import decorated, unwrapped
@@ -151,6 +152,7 @@ class Subject:
         return jax.eval_shape(self._flat(self.tiled.original), *self.leaves).differentiable()
 
     @functools.cached_property
+    @own_settings()
     def inputs(self) -> list[Any]:
         """What a program takes. The cotangents are random, and the same each time."""
         if self.is_abstract:

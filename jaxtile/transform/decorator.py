@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeVar, cast, overload
 
 import jax
+from jax.extend.core import jaxpr_as_fun
 
 from jaxtile.compat import plain_scans
 from jaxtile.frontend.importer import import_jaxpr
@@ -181,6 +182,8 @@ def _static_keys(
 def decorated(tiled: Tiled) -> Callable[..., Any]:
     def traced(*args: Any, **kwargs: Any) -> Any:
         jaxpr, leaves, tree = tiled.trace((args, kwargs))
+        if jax.debug_key_reuse.value and not jaxpr.effects:
+            jaxpr_as_fun(jaxpr)(*leaves)  # dead code for JAX's check, which cannot see into a call
         call = call_in_stretches if uses_references(jaxpr) else call_jaxpr
         flat = call(jaxpr, tiled.options, leaves)
         results = jax.tree.unflatten(tree, flat)

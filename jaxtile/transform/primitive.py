@@ -18,10 +18,11 @@ from jax.extend import core
 from jax.interpreters import batching, mlir, partial_eval
 
 from jaxtile.backends import PLATFORMS, backend_for_lowering
-from jaxtile.compat import dce_equation, open_jaxpr, plain_scans
+from jaxtile.compat import dce_equation, open_jaxpr
 from jaxtile.frontend.jaxprs.hijax import expanded
 from jaxtile.frontend.jaxprs.partition import merged, picked
-from jaxtile.frontend.jaxprs.program import Inlining, flatten, run_untiled, trace
+from jaxtile.frontend.jaxprs.program import Inlining, flatten, run_untiled, settings_for, trace
+from jaxtile.frontend.jaxprs.settings import own_settings
 from jaxtile.transform import checks
 from jaxtile.transform.compilation.entry import may_run_whole, run_tiled
 from jaxtile.transform.compilation.placement import Placement
@@ -96,10 +97,10 @@ def _lower(platform: str | None, ctx: Any, *args: Any, jaxpr: core.Jaxpr, option
     backend = backend_for_lowering(placement.platform, next(iter(placement.targets), None))
 
     def tiled(*arrays: Any) -> list[Any]:
-        with jax.disable_jit(False), plain_scans():
+        with settings_for(jaxpr):
             return run_tiled(jaxpr, options, backend, placement, arrays)
 
-    with collector_paused():
+    with collector_paused(), own_settings():
         return mlir.lower_fun(tiled, multiple_results=True)(ctx, *args)
 
 

@@ -1,5 +1,6 @@
 """A tiled function among JAX's settings, caches and threads."""
 
+import contextlib
 import gc
 import os
 import subprocess
@@ -9,9 +10,12 @@ from concurrent.futures import ThreadPoolExecutor
 
 import jax
 import jax.numpy as jnp
+import numpy as np
 import pytest
+from jax.sharding import AxisType, PartitionSpec
 
 import jaxtile
+from jaxtile.compat import setting
 from tests.support import assert_same, loops, normal
 from tests.transform.programs import BUDGET, X, Y, attend, called, check, gradient, loss, rows, tile
 
@@ -147,3 +151,149 @@ def test_a_long_chain_does_not_overflow_the_stack():
         return s.sum(1)
 
     assert loops(jax.jit(tile(fun)).lower(X, Y))
+
+
+def hashed(x, y):
+    """It has 64-bit integers in a loop, whatever the setting around it is."""
+    with jax.enable_x64(True):
+        a, b = (jax.lax.stop_gradient(v[:, 0] * 2**20).astype("int64") for v in (x, y))
+        start = jnp.zeros((len(x), len(y)), "int64")
+        sums = jax.lax.fori_loop(0, 3, lambda i, sums: sums + a[:, None] * b[None] * i, start)
+        weights = (sums >> 32).astype("float32") / 1e3
+    return jnp.tanh(weights * (x @ y.T)).sum(1)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("use", [called, gradient])
+def test_x64_inside_the_function(use):
+    check(use, hashed)
+
+
+@pytest.mark.filterwarnings("error")
+def test_x64_inside_a_function_of_the_ir():
+    assert_same(jaxtile.lower(jaxtile.make_ir(hashed)(X, Y))(X, Y), hashed(X, Y))
+
+
+@pytest.mark.filterwarnings("error")
+def test_x64_around_a_call_on_a_mesh():
+    def widened(fun):
+        def wide(x, y):
+            with jax.enable_x64(True):
+                return (fun(x.astype("float64") + 1e-9, y) - fun(x.astype("float64"), y)) * 1e9
+
+        return lambda x, y: jax.lax.convert_element_type(wide(x, y), "float32")
+
+    with jax.set_mesh(two_devices()):
+        x = jax.device_put(X, PartitionSpec("d"))
+        check(widened, rows, x, np.asarray(Y), budget=2 * BUDGET)
+        assert jaxtile.explain(tile(hashed), x, np.asarray(Y)).nests
+
+
+def two_devices():
+    return jax.make_mesh((2,), ("d",), (AxisType.Auto,))
+
+
+# Each makes JAX refuse some code, or trace it otherwise.
+UNUSUAL = {
+    "jax_numpy_dtype_promotion": "strict",
+    "jax_numpy_rank_promotion": "raise",
+    "jax_auto_pcast": False,
+    "jax_allow_f16_reductions": False,
+    "jax_error_checking_behavior_divide": "raise",
+    "jax_error_checking_behavior_nan": "raise",
+    "jax_error_checking_behavior_oob": "raise",
+    "jax_check_static_indices": True,
+    "jax_debug_key_reuse": True,
+    "jax_explicit_x64_dtypes": "error",
+    "jax_legacy_prng_key": "error",
+    "jax_default_matmul_precision": "highest",
+    "jax_transfer_guard": "disallow",
+    "eager_constant_folding": True,
+}
+
+
+@contextlib.contextmanager
+def settings(values):
+    with contextlib.ExitStack() as stack:
+        for name, value in values.items():
+            assert name in jax.config.values
+            stack.enter_context(setting(name, value))
+        yield
+
+
+def on_each_device(x, y):
+    specs = {"in_specs": (PartitionSpec("d"), PartitionSpec()), "out_specs": PartitionSpec("d")}
+    return jax.shard_map(rows, mesh=two_devices(), **specs)(x, y)
+
+
+def ragged(x, y):
+    numbers = jax.lax.RaggedDotDimensionNumbers((([2], [2]), ([0], [0])), [1], [1])
+    sizes = np.int32([[10, 50, 4], [0, 24, 9]])
+    weights = y[:48].reshape(2, 3, 4, 8)
+    product = jax.lax.ragged_dot_general(x.reshape(2, 128, 4), weights, sizes, numbers)
+    return product, rows(x, y)
+
+
+def narrow(x, y):
+    scores = x.astype("bfloat16") @ y.astype("bfloat16").T
+    return scores.argmax(1), scores.sum(0), jnp.cumsum(scores, 1)[:, 5]
+
+
+def looped(x, y):
+    def step(total, scale):
+        scores = x @ y.T * scale
+        return total + jax.lax.cond(scale > 1, jnp.tanh, jnp.sin, scores).sum(1), None
+
+    return jax.lax.scan(step, jnp.zeros(len(x)), jnp.arange(3.0))[0]
+
+
+@pytest.mark.parametrize(
+    ("use", "fun"),
+    [
+        *((called, fun) for fun in (many_kinds, on_each_device, ragged, narrow)),
+        *((gradient, fun) for fun in (attend, loss, looped, on_each_device)),
+    ],
+)
+def test_no_setting_changes_how_a_traced_function_is_lowered(use, fun):
+    def traced():
+        return jax.jit(use(jaxtile.tile(fun, memory=2 * BUDGET))).trace(X, Y)
+
+    usual, unusual = traced().lower(), traced()
+    assert loops(usual) > loops(jax.jit(use(fun)).lower(X, Y))
+    with settings(UNUSUAL):
+        assert unusual.lower().as_text() == usual.as_text()
+
+
+@pytest.mark.parametrize("name", UNUSUAL)
+def test_a_gradient_and_its_reports_under(name):
+    """The function is written in `lax`, to which no setting objects."""
+
+    def fun(x, y):
+        return jax.lax.reduce_sum(jax.lax.tanh(jax.lax.dot(x, y.T)), (0, 1))
+
+    def use(fun):
+        return lambda x, y, cotangent: jax.vjp(fun, x, y)[1](cotangent)
+
+    args = X, Y, jnp.float32(0.5)
+    with settings({name: UNUSUAL[name]}):
+        tiled = jax.jit(use(tile(fun))).lower(*args)
+        got, want = tiled.compile()(*args), jax.jit(use(fun))(*args)
+        assert jaxtile.explain(tile(fun), X, Y, grad=True).nests
+    assert loops(tiled)
+    assert_same(got, want)
+
+
+def test_compare_under_all_the_settings():
+    def fun(x, y):
+        return jax.lax.reduce_sum(jax.lax.tanh(jax.lax.dot(x, y.T)), (1,))
+
+    on_host = np.asarray(Y)
+    with settings(UNUSUAL | {"eager_constant_folding": False}):  # which JAX's own guard refuses
+        jaxtile.compare(tile(fun), X, on_host, grad=True).assert_ok()
+
+
+def test_the_users_own_code_is_still_held_to_the_settings():
+    with jax.numpy_rank_promotion("raise"), pytest.raises(ValueError, match="rank_promotion"):
+        tile(lambda x, y: x + y[0])(X, Y)
+    with jax.debug_key_reuse(True), pytest.raises(jax.errors.KeyReuseError):
+        tile(lambda key: jax.random.bits(key) + jax.random.bits(key))(jax.random.key(0))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from functools import lru_cache, partial
 from typing import Any, cast
@@ -25,8 +25,9 @@ from jax.extend.core import (
 )
 from jax.interpreters import partial_eval
 
-from jaxtile.compat import open_jaxpr, plain_scans
+from jaxtile.compat import open_jaxpr
 from jaxtile.frontend.jaxprs import attachments, hijax
+from jaxtile.frontend.jaxprs.settings import WIDE_TYPES, own_settings
 from jaxtile.frontend.jaxprs.source import called_from
 
 Atom = Var | Literal
@@ -152,7 +153,7 @@ def barrier(args: Sequence[Any]) -> list[Any]:
 
 def trace(fun: Callable[..., Sequence[Any]], avals: Sequence[Any]) -> Any:
     """The closed jaxpr of `fun`, for arguments of the abstract types `avals`."""
-    with plain_scans():
+    with own_settings():
         return jax.make_jaxpr(lambda *args: list(fun(*args)))(*avals)
 
 
@@ -175,6 +176,18 @@ def equations_inside(eqn: JaxprEqn) -> Iterator[JaxprEqn]:
 def is_symbolic(jaxpr: Jaxpr) -> bool:
     shapes = (getattr(v.aval, "shape", ()) for eqn in equations(jaxpr) for v in eqn.outvars)
     return any(jax.export.is_symbolic_dim(n) for shape in shapes for n in shape)
+
+
+def has_wide_types(eqns: Sequence[JaxprEqn]) -> bool:
+    """Whether the equations use a type that JAX has only under `jax_enable_x64`."""
+    every = [*eqns, *(inner for eqn in eqns for inner in equations_inside(eqn))]
+    dtypes = {getattr(a.aval, "dtype", None) for eqn in every for a in (*eqn.invars, *eqn.outvars)}
+    return not WIDE_TYPES.isdisjoint(map(str, dtypes))
+
+
+def settings_for(jaxpr: Any) -> AbstractContextManager[None]:
+    """For code that rewrites `jaxpr`. They can change default types, so no user's code may run."""
+    return own_settings(x64=has_wide_types(jaxpr.eqns))
 
 
 def without_dead_code(jaxpr: Jaxpr) -> Jaxpr:

@@ -39,6 +39,7 @@ from jaxtile.frontend.jaxprs.program import (
     array_type,
     barrier,
     flatten,
+    settings_for,
     size_of,
     trace,
     variables,
@@ -48,7 +49,8 @@ from jaxtile.frontend.jaxprs.shard_maps import absorb_makers, split_shard_map
 
 
 def rematerialize(jaxpr: Any, how: Inlining, sequel: Sequel | None = None) -> Program:
-    return rematerialize_region(jaxpr, (), how, sequel).program
+    with settings_for(jaxpr):
+        return rematerialize_region(jaxpr, (), how, sequel).program
 
 
 def rematerialize_region(

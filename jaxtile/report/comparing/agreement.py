@@ -14,6 +14,7 @@ import numpy as np
 from jax.interpreters import partial_eval
 
 from jaxtile.frontend.jaxprs.program import equations
+from jaxtile.frontend.jaxprs.settings import own_settings
 from jaxtile.report.comparing import noise, products
 from jaxtile.report.subject import Subject, is_inexact
 from jaxtile.transform.statics import Static
@@ -159,6 +160,7 @@ class Judge:
         self._nudged_runs: dict[tuple[Any, float], list[list[Any]]] = {}
         self._operand_eps = functools.cache(products.operand_eps)
 
+    @own_settings()
     def check(self, actual: Any) -> list[Output]:
         want, got = _structure(self.expected[0]), _structure(actual[0])
         if want != got:

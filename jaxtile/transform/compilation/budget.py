@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import NamedTuple
 
+import jax
 from jax.extend import core
 
 from jaxtile import lowering
@@ -105,7 +106,8 @@ class Call:
         if self._runs_as_written(plan):
             return partial(run_untiled, self.jaxpr)
         workarounds = replace(self.backend.workarounds, sharded=self.placement.devices > 1)
-        return lambda *xs: lowering.run(plan.function, xs, workarounds)
+        as_traced = jax.default_matmul_precision(None)  # each product has its precision by now
+        return as_traced(lambda *xs: lowering.run(plan.function, xs, workarounds))
 
     def checked(self, budget: int, strict: bool, is_promised: bool = True) -> Checked:
         """The plan, or one that comes nearer to `budget` by XLA's count.

@@ -32,6 +32,7 @@ from jaxtile.frontend.jaxprs.program import (
     variables,
 )
 from jaxtile.frontend.jaxprs.rematerialization import rematerialize
+from jaxtile.frontend.jaxprs.settings import own_settings
 from jaxtile.transform.compilation.planning import SAVED, budget_of, derived, mark_saved
 from jaxtile.transform.differentiation.cold_softmax import has_early_cold_softmax
 from jaxtile.transform.differentiation.losses import Loss, loss_tangent_p
@@ -68,6 +69,7 @@ class _Differentiated:
 
 
 @collector_paused()
+@own_settings()
 def _jvp(
     primals: Sequence[Any], tangents: Sequence[Any], *, jaxpr: core.Jaxpr, options: Options
 ) -> Any:
@@ -235,6 +237,7 @@ def _without_unread(linear: Any, residuals: int) -> tuple[list[bool], core.Jaxpr
 
 
 @collector_paused()
+@own_settings()
 def _transpose(cotangents: Sequence[Any], *args: Any, jaxpr: core.Jaxpr, options: Options) -> Any:
     linear = [ad.is_undefined_primal(arg) for arg in args]
     nonzero = [type(cotangent) is not ad.Zero for cotangent in cotangents]

@@ -16,6 +16,7 @@ from jax.interpreters import ad, batching, mlir
 
 from jaxtile.frontend.jaxprs.partition import merged, picked
 from jaxtile.frontend.jaxprs.program import array_type, barrier, run_untiled
+from jaxtile.frontend.jaxprs.settings import own_settings
 from jaxtile.transform.differentiation.residuals import with_derivative_of
 from jaxtile.transform.differentiation.unit_cotangent import is_one
 from jaxtile.transform.options import Options
@@ -62,6 +63,7 @@ class Loss:
 loss_tangent_p = core.Primitive("loss_tangent")
 
 
+@own_settings()
 def _transpose(cotangent: Any, *args: Any, loss: Loss) -> list[Any]:
     primals, gradient, tangents = loss.split(args)
     if type(cotangent) is ad.Zero:

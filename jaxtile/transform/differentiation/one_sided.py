@@ -14,7 +14,7 @@ from typing import Any
 import jax
 from jax.interpreters import partial_eval
 
-from jaxtile.compat import flag_off
+from jaxtile.compat import setting
 from jaxtile.frontend.jaxprs.partition import merged, picked
 from jaxtile.frontend.jaxprs.program import barrier
 from jaxtile.transform.options import Options
@@ -45,7 +45,7 @@ def one_sided_tangents(
     if not all(isinstance(tangent, partial_eval.JaxprTracer) for tangent in tangents):
         with contextlib.suppress(NotImplementedError):
             return call(push, replace(options, role="derived"), [*primals, *tangents])
-    with flag_off("jax_custom_vjp3"):
+    with setting("jax_custom_vjp3", False):
         known = jax.custom_vjp(lambda args, results: results)
         known.defvjp(lambda args, results: (results, args), backward)
 
