@@ -1,12 +1,11 @@
-"""Checks many random programs, and prints each failure and the counts.
+"""Checks many random programs, and prints each failure as it happens, and the counts.
 
-    python -m tests.fuzz.long_run --count 10000
-    python -m tests.fuzz.long_run --count 2000 --loops --values-only
-    python -m tests.fuzz.long_run --count 2000 --loops --steps
+    python -m tests.fuzz.long_run --seeds 0:1500 & python -m tests.fuzz.long_run --seeds 1500:3000
+    python -m tests.fuzz.long_run --seeds 0:2000 --only loops --values-only
+    python -m tests.fuzz.long_run --seeds 1234 --show
 
-Each program comes from its seed alone, so `--start SEED` resumes a run or repeats a failure. Those
-with odd seeds are nudged, or with `--loops` every fourth. The counts include how many programs
-used each kind of schedule step.
+Each program comes from its seed alone, and those with odd seeds are nudged. The counts include how
+many programs used each kind of schedule step.
 """
 
 import argparse
@@ -23,19 +22,25 @@ from tests.fuzz.programs.check import check
 from tests.fuzz.programs.generate import random_case
 from tests.fuzz.programs.loops.generate import random_loop_case
 from tests.fuzz.programs.loops.steps_at_random import check_steps
+from tests.fuzz.programs.softmaxes import random_softmax_case
 from tests.gpu_plans import planned_as_for_a_gpu
 
+GENERATORS = {"general": random_case, "softmaxes": random_softmax_case, "loops": random_loop_case}
+MIX = *["general", "softmaxes"] * 4, "general", "general", "loops"  # odd in number, to nudge each
 REPORT_EVERY = 50
 MOST_EXCUSED = 0.01  # of the programs; near ties are rarer, so more would be hiding a fault
+
+
+def case_of(seed, only=None):
+    return GENERATORS[only or MIX[seed % len(MIX)]](random.Random(seed), nudged=seed % 2 == 1)
 
 
 def run(seed, counts, options):
     case = None
     try:
-        generate, period = (random_loop_case, 4) if options.loops else (random_case, 2)
-        case = generate(random.Random(seed), nudged=seed % period == 1)
+        case = case_of(seed, options.only)
         counts.update(["programs", case.mode])
-        counts.update(nudged=case.nudged, rough=case.is_rough)
+        counts.update(nudged=case.nudged, sensitive=case.is_sensitive)
         values_only = options.values_only or options.gpu_plans
         outcome = check_steps(case) if options.steps else check(case, values_only)
         counts.update(tiled=outcome.tiled, warned=outcome.warned, excused=outcome.excused)
@@ -48,26 +53,42 @@ def run(seed, counts, options):
         print(f"FAILED seed {seed}: {type(error).__name__}: {error}\n{where}{case!r}", flush=True)
 
 
-def main():
+def seeds(text):
+    """One seed, or a range as START:STOP."""
+    start, _, stop = text.partition(":")
+    if not (found := range(int(start), int(stop or int(start) + 1))):
+        raise argparse.ArgumentTypeError(f"{text} holds no seed; STOP must be above START")
+    return found
+
+
+def parsed_options():
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
-    parser.add_argument("--start", type=int, default=0, help="the first seed")
-    parser.add_argument("--count", type=int, default=10_000, help="how many programs to check")
-    parser.add_argument("--loops", action="store_true", help="only large values in loops")
+    parser.add_argument("--seeds", type=seeds, default=range(3000), help=seeds.__doc__)
+    parser.add_argument("--only", choices=GENERATORS, help="use one generator, and not a mix")
+    parser.add_argument("--show", action="store_true", help="print the programs, and check nothing")
     parser.add_argument("--values-only", action="store_true", help="skip the checks of memory")
     parser.add_argument("--steps", action="store_true", help="restructure at random, unplanned")
     parser.add_argument("--gpu-plans", action="store_true", help="judge a GPU's values on the CPU")
-    options = parser.parse_args()
+    return parser.parse_args()
+
+
+def main():
+    options = parsed_options()
+    if options.show:
+        for seed in options.seeds:
+            print(f"# Seed {seed}\n{case_of(seed, options.only)!r}")
+        return 0
     gc.freeze()
     gc.set_threshold(100_000)  # tracing makes many short-lived objects
-    names = "programs", "nudged", "rough", "tiled", "warned", "excused", "failures"
+    names = "programs", "nudged", "sensitive", "tiled", "warned", "excused", "failures"
     counts = Counter(dict.fromkeys(names, 0))
-    for done, seed in enumerate(range(options.start, options.start + options.count), 1):
+    for done, seed in enumerate(options.seeds, 1):
         with planned_as_for_a_gpu() if options.gpu_plans else contextlib.nullcontext():
             run(seed, counts, options)
-        if done % REPORT_EVERY == 0 or done == options.count:
+        if done % REPORT_EVERY == 0 or done == len(options.seeds):
             figures = ", ".join(f"{name} {count}" for name, count in counts.items())
             share = counts["tiled"] / done
-            print(f"Seeds {options.start} to {seed}: {figures}; {share:.0%} tiled", flush=True)
+            print(f"Seeds {options.seeds[0]} to {seed}: {figures}; {share:.0%} tiled", flush=True)
             jax.clear_caches()
             gc.collect()
     is_lenient = counts["excused"] > 1 + MOST_EXCUSED * counts["programs"]

@@ -18,12 +18,16 @@ class Argument(NamedTuple):
     dtype: str
     low: float = -1
     high: float = 1
-    special: str = ""  # "nan", "inf" or "-inf" in one place, or "rough" for no grain
+    # "nan", "inf" or "-inf" in one place, "rough" for no grain, or "unit" for rows of norm `high`
+    special: str = ""
 
     def sample(self, rng, batch=()):
         shape, dtype = (*batch, *self.shape), jnp.dtype(self.dtype)
         if not jnp.issubdtype(dtype, jnp.inexact):
             return rng.integers(self.low, self.high + 1, shape).astype(dtype)
+        if self.special == "unit":
+            rows = rng.normal(size=shape)
+            return (self.high * rows / np.linalg.norm(rows, axis=-1, keepdims=True)).astype(dtype)
         if self.special == "rough" or self.low == self.high:
             return rng.uniform(self.low, self.high, shape).astype(dtype)
         steps = rng.integers(self.low / GRAIN, self.high / GRAIN + 1, (2, *shape)) * GRAIN
@@ -44,10 +48,11 @@ class Case:
     seed: int = 0
     nudged: bool = False
     scale: float = 1  # of the cotangents; the program divides its results by it
+    is_sensitive: bool = False  # it is meant to magnify its last bits, as a cold softmax does
 
     @property
     def is_rough(self):
-        return any(argument.special == "rough" for argument in self.arguments)
+        return any(argument.special in ("rough", "unit") for argument in self.arguments)
 
     def function(self):
         names = dict(NAMES)
@@ -59,5 +64,6 @@ class Case:
         return (
             f'Case(\n    """\n{self.source.strip()}\n""",\n    (\n{arguments}    ),\n'
             f"    memory={self.memory}, mode={self.mode!r}, exact={self.exact}, "
-            f"x64={self.x64}, seed={self.seed},\n    nudged={self.nudged}, scale={self.scale},\n)"
+            f"x64={self.x64}, seed={self.seed},\n    nudged={self.nudged}, scale={self.scale}, "
+            f"is_sensitive={self.is_sensitive},\n)"
         )

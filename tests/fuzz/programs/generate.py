@@ -57,6 +57,7 @@ def _drawn(rng, mode, nudged, is_rough):
         seed=rng.randrange(1000),
         nudged=nudged,
         scale=scale,
+        is_sensitive=w.is_sensitive,
     )
 
 

@@ -98,6 +98,12 @@ def in_order(rows):
     return jnp.tensordot(weights, rows.astype(weights.dtype), 1)
 
 
+def _rounding_to(dtype):
+    return lambda x: x.astype(dtype).astype(x.dtype)
+
+
 NAMES = {"jax": jax, "jnp": jnp, "lax": lax}
 NAMES |= {f.__name__: f for f in (snap, reversed_gradient, peak, trough, loss, scaled)}
 NAMES |= {f.__name__: f for f in (scan, fori, unrolled, iterate, in_order)}
+# These round in the same way when the program runs in float64.
+NAMES |= {f"as_{name}": _rounding_to(name) for name in ("bfloat16", "float16", "float8_e4m3fn")}

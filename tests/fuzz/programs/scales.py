@@ -15,7 +15,7 @@ def cold(w, x):
     if not x.size or not x.apart:
         return None
     axis = ends.long_axis(w, x)
-    factor = w.pick(*COLD)
+    factor, w.is_sensitive = w.pick(*COLD), True
     if w.chance(0.25):
         return w.let(f"jax.nn.logsumexp({x} * {factor}, {axis}) / {factor}", x.bound + 1)
     # The scores' derivative multiplies a cotangent's last bit by the factor, so no nudge is small.

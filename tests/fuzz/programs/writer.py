@@ -78,6 +78,7 @@ class Writer:
         self.nudged, self.large = nudged, large
         self.small = 9000 if large else 700  # elements, of an argument or a result
         self.largest = 4_500_000 if large else 70_000
+        self.is_sensitive = False
         self.lines, self.arguments = [], {}
         self.in_scope = []
         self.selected = {}  # for a value, the last one that was selected from it
@@ -105,6 +106,12 @@ class Writer:
 
     def line(self, text):
         self.lines.append("    " * self._depth + text)
+
+    def bind(self, expression):
+        """A name for a value whose shape is known, so that its line need not be evaluated."""
+        name = self.fresh("v")
+        self.line(f"{name} = {expression}")
+        return name
 
     def declare(self, name, shape, dtype, bound, grain):
         self._values[name] = jnp.zeros(shape, dtype)

@@ -34,11 +34,6 @@ class Sheet(Writer):
             return True
         return False
 
-    def bind(self, expression):
-        name = self.fresh("v")
-        self.line(f"{name} = {expression}")
-        return name
-
     def floats(self, *shape, bound=1):
         return self.argument(shape, low=-bound, high=bound, special="rough").name
 

@@ -11,7 +11,9 @@ from jaxtile.analysis.uses import Uses
 from jaxtile.ir.payloads import Contract
 from jaxtile.ir.structured import Structured
 from jaxtile.schedule import Checkpoint, Chunk, Rematerialize
-from tests.fuzz.programs.check import HURRIED_COMPILE, Outcome, _inputs, _transformed, judge
+from tests.fuzz.programs.check import Outcome
+from tests.fuzz.programs.judge import judge
+from tests.fuzz.programs.running import HURRIED_COMPILE, inputs_of, transformed
 from tests.nudging import nudged
 
 TRIES = 10
@@ -21,8 +23,8 @@ MOST_OPS = 700  # many passes repeat a lot of code, which XLA takes minutes to c
 def check_steps(case):
     rng = random.Random(case.seed)
     with jax.enable_x64(case.x64), warnings.catch_warnings(action="error"):
-        inputs = _inputs(case, function := case.function())
-        run = _transformed(case, function)
+        inputs = inputs_of(case, function := case.function())
+        run = transformed(case, function)
         steps = _random_steps(rng, jaxtile.make_ir(run)(*inputs), rng.choice([1, 1, 2]))
         excused = False
         if steps:
