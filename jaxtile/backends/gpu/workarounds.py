@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
 import jax.numpy as jnp
@@ -12,9 +12,12 @@ from jax import Array, lax
 from jaxtile.analysis.uses import Uses
 from jaxtile.backends.gpu.tuner import reductions_of_broadcasts
 from jaxtile.ir.ops import Op
+from jaxtile.lowering.arrays import Splat, built, varied, varying_axes
 from jaxtile.lowering.payloads.selection import better_of
-from jaxtile.lowering.workarounds import Workarounds
+from jaxtile.lowering.workarounds import NewTag, Workarounds
+from jaxtile.units import MiB
 
+_LATE_FILL = MiB
 _KINDS = (jnp.floating, jnp.signedinteger, jnp.unsignedinteger)
 
 
@@ -25,6 +28,26 @@ class GpuWorkarounds(Workarounds):
 
     def untuned(self, uses: Uses) -> Collection[Op]:
         return reductions_of_broadcasts(uses)
+
+    def filled_late(
+        self, starts: Sequence[Any], inits: list[Any], reads: Sequence[Any], new_tag: NewTag
+    ) -> list[Any]:
+        """Makes each large fill wait for what its loop reads.
+
+        XLA would otherwise make like fills in one kernel, even those of two calls that were each
+        counted alone, and hold the later call's all through the earlier one.
+        """
+        arrays = [x for x in reads if isinstance(x, Array) and not varying_axes(x)]
+
+        def late(start: Any, init: Any) -> Any:
+            size = init.size * init.dtype.itemsize if isinstance(start, Splat) else 0
+            if self.sharded or not isinstance(size, int) or size < _LATE_FILL:
+                return init
+            number = built(Splat(start.number, (), start.dtype))
+            number = lax.optimization_barrier([number, *arrays])[0]
+            return varied(lax.broadcast(number, start.shape), varying_axes(init))
+
+        return list(map(late, starts, inits))
 
     def takes_as_they_are(self, left: Any, right: Any, dtype: Any) -> bool:
         """Tensor cores multiply int8, fp8 and mixed operands, and only while those are narrow."""
