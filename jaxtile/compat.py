@@ -18,6 +18,15 @@ BARRIER_STOPS_FUSION = jax.__version_info__ >= (0, 11)
 # On a CPU, whether XLA slices and updates an array of bfloat16 without widening all of it.
 MOVES_BFLOAT16 = jax.__version_info__ >= (0, 11, 2)
 
+# On a CPU, whether XLA's library works through a long product or a convolution in small blocks.
+LIBRARY_STREAMS = jax.__version_info__ >= (0, 11)
+
+# On a CPU, whether that library packs a product's whole right side if a reduction follows it.
+LIBRARY_PACKS_WHOLE = jax.__version_info__ >= (0, 12)
+
+# On a CPU, how many copies of a row XLA's sort works in.
+SORT_COPIES = 1 if jax.__version_info__ >= (0, 12) else 4
+
 # Whether JAX can transpose an optimization barrier of which only some operands are linear.
 BARRIER_MAY_MIX = not (0, 11) <= jax.__version_info__ < (0, 12, 2)
 

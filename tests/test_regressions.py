@@ -1,7 +1,5 @@
 """Small programs that once gave a wrong result, or overran their budget without a warning."""
 
-import warnings
-
 import jax
 import jax.numpy as jnp
 import numpy as np
@@ -17,7 +15,6 @@ from tests.support import (
     assert_tiled,
     loops,
     normal,
-    temporaries,
     with_gradient,
 )
 
@@ -32,15 +29,6 @@ def assert_values_fit(function, args, budget):
     lowered = jax.jit(jaxtile.tile(function, memory=budget)).lower(*args)
     assert largest_value(lowered.as_text()) <= budget
     assert_same(lowered.compile()(*args), function(*args))
-
-
-def assert_fits_or_warns(function, args, budget):
-    with warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always", jaxtile.BudgetWarning)
-        lowered = jax.jit(jaxtile.tile(function, memory=budget)).lower(*args)
-    assert loops(lowered)
-    warned = any(warning.category is jaxtile.BudgetWarning for warning in caught)
-    assert warned or temporaries(lowered.compile()) <= budget
 
 
 def test_a_batched_scatter():
@@ -98,7 +86,7 @@ def test_sibling_loops_hold_their_narrow_arguments_together():
     def function(*xs):
         return [jnp.tanh(x @ x.T).sum(1) for x in xs]
 
-    assert_fits_or_warns(function, normal(*[(256, 16)] * 8, dtype=jnp.bfloat16), 64 * KiB)
+    assert_fits(function, normal(*[(256, 16)] * 8, dtype=jnp.bfloat16), 64 * KiB)
 
 
 def test_a_wholly_masked_row_under_a_finite_shift():

@@ -43,6 +43,7 @@ class Backend:
     # Its compiler.
     waits_on_host: bool  # in each step of a loop whose trip count is not a constant
     overlaps_calls: bool  # whether independent calls may hold their temporaries at the same time
+    own_memory: int | None = None  # this process's limit, where `memory` is one that all agree on
     updates_serially: bool = False  # whether one core computes what is written into a slice
     scatters_sums: bool = True  # whether it has a reduce-scatter, to use in place of an all-reduce
     buffers: BufferModel = field(default_factory=BufferModel)
@@ -53,6 +54,11 @@ class Backend:
         memory = lowered.compile().memory_analysis()
         return None if memory is None else memory.temp_size_in_bytes
 
+    def shared_by(self, devices: int) -> Backend:
+        """Returns the back end for one device of a call that runs on `devices`."""
+        return self
+
     def free_bytes(self) -> int:
         """What is not in use now, on JAX's default device."""
-        return self.memory - (jax.local_devices()[0].memory_stats() or {}).get("bytes_in_use", 0)
+        stats = jax.local_devices()[0].memory_stats() or {}
+        return (self.own_memory or self.memory) - stats.get("bytes_in_use", 0)

@@ -15,6 +15,7 @@ _ASSUMED_MEMORY = 16 * GiB  # of a device that does not say
 class DeviceMemory(NamedTuple):
     limit: int
     in_use: int = 0
+    own_limit: int | None = None  # where `limit` is one that several processes agree on
 
 
 def memory_of(device: Any) -> DeviceMemory:
@@ -23,11 +24,17 @@ def memory_of(device: Any) -> DeviceMemory:
         present = jax.local_devices()[0]
         device = present if present.device_kind == device.device_kind else device
     if isinstance(device, jax.sharding.AbstractDevice) or is_absent(device):
-        card = card_named(device.device_kind)
-        return DeviceMemory(card.usable_memory if card else _ASSUMED_MEMORY)
-    stats = (device or jax.local_devices()[0]).memory_stats() or {}
-    if not stats.get("bytes_limit"):
-        return DeviceMemory(_ASSUMED_MEMORY)
-    # Every process of a job must arrive at the same plan.
-    in_use = stats.get("bytes_in_use", 0) if jax.process_count() == 1 else 0
-    return DeviceMemory(stats["bytes_limit"], in_use)
+        return DeviceMemory(_by_kind(device))
+    device = device or jax.local_devices()[0]
+    stats = device.memory_stats() or {}
+    limit = stats.get("bytes_limit") or _by_kind(device)
+    # All processes must arrive at one plan. Each sees only its own limit, but a TPU's are alike.
+    if jax.process_count() > 1:
+        agreed = limit if device.platform == "tpu" else min(map(_by_kind, jax.devices()))
+        return DeviceMemory(agreed, own_limit=limit)
+    return DeviceMemory(limit, stats.get("bytes_in_use", 0))
+
+
+def _by_kind(device: Any) -> int:
+    card = card_named(device.device_kind)
+    return card.usable_memory if card else _ASSUMED_MEMORY

@@ -43,7 +43,6 @@ class Memory:
     path: list[Moment] = field(default_factory=list)  # to the peak, through the ops it is nested in
     live: list[Value] = field(default_factory=list)  # at the peak
     largest_live: int = 0  # the bytes of the largest of those
-    largest: int = 0  # the bytes of the largest value that any op makes, be it fused or a result
 
     @property
     def peak(self) -> int:
@@ -192,12 +191,8 @@ class _BlockMemory:
         time = max(range(len(ops)), key=lambda time: moments[time].total)
         live = [b.value for b in buffers if b.first <= time <= b.last and b.size]
         nested = inner[time][1]
-        made = [self.bytes(result) for op in ops for result in op.results]
-        largest = max(made + [memory.largest for _, memory in inner])
         path, largest_live = [moments[time], *nested.path], max(map(self.bytes, live), default=0)
-        return Memory(
-            moments, path, live + nested.live, max(largest_live, nested.largest_live), largest
-        )
+        return Memory(moments, path, live + nested.live, max(largest_live, nested.largest_live))
 
     def _fused_bytes(self, op: Op) -> int:
         """Fusion is XLA's choice, so a value that relies on it should still fit by itself."""

@@ -61,10 +61,6 @@ class BufferModel:
         """The bytes that `op` needs while it runs, beside any copies of its inputs."""
         return 0
 
-    def library_workspace(self, op: Op) -> int:
-        """The most that a library might ask for, depending on which kernel the compiler picks."""
-        return 0
-
     def held_from_start(self, op: Op) -> int:
         """The bytes of what `op` needs that depends on nothing, and so is made at once."""
         return 0

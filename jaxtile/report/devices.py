@@ -76,11 +76,12 @@ class Spread:
         )
 
     def _plans(self) -> Iterator[Plan]:
+        backend = self.backend.shared_by(self._devices)
         if isinstance(self._partition, Partition):
             options = inheriting(self.jaxpr, self.options)
             for own in self._partition.variants():
-                yield own.on_one_device(partial(plan_call, own.jaxpr, options, self.backend))
-        yield plan_call(self.jaxpr, self.options, self.backend, self._devices)
+                yield own.on_one_device(partial(plan_call, own.jaxpr, options, backend))
+        yield plan_call(self.jaxpr, self.options, backend, self._devices)
 
     @cached_property
     def _mesh(self) -> Any:

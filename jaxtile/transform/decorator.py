@@ -18,6 +18,7 @@ from jaxtile.ir.function import Function
 from jaxtile.schedule import Schedule, Step, labelled
 from jaxtile.transform import nnx_state, shardings, statics
 from jaxtile.transform.checks import is_under_checkify
+from jaxtile.transform.compilation.entry import complain_of_disabled_jit
 from jaxtile.transform.differentiation.unit_cotangent import Twinned, with_twin, without_twin
 from jaxtile.transform.options import Options
 from jaxtile.transform.primitive import call_jaxpr
@@ -198,6 +199,7 @@ def decorated(tiled: Tiled) -> Callable[..., Any]:
     @functools.wraps(tiled.original, updated=())
     def wrapper(*args: Any, **kwargs: Any) -> Any:
         if jax.config.jax_disable_jit:  # type: ignore[attr-defined]
+            complain_of_disabled_jit(tiled.options)
             return tiled.original(*args, **kwargs)
         objects = ()
         if tiled.static or kwargs or not array_types.issuperset(map(type, args)):

@@ -95,6 +95,7 @@ def _abstract(*_: Any, jaxpr: core.Jaxpr, options: Options) -> Any:
 def _lower(platform: str | None, ctx: Any, *args: Any, jaxpr: core.Jaxpr, options: Options) -> Any:
     placement = Placement(ctx, args, platform or ctx.module_context.platforms[0])
     backend = backend_for_lowering(placement.platform, next(iter(placement.targets), None))
+    backend = backend.shared_by(placement.size)
 
     def tiled(*arrays: Any) -> list[Any]:
         with settings_for(jaxpr):

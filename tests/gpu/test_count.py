@@ -10,8 +10,9 @@ from jax.sharding import PartitionSpec as P
 
 import jaxtile
 from benchmarks.gpu_compiler import compile_for_gpu, devices, work_of
+from jaxtile.backends.absent_gpus import CARDS, traced_for
 from jaxtile.transform.compilation import xla_count
-from tests.support import MiB, temporaries
+from tests.support import MiB, temporaries, with_gradient
 
 X, Y = (jax.ShapeDtypeStruct((rows, 64), jnp.float32) for rows in (16384, 8192))
 
@@ -42,6 +43,24 @@ def test_the_count_under_a_mesh_is_for_one_device(counts):
     compiled = jax.jit(jaxtile.tile(attend, memory=32 * MiB, strict=True)).lower(x, y).compile()
     assert temporaries(compiled) in counts
     assert temporaries(compiled) <= 32 * MiB
+
+
+def test_an_export_is_counted_for_the_card_that_its_mesh_names(counts):
+    tiled = jax.jit(jaxtile.tile(attend, memory=32 * MiB, strict=True))
+    with traced_for(CARDS["H100"]):
+        assert "stablehlo.while" in jax.export.export(tiled, platforms=["cuda"])(X, Y).mlir_module()
+    assert 0 < counts[-1] <= 32 * MiB
+
+
+def test_the_calls_of_a_gradient_do_not_make_their_fills_together():
+    """Each call fills a mask of 64 MiB in a loop, and holds it whole."""
+
+    def dropped(x, y, key):
+        kept = jax.random.bernoulli(key, 0.9, (len(x), len(y)))
+        return (jnp.tanh(x @ y.T) * lax.optimization_barrier(kept)) @ y
+
+    tiled = with_gradient(jaxtile.tile(dropped, memory=120 * MiB))
+    assert temporaries(compile_for_gpu(tiled, Y, Y, jax.random.key(0))) <= 120 * MiB
 
 
 def test_the_reader_counts_the_steps_of_a_loop_and_the_waits():

@@ -5,6 +5,8 @@ import math
 import jax
 import jax.numpy as jnp
 import pytest
+from jax.sharding import AxisType
+from jax.sharding import PartitionSpec as P
 
 import jaxtile
 from jaxtile.backends import backend_for
@@ -12,7 +14,7 @@ from jaxtile.backends.cpu import host
 from jaxtile.backends.cpu.host import processor
 from jaxtile.report.measuring import free_bytes
 from jaxtile.schedule import Nest
-from tests.support import MiB
+from tests.support import MiB, loops, temporaries
 
 LIMIT = 64 * MiB
 V1, V2 = "sys/fs/cgroup/memory", "sys/fs/cgroup"
@@ -65,6 +67,50 @@ def test_a_bare_decorator_warns_of_what_the_container_cannot_hold(system):
     tiled = jaxtile.tile(lambda x: jnp.linalg.cholesky(x @ x.T).sum())
     with pytest.warns(jaxtile.BudgetWarning, match=r"the budget is 3[12]\.\d MiB"):
         jax.jit(tiled).lower(jax.ShapeDtypeStruct((4096, 4), jnp.float32))
+
+
+def test_a_bare_decorator_counts_a_call_that_is_not_far_below_the_limit(system):
+    """The estimate is 4 MiB, and XLA's loop for this function takes over 100."""
+    system(SYSTEMS["v2"])
+    tiled = jaxtile.tile(lambda a: jax.scipy.special.gammainc(a[:, None], a).sum(1))
+    lowered = jax.jit(tiled).lower(jax.ShapeDtypeStruct((1024,), jnp.float32))
+    assert loops(lowered) and temporaries(lowered.compile()) <= LIMIT / 2
+
+
+def test_a_schedule_is_held_to_the_default_budget(system):
+    system(SYSTEMS["v2"])
+    untiled = jaxtile.tile(lambda x: jnp.sort(x @ x.T).sum(), schedule=[])
+    with pytest.warns(jaxtile.BudgetWarning):
+        jax.jit(untiled).lower(jax.ShapeDtypeStruct((4096, 4), jnp.float32))
+
+
+def factorized(x):
+    return jnp.linalg.cholesky(x @ x.mT).sum()
+
+
+@pytest.mark.parametrize("inside", [False, True], ids=["around shard_map", "inside it"])
+def test_cpu_devices_share_their_hosts_memory(system, inside):
+    system(SYSTEMS["v2"])
+    mesh = jax.make_mesh((4,), ("d",), (AxisType.Auto,), devices=jax.devices()[:4])
+    x = jax.ShapeDtypeStruct((4, 1280, 4), jnp.float32, sharding=jax.NamedSharding(mesh, P("d")))
+    fun = jaxtile.tile(lambda x: factorized(x)[None])
+    jax.jit(fun).lower(jax.ShapeDtypeStruct((1, *x.shape[1:]), x.dtype))  # one alone fits
+    fun = jax.shard_map(fun, mesh=mesh, in_specs=P("d"), out_specs=P("d")) if inside else fun
+    with pytest.warns(jaxtile.BudgetWarning, match=r"the budget is [78]\.\d MiB"):
+        jax.jit(fun).lower(x)
+
+
+def test_hosts_with_different_memory_make_one_plan_and_the_small_one_warns(system, monkeypatch):
+    def lowered():
+        tiled = jaxtile.tile(lambda x: factorized(x) + jnp.tanh(x @ x.T).sum())
+        return jax.jit(tiled).lower(jax.ShapeDtypeStruct((4096, 4), jnp.float32))
+
+    monkeypatch.setattr(jax.distributed, "is_initialized", lambda: True)
+    large, memory = lowered(), backend_for("cpu").memory
+    system(SYSTEMS["v2"])
+    assert backend_for("cpu").memory == memory
+    with pytest.warns(jaxtile.BudgetWarning, match=r"the budget is 3[12]\.\d MiB"):
+        assert lowered().as_text() == large.as_text()
 
 
 def caches(cores, own="1024K", shared="16384K"):

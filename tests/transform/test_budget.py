@@ -13,8 +13,9 @@ from jax.sharding import AxisType, NamedSharding
 from jax.sharding import PartitionSpec as P
 
 import jaxtile
+from jaxtile.frontend.jaxprs.program import equations, without_dead_code
 from jaxtile.schedule import ForGrad, Tile
-from tests.support import KiB, MiB, assert_same, assert_tiled, loops, temporaries
+from tests.support import KiB, MiB, assert_same, assert_tiled, loops, normal, temporaries
 from tests.transform.programs import BUDGET, X, Y, attend, called, gradient, loss, rows, tile
 
 STRICTNESS = pytest.mark.parametrize("strict", [False, True], ids=["warns", "raises"])
@@ -78,22 +79,19 @@ def test_narrow_weights_are_counted(dtype, strict, counts):
     fitting = jaxtile.tile(narrow_layers, memory=real + 16 * KiB, strict=strict)
     assert needed(fitting, *args) <= real + 16 * KiB
     assert counts
-    assert_honest(narrow_layers, args, real // 2, strict)
+    halved = jaxtile.tile(narrow_layers, memory=real // 2, strict=strict)
+    if real > 64 * KiB:  # XLA widens every weight at the start
+        assert needed(halved, *args) <= real / 2
+    else:
+        with complaint(strict):
+            needed(halved, *args)
 
 
 @STRICTNESS
 def test_checkpointed_layers_are_counted(strict, counts):
-    assert_honest(checkpointed_layers, CHECKPOINTED, 2 * MiB, strict, jax.grad)
+    tiled = jaxtile.tile(checkpointed_layers, memory=2 * MiB, strict=strict)
+    assert needed(jax.grad(tiled), *CHECKPOINTED) <= 2 * MiB
     assert counts
-
-
-def assert_honest(fun, args, budget, strict, use=called):
-    kind = jaxtile.BudgetError if strict else jaxtile.BudgetWarning  # warnings are errors here
-    try:
-        used = needed(use(jaxtile.tile(fun, memory=budget, strict=strict)), *args)
-    except kind:
-        return
-    assert used <= budget
 
 
 @pytest.mark.parametrize(
@@ -105,19 +103,11 @@ def assert_honest(fun, args, budget, strict, use=called):
     ],
     ids=["plain", "narrow", "passing through"],
 )
-def test_far_from_the_budget_only_strict_asks(fun, args, counts):
+def test_a_given_budget_is_counted_once_however_far_off(fun, args, counts):
+    jax.jit(jaxtile.tile(fun)).lower(*args)
+    assert not counts
     jax.jit(jaxtile.tile(fun, memory="1GiB")).lower(*args)
-    assert not counts
-    jax.jit(jaxtile.tile(fun, memory="1GiB", strict=True)).lower(*args)
     assert len(counts) == 1
-
-
-def test_strict_asks_at_any_size(counts, monkeypatch):
-    monkeypatch.setattr("jaxtile.transform.compilation.budget._MOST_OPS", 0)
-    jax.jit(tile(attend)).lower(X, Y)
-    assert not counts
-    jax.jit(jaxtile.tile(attend, memory=BUDGET, strict=True)).lower(X, Y)
-    assert counts
 
 
 def test_a_small_call_that_copies_a_large_argument_is_not_let_through():
@@ -126,7 +116,7 @@ def test_a_small_call_that_copies_a_large_argument_is_not_let_through():
 
     args = shape(64, 128, 64), shape(64, 64, 2)
     assert needed(fun, *args) > BUDGET
-    assert_honest(fun, args, BUDGET, False)
+    assert needed(tile(fun), *args) <= BUDGET
 
 
 @STRICTNESS
@@ -173,6 +163,22 @@ def test_strict_stays_tiled_in_search_of_a_nan():
     with jax.debug_nans(), pytest.raises(FloatingPointError) as caught:
         tiled(X, Y)
     assert "encountered in log" not in str(caught.value)
+
+
+def test_a_large_gradient_is_not_held_while_it_waits_for_its_cotangent():
+    def scaled(fun):
+        return lambda x, y, scale: x - jax.grad(lambda x: scale * fun(x, y))(x)
+
+    def one_call(fun):
+        jaxpr = jax.make_jaxpr(fun)(*args)
+        live = without_dead_code(jaxpr.jaxpr)
+        roles = [e.params["options"].role for e in equations(live) if e.primitive.name == "tiled"]
+        return "forward" in roles
+
+    args = *normal((1024, 16), (64, 16)), 3.0  # the gradient takes half of the budget
+    assert one_call(lambda x, y, _: jax.grad(tile(loss))(x, y))
+    assert not one_call(scaled(tile(loss)))
+    assert_tiled(scaled(tile(loss)), scaled(loss), args, BUDGET)
 
 
 # Meshes
@@ -223,7 +229,7 @@ def test_each_device_is_counted(way, counts):
     assert 256 * KiB <= real < MiB
     fun, args = on_mesh(way, jaxtile.tile(memory=real + 32 * KiB, strict=True))
     assert needed(fun, *args) <= real + 32 * KiB
-    assert None not in counts and counts
+    assert counts
     fun, args = on_mesh(way, jaxtile.tile(memory=200 * KiB, strict=True))
     with complaint(True):
         jax.jit(fun).lower(*args)
@@ -237,6 +243,21 @@ def test_the_count_holds_even_if_the_operands_are_not_the_arguments():
 
 
 @FOUR_DEVICES
+def test_the_copy_that_a_wrong_guess_makes_is_counted():
+    """The operands come in the other order, so `x` is gathered whole, which takes 256 KiB."""
+
+    def swapped(**options):
+        tiled = jaxtile.tile(rows, memory=192 * KiB, **options)
+        return lambda x, y: tiled(y, x)
+
+    x, y = (sharded(AxisType.Auto, spec, 1024, 64) for spec in (P(("a", "b")), P()))
+    with complaint(False, "(?s)shardings are guessed.*in_shardings"):
+        assert needed(swapped(), x, y) > 192 * KiB
+    assert needed(swapped(in_shardings=(y.sharding, x.sharding)), x, y) <= 192 * KiB
+    assert needed(jaxtile.tile(rows, memory=192 * KiB), x, y) <= 192 * KiB  # nothing to guess
+
+
+@FOUR_DEVICES
 @STRICTNESS
 def test_an_op_that_passes_through_is_counted_under_a_set_mesh(strict):
     devices = jax.devices()[:4][::-1]
@@ -245,13 +266,20 @@ def test_an_op_that_passes_through_is_counted_under_a_set_mesh(strict):
         jax.jit(jaxtile.tile(experts, memory=512 * KiB, strict=strict)).lower(*EXPERTS)
 
 
-def test_an_export_for_absent_devices_goes_by_the_estimate(counts):
-    tiled = jax.jit(jaxtile.tile(attend, memory=BUDGET, strict=True))
+@pytest.mark.parametrize("absent", ["devices", "platform"])
+def test_an_export_that_cannot_be_counted_is_refused_under_strict(absent):
     mesh = jax.sharding.AbstractMesh((8,), ("a",))
     x = jax.ShapeDtypeStruct((512, 4), "float32", sharding=NamedSharding(mesh, P("a")))
-    assert "stablehlo.while" in export.export(tiled)(x, shape(512, 4)).mlir_module()
-    assert "stablehlo.while" in export.export(tiled, platforms=["tpu"])(X, Y).mlir_module()
-    assert not counts
+
+    def exported(strict):
+        tiled = jax.jit(jaxtile.tile(attend, memory=BUDGET, strict=strict))
+        if absent == "devices":
+            return export.export(tiled)(x, shape(512, 4))
+        return export.export(tiled, platforms=["tpu"])(X, Y)
+
+    assert "stablehlo.while" in exported(False).mlir_module()
+    with complaint(True, "attend could not be checked.*cannot compile for the (cpu|tpu) devices"):
+        exported(True)
 
 
 # Nested decorators

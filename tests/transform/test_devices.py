@@ -51,10 +51,16 @@ def test_arguments_that_are_in_use_count_once(with_stats):
     assert budgets[0] == budgets[1] > 20 * GiB
 
 
-def test_the_processes_of_one_job_plan_alike(with_stats, monkeypatch):
+def test_the_processes_of_one_job_plan_for_its_smallest_card(with_stats, monkeypatch):
+    cards = [SimpleNamespace(device_kind=absent_gpus.CARDS[n].kind) for n in ("H100", "A100-40GB")]
     monkeypatch.setattr(jax, "process_count", lambda: 2)
-    with_stats({"bytes_limit": 60 * GiB, "bytes_in_use": 58 * GiB})
-    assert default_budget() > 40 * GiB
+    monkeypatch.setattr(jax, "devices", lambda *_: cards)
+    budgets = set()
+    for limit, in_use in (60 * GiB, 58 * GiB), (30 * GiB, 0):
+        with_stats({"bytes_limit": limit, "bytes_in_use": in_use})
+        budgets.add(default_budget())
+    (budget,) = budgets
+    assert 20 * GiB < budget < 30 * GiB
 
 
 @pytest.mark.parametrize("stats", [None, {}, {"bytes_limit": 0}, {"bytes_in_use": 5}])

@@ -25,8 +25,14 @@ def test_disable_jit_runs_the_python():
         return x if x[0, 0] > 0 else -x
 
     with jax.disable_jit():
-        assert_same(tile(fun)(X), fun(X))
-        assert_same(gradient(tile(attend))(X[:3], Y[:4]), gradient(attend)(X[:3], Y[:4]))
+        assert_same(jaxtile.tile(fun)(X), fun(X))
+        with pytest.warns(jaxtile.BudgetWarning, match="attend runs untiled under jax.disable_jit"):
+            assert_same(gradient(tile(attend))(X[:3], Y[:4]), gradient(attend)(X[:3], Y[:4]))
+        strict = jaxtile.tile(attend, memory=BUDGET, strict=True)
+        with pytest.raises(jaxtile.BudgetError, match="disable_jit"):
+            strict(X, Y)
+        with jax.disable_jit(False):
+            assert_same(strict(X, Y), attend(X, Y))
 
 
 def test_debug_nans_finds_a_nan_and_invents_none():

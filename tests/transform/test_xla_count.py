@@ -1,15 +1,15 @@
-"""Near the budget, XLA's own count has the last word."""
-
-import warnings
+"""XLA's own count has the last word on a budget."""
 
 import jax
 import jax.numpy as jnp
 import pytest
+from jax import lax
 
 import jaxtile
+from jaxtile.backends import backend_for
 from jaxtile.backends.cpu.library_scratch import library_scratch
 from jaxtile.memory import estimate
-from jaxtile.transform.compilation import budget, xla_count
+from jaxtile.transform.compilation import xla_count
 from tests.support import KiB, MiB, assert_same, assert_tiled, loops, normal, temporaries
 
 
@@ -29,6 +29,69 @@ def test_tiles_shrink_when_the_estimate_was_too_low(counts, monkeypatch):
     assert counts[0] > 24 * KiB >= counts[-1]
 
 
+def depthwise_loss(kernel, images):
+    layout, groups = ("NHWC", "HWIO", "NHWC"), images.shape[-1]
+    y = lax.conv_general_dilated(images, kernel, (1, 1), "SAME", None, None, layout, groups)
+    return (jax.nn.gelu(y) ** 2).mean()
+
+
+def incomplete_gamma(a):
+    return jax.scipy.special.gammainc(jnp.abs(a[:, None]), jnp.abs(a)).sum(1)
+
+
+EXPANDED = {
+    "depthwise gradient": (jax.grad(depthwise_loss), [(3, 3, 1, 256), (2, 5, 5, 256)], 2 * MiB),
+    "special function": (incomplete_gamma, [(256,)], 3 * MiB),
+    "integer sums": (lambda x: x.sum(0), [((2048, 2048), "int32")], 128 * KiB),
+    "reshaped": (lambda x: x.reshape(2048, -1).sum(0), [((2**22,), "int32")], 128 * KiB),
+    "complex product": (jnp.matmul, [(512, 512), ((512,), "complex64")], 256 * KiB),
+    "widened product": (lambda x, y: x @ y.T, [((8, 512), "f2"), ((512, 512), "f2")], 256 * KiB),
+}
+
+
+@pytest.mark.parametrize("name", EXPANDED)
+def test_what_xla_expands_is_cut_until_it_fits(name):
+    fun, types, memory = EXPANDED[name]
+    types = [type if isinstance(type[0], tuple) else (type, "float32") for type in types]
+    args = [(3 * normal(shape)[0]).astype(dtype) for shape, dtype in types]
+    assert temporaries(jax.jit(fun).lower(*args).compile()) > memory
+    assert_tiled(jaxtile.tile(fun, memory=memory), fun, args, memory)
+
+
+@pytest.mark.parametrize("strict", [False, True])
+def test_a_count_that_fails_is_reported(strict, monkeypatch):
+    def refuse(*_):
+        raise NotImplementedError("no such kernel\nand a long trace")
+
+    monkeypatch.setattr(type(backend_for("cpu")), "counted_bytes", refuse)
+    tiled = jaxtile.tile(similarity, memory=64 * KiB, strict=strict)
+    args = normal((300, 4), (400, 4))
+    words = "similarity could not be checked .* NotImplementedError: no such kernel.\n"
+    if strict:
+        with pytest.raises(jaxtile.BudgetError, match=words):
+            tiled(*args)
+    else:
+        with pytest.warns(jaxtile.BudgetWarning, match=words):
+            assert_tiled(tiled, similarity, args, 64 * KiB)
+
+
+@pytest.mark.parametrize(
+    ("fun", "shape", "dtype", "copies"),
+    [
+        (jnp.fft.fft, (2**16,), "complex64", 1),
+        (jnp.fft.fft, (65537,), "complex64", 6),
+        (jnp.fft.irfft2, (256, 257), "complex64", 1),
+        (jnp.sort, (2**16,), "float32", 1),
+        (jnp.linalg.eigh, (256, 256), "float32", 2),
+    ],
+)
+def test_the_count_includes_a_librarys_working_arrays(fun, shape, dtype, copies, counts):
+    x = jax.ShapeDtypeStruct(shape, dtype)
+    jax.jit(jaxtile.tile(fun, memory="1GiB")).lower(x)
+    added = counts[0] - temporaries(jax.jit(fun).lower(x).compile())
+    assert copies <= added / (x.size * x.dtype.itemsize) <= 4 * copies
+
+
 def test_a_count_that_stays_over_is_reported_with_a_line(monkeypatch):
     monkeypatch.setattr(xla_count, "counted", lambda *_: 1 * MiB)
     args = normal((300, 4), (400, 4))
@@ -39,12 +102,11 @@ def test_a_count_that_stays_over_is_reported_with_a_line(monkeypatch):
         jaxtile.tile(similarity, memory=64 * KiB, strict=True)(*args)
 
 
-@pytest.mark.parametrize("budget", [None, "1GiB"])
-def test_nothing_more_is_compiled_when_there_is_room(counts, budget):
+@pytest.mark.parametrize(("memory", "number"), [(None, 0), ("1GiB", 1)])
+def test_only_a_default_budget_with_much_room_is_not_counted(counts, memory, number):
     shape = jax.ShapeDtypeStruct((16384, 16), jnp.float32)
-    lowered = jax.jit(jaxtile.tile(similarity, memory=budget)).lower(shape, shape)
-    assert loops(lowered)
-    assert not counts
+    assert loops(jax.jit(jaxtile.tile(similarity, memory=memory)).lower(shape, shape))
+    assert len(counts) == number
 
 
 def test_the_calls_of_a_gradient_do_not_overlap():
@@ -95,16 +157,6 @@ ENTRY %main (x: f32[8,2]) -> f32[8] {
     assert library_scratch(hlo.replace("kCustom", "kLoop")) == 0
 
 
-@pytest.mark.parametrize(("share", "is_counted"), [(0.9, True), (0.5, False)])
-def test_a_long_program_is_counted_only_near_its_budget(share, is_counted, counts, monkeypatch):
-    monkeypatch.setattr(budget, "_MOST_OPS", 0)
-    args = normal((300, 4), (400, 4))
-    found = jaxtile.explain(jaxtile.tile(similarity, memory=64 * KiB), *args)
-    tiled = jaxtile.tile(similarity, memory=int(found.peak_bytes / share), schedule=found.schedule)
-    assert loops(jax.jit(tiled).lower(*args))
-    assert bool(counts) == is_counted
-
-
 def test_the_program_that_is_counted_is_the_one_emitted():
     """Its loops carry masks that nothing reads in the end."""
 
@@ -114,8 +166,5 @@ def test_the_program_that_is_counted_is_the_one_emitted():
         return wins, jax.lax.top_k(jnp.where((d == 0) | jnp.isnan(d), 0, d), 5)[1]
 
     args = normal((64, 3), (100, 3))
-    with warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always", jaxtile.BudgetWarning)
-        lowered = jax.jit(jaxtile.tile(fun, memory=24 * KiB)).lower(*args)
-    warned = any(warning.category is jaxtile.BudgetWarning for warning in caught)
-    assert loops(lowered) and (warned or temporaries(lowered.compile()) <= 24 * KiB)
+    lowered = jax.jit(jaxtile.tile(fun, memory=24 * KiB)).lower(*args)
+    assert loops(lowered) and temporaries(lowered.compile()) <= 24 * KiB

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import jax
 
@@ -14,7 +14,7 @@ from jaxtile.backends.cpu.library_scratch import library_scratch
 from jaxtile.backends.cpu.workarounds import CpuWorkarounds
 from jaxtile.units import GiB, MiB
 
-_ASSUMED_MEMORY = 16 * GiB  # where the system does not say
+_AGREED_MEMORY = 8 * GiB  # among several processes, and where the system does not say
 _FITTED = host.Processor(2, 12 * MiB)
 _CORES_FOR_BANDWIDTH = 4  # beyond which more cores read memory only a little faster
 
@@ -32,18 +32,26 @@ class _Cpu(Backend):
         compiled = lowered.compile(_QUICKLY)  # type: ignore[arg-type]
         if (memory := compiled.memory_analysis()) is None:
             return None
-        return memory.temp_size_in_bytes + library_scratch(compiled.as_text() or "")
+        return memory.temp_size_in_bytes + library_scratch(compiled.as_text() or "", self.cores)
+
+    def shared_by(self, devices: int) -> Backend:
+        """The CPU devices of one process all take from its host's memory."""
+        share, own = -(-devices // jax.process_count()), self.own_memory
+        return replace(self, memory=self.memory // share, own_memory=own and own // share)
 
     def free_bytes(self) -> int:
-        return min(self.memory, host.available_bytes() or self.memory)
+        limit = self.own_memory or self.memory
+        return min(limit, host.available_bytes() or limit)
 
 
 def cpu(platform: str) -> Backend:
     # Several processes must arrive at one plan, whatever their machines.
-    cores, cache = _FITTED if jax.distributed.is_initialized() else host.processor()
+    is_alone, memory = not jax.distributed.is_initialized(), host.total_bytes() or _AGREED_MEMORY
+    cores, cache = host.processor() if is_alone else _FITTED
     return _Cpu(
         platform,
-        memory=host.total_bytes() or _ASSUMED_MEMORY,
+        memory=memory if is_alone else _AGREED_MEMORY,
+        own_memory=None if is_alone else memory,
         in_use=0,  # the share allows for it
         default_share=0.5,  # other programs need some too
         cache=cache,

@@ -15,6 +15,7 @@ def gpu(platform: str, memory: DeviceMemory) -> Backend:
     return Backend(
         platform,
         memory=memory.limit,
+        own_memory=memory.own_limit,
         in_use=memory.in_use,
         default_share=0.8,
         cache=32 * MiB,

@@ -17,7 +17,6 @@ from jaxtile.units import MiB
 _SMALL_K = 16
 _TERMS_IN_A_PART, _MOST_PARTIAL_SUMS = 256, 16 * MiB
 _LEAST_WORKSPACE = 4 * MiB
-_MOST_WORKSPACE = 32 * MiB  # what NVIDIA recommends that cuBLAS be given on that card
 
 
 class GpuBuffers(BufferModel):
@@ -53,9 +52,6 @@ class GpuBuffers(BufferModel):
         terms = math.prod(n for k in op.reduced_loops if isinstance(n := op.extents[k], int))
         size, parts = self.temporary_bytes(op.result), terms // _TERMS_IN_A_PART
         return min(parts * size, _MOST_PARTIAL_SUMS) if parts > 1 else 0
-
-    def library_workspace(self, op: Op) -> int:
-        return _MOST_WORKSPACE if isinstance(op, Structured) and _is_product(op) else 0
 
 
 def _is_product(op: Structured) -> bool:

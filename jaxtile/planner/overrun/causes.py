@@ -7,9 +7,8 @@ from typing import NamedTuple
 
 from jaxtile.analysis.uses import Uses
 from jaxtile.ir.function import Function
-from jaxtile.ir.ops import OPTIMIZATION_BARRIER, Op
+from jaxtile.ir.ops import OPTIMIZATION_BARRIER, Op, Opaque
 from jaxtile.ir.types import Value, byte_size
-from jaxtile.memory.blind_spots import expansion_bytes
 from jaxtile.memory.estimate import Memory
 from jaxtile.planner.overrun import advice
 from jaxtile.planner.overrun.obstacles import comparison_of, is_in_chunks, is_users_loop, obstacle
@@ -17,6 +16,7 @@ from jaxtile.planner.overrun.sources import Sources, called, grouped, largest, t
 from jaxtile.units import format_size
 
 _MOST_COPIES = 8  # that XLA is suspected of making of one line's values
+_MOST_EXPANSION = 64  # times its operands and results, that XLA is suspected of taking for an op
 _MOST_FOLLOWING = 8  # times what an op keeps whole, that it is blamed for beside that
 
 
@@ -26,6 +26,7 @@ class Saved(NamedTuple):
     bytes: int
     results: Sequence[int] = ()  # the positions of those that the call makes
     around_refs: int = 0  # the bytes that are kept for a `jax.Ref`, and not for a backward pass
+    moved: int = 0  # beside `bytes`, for copies of operands whose shardings are guessed
 
 
 class Cause(NamedTuple):
@@ -43,6 +44,9 @@ class Causes:
         self.temporaries = [value for value in self.makers if value not in results]
 
     def of_saving(self) -> Iterator[Cause]:
+        if size := self.saved.moved:
+            sentence = f"{format_size(size)} are for moving operands whose shardings are guessed."
+            yield Cause(size, sentence, advice.IN_SHARDINGS)
         if size := self.saved.around_refs:
             sentence = f"{format_size(size)} are kept across a use of a jax.Ref."
             yield Cause(size, sentence, advice.REFS_OUTSIDE)
@@ -87,8 +91,8 @@ class Causes:
         """For what XLA counts beyond the estimate, of which only the likely cause is known."""
         unforeseen = f"{format_size(excess)} that the plan did not foresee"
         # The estimate knows only the operands and results of an op that passes through.
-        suspects = (op for op in self.uses.ops if expansion_bytes(op) >= excess)
-        if suspect := max(suspects, key=expansion_bytes, default=None):
+        suspect = max(self.uses.ops, key=_opaque_bytes, default=None)
+        if suspect and _MOST_EXPANSION * _opaque_bytes(suspect) >= excess:
             sentence = f"{called(suspect)} runs whole, and likely takes the {unforeseen}."
             return Cause(excess, sentence, advice.advice_for(suspect))
         built = (v for v in self.temporaries if self.makers[v] not in self.uses.data_free)
@@ -147,3 +151,9 @@ class Causes:
             f"and no tiling was found that lowers that: {described}."
         )
         return sentence, advice.SMALLER_CALLS
+
+
+def _opaque_bytes(op: Op) -> int:
+    """Returns the size of the operands and results of an op that passes through, or else 0."""
+    passes = isinstance(op, Opaque) and not op.regions and op.name != OPTIMIZATION_BARRIER
+    return total([*op.operands, *op.results]) if passes else 0

@@ -24,7 +24,7 @@ def explain_overrun(
     counted: int | None = None,
 ) -> str:
     """`title` names the call, and `counted` is what XLA counts for it, where that is known."""
-    estimate = memory.peak + saved.bytes
+    estimate = memory.peak + saved.bytes + saved.moved
     needed, causes = counted or estimate, Causes(function, memory, saved)
     if estimate <= budget:
         amount = f"{format_size(needed)} of temporaries by XLA's count"
@@ -51,6 +51,16 @@ def explain_overrun(
         f"Raise the budget to {_rounded_up(needed * _HEADROOM)}{change}.",
     ]
     return "\n  ".join(lines)
+
+
+def explain_unchecked(title: str, estimate: int, budget: int, failure: str) -> str:
+    """For a call whose estimate fits, but which XLA could not count."""
+    return (
+        f"{title} could not be checked against its budget of {format_size(budget)}: {failure}."
+        f"\n  Its temporaries are estimated at {format_size(estimate)}, but XLA may need more."
+        "\n  Lower it where XLA can compile it, or accept the estimate by leaving out strict=True"
+        " and filtering BudgetWarning."
+    )
 
 
 def _rounded_up(size: float) -> str:

@@ -1,11 +1,13 @@
-"""Decides whether a call keeps to a budget: by the estimate where that is enough, else by XLA."""
+"""Holds a call to its budget. The estimate proposes plans, and the compiler's count decides."""
 
 from __future__ import annotations
 
 import math
 import warnings
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
+from itertools import chain
 from typing import NamedTuple
 
 import jax
@@ -16,12 +18,19 @@ from jaxtile.analysis.uses import makers_in
 from jaxtile.backends import Backend
 from jaxtile.compat import BARRIER_MAY_MIX
 from jaxtile.errors import BudgetError, BudgetWarning
-from jaxtile.frontend.jaxprs.program import equations, pruned, run_untiled, sizes_made, trace
+from jaxtile.frontend.jaxprs.program import (
+    equations,
+    pruned,
+    run_untiled,
+    size_of,
+    sizes_made,
+    trace,
+)
 from jaxtile.frontend.jaxprs.source import user_stack_level
 from jaxtile.ir.types import byte_size
-from jaxtile.memory.blind_spots import unmodelled_bytes
 from jaxtile.planner import Plan, Planner
-from jaxtile.planner.overrun import Saved, explain_overrun
+from jaxtile.planner.overrun import Saved, explain_overrun, explain_unchecked
+from jaxtile.rewrites.restructuring.argument_copies import with_argument_copies
 from jaxtile.schedule import Schedule
 from jaxtile.transform.compilation import xla_count
 from jaxtile.transform.compilation.meshes import run_on_mesh
@@ -38,9 +47,7 @@ from jaxtile.transform.options import Options, Promise
 
 _UNTILED_SLACK = 4  # times all of a small call's values, which its budget could hold
 _NEGLIGIBLE = 8  # values of this fraction of a budget are not worth a rewrite
-_MOST_UNFORESEEN_COPIES = 4  # of the largest value
-_MOST_OPS = 3000  # above which a compilation is too slow to spend on such copies alone
-_MOST_REORDERED = 0.4  # of the peak, that XLA's order of ops may add in a program that long
+_FAR_BELOW = 32  # times less than the default budget, at which a call is not worth a count
 _MOST_REPLANS = 3
 SHRINK = 0.9  # beyond what XLA's count was over by
 _LEAST_SHARE = 0.25  # of a plan's memory, for the next to aim at
@@ -58,7 +65,8 @@ class Checked(NamedTuple):
     plan: Plan
     run: Run
     bytes: int  # on each device, with what the call saves
-    is_counted: bool  # by XLA, and not estimated
+    moved: int = 0  # of those bytes, the copies of operands whose shardings may be guessed wrong
+    failure: str | None = None  # why XLA gave no count, in which case `bytes` is the estimate
 
 
 @dataclass
@@ -109,36 +117,44 @@ class Call:
         as_traced = jax.default_matmul_precision(None)  # each product has its precision by now
         return as_traced(lambda *xs: lowering.run(plan.function, xs, workarounds))
 
-    def checked(self, budget: int, strict: bool, is_promised: bool = True) -> Checked:
-        """The plan, or one that comes nearer to `budget` by XLA's count.
+    def is_far_below_budget(self, size: int | None = None) -> bool:
+        """Whether the default budget has room for whatever XLA makes of `size` bytes of values.
 
-        The default budget is not promised, so XLA is asked about it only before a complaint.
+        Arguments and results count here, since XLA may copy them. `size` defaults to every value.
         """
+        given = sum(map(size_of, (*self.jaxpr.invars, *self.jaxpr.outvars)))
+        return _FAR_BELOW * (given + (sum(self._sizes) if size is None else size)) <= self.budget
+
+    def checked(self, budget: int, strict: bool, is_promised: bool = True) -> Checked:
+        """Returns the plan, or one that comes nearer to `budget` by XLA's count."""
         found = self.plan
-        is_over = found.peak_bytes > budget
-        spared = with_room_to_spare(budget, self.jaxpr, self.options)
-        aim = min(max(spared, found.peak_bytes), budget)
-        in_doubt = strict or is_over or (is_promised and self._may_exceed(found, aim))
-        if not (in_doubt and self.placement.has_compiler):
-            return Checked(found, self._isolated(self.runner(found)), found.peak_bytes, False)
+        must_count = is_promised or not self.is_far_below_budget(found.peak_bytes)
+        if not (strict or (must_count and self.placement.has_compiler)):
+            return Checked(found, self._isolated(self.runner(found)), found.peak_bytes)
         best = self._counted(found)
         steps = self.options.steps
         is_given = found.schedule == steps and (bool(steps) or self.options.role == "call")
-        if is_given or not best.is_counted:
+        if is_given or best.failure:
             return best
-        if not is_over:  # otherwise the planner has already found that no tiles are small enough
-            best = self._shrunk(best, aim, budget)
-        return best if best.bytes <= budget else self._untiled_if_it_fits(best, budget)
+        aim = with_room_to_spare(budget, self.jaxpr, self.options)
+        if found.peak_bytes <= budget:  # or else the planner has found that no tiles are enough
+            best = self._shrunk(self.planner, best, max(aim, found.peak_bytes), budget)
+        if best.bytes <= budget:
+            return best
+        others = chain(self._with_arguments_cut(budget), self._untiled(best))
+        return next((each for each in others if each.bytes <= budget and not each.failure), best)
 
     def overrun(self, checked: Checked, budget: int) -> str | None:
-        """Why `checked` does not fit `budget`, or None if it does."""
+        """Says why `checked` is not known to fit `budget`, or returns None if it fits."""
+        title = _TITLES[self.options.role].format(self.options.name)
         if checked.bytes <= budget:
-            return None
+            return checked.failure and explain_unchecked(
+                title, checked.bytes, budget, checked.failure
+            )
         plan, marked = checked.plan, set(saved_values(self.jaxpr))
         outputs = enumerate(self.jaxpr.outvars)
         results = [n for n, atom in outputs if isinstance(atom, core.Var) and atom in marked]
-        saved = Saved(plan.saved, results, self.options.held)
-        title = _TITLES[self.options.role].format(self.options.name)
+        saved = Saved(plan.saved, results, self.options.held, checked.moved)
         return explain_overrun(title, plan.function, plan.memory, budget, saved, checked.bytes)
 
     @cached_property
@@ -157,19 +173,6 @@ class Call:
         negligible = (self.options.aim or self.budget) // _NEGLIGIBLE
         return self.is_small or max(self._left_unbuilt(plan), default=0) <= negligible
 
-    def _may_exceed(self, plan: Plan, aim: int) -> bool:
-        """Whether what the estimate does not see could take `plan` over `aim`."""
-        unseen = unmodelled_bytes(plan.function)
-        if self._runs_as_written(plan):
-            unseen += sum(self._left_unbuilt(plan))
-        ops = list(plan.function.body.walk_with_callees())
-        unseen += max(map(self.backend.buffers.library_workspace, ops), default=0)
-        if len(ops) <= _MOST_OPS:
-            unseen += _MOST_UNFORESEEN_COPIES * plan.memory.largest
-        else:
-            unseen += int(_MOST_REORDERED * plan.memory.peak)
-        return plan.peak_bytes + unseen > aim
-
     def _isolated(self, run: Run) -> Run:
         """Kept from overlapping other calls. A branch would hide shardings, so needs one device."""
         if self.options.role == "backward" and not BARRIER_MAY_MIX:
@@ -181,45 +184,60 @@ class Call:
             xla_count.in_isolation(run, self.jaxpr) if is_plain and overlaps and is_bounded else run
         )
 
+    def _guessed(self) -> list[bool]:
+        """Says for each operand whether its sharding is only a guess."""
+        told = (e.invars[0] for e in self.jaxpr.eqns if e.primitive.name == "sharding_constraint")
+        given = set(map(id, told))
+        return [id(var) not in given for var in self.jaxpr.invars]
+
     def _counted(self, plan: Plan) -> Checked:
         if plan.schedule not in self._counts:
-            avals = [var.aval for var in self.whole.jaxpr.invars]
-            # The count's own `jit` drops dead code, so the program that is emitted must too.
-            run: Run = pruned(trace(self._isolated(self.runner(plan)), avals))
-            count = xla_count.counted(run, self.placement, self.backend, self.options.name)
-            if count is None:
-                self._counts[plan.schedule] = Checked(plan, run, plan.peak_bytes, False)
-            else:
-                # The estimate holds for any sharding, and the count for the one that it assumed.
-                if plan.peak_bytes + unmodelled_bytes(plan.function) > self.budget:
-                    run = self.placement.pinned(run)
-                self._counts[plan.schedule] = Checked(plan, run, count + plan.saved, True)
+            self._counts[plan.schedule] = self._count(plan)
         return self._counts[plan.schedule]
 
-    def _shrunk(self, first: Checked, aim: int, budget: int) -> Checked:
+    def _count(self, plan: Plan) -> Checked:
+        avals, placement = [var.aval for var in self.whole.jaxpr.invars], self.placement
+        # The count's own `jit` drops dead code, so the program that is emitted must too.
+        run: Run = pruned(trace(self._isolated(self.runner(plan)), avals))
+        count = xla_count.counted(run, placement, self.backend, self.options.name)
+        if isinstance(count, str):
+            return Checked(plan, run, plan.peak_bytes, failure=count)
+        # The count holds for the shardings that it assumed, so the operands are held to those.
+        if self.whole is self and self.is_small and not plan.schedule:
+            return Checked(plan, run, count + plan.saved)  # it is as written, and left to XLA
+        moved = placement.moved_bytes(self._guessed(), self.options.name)
+        return Checked(plan, placement.pinned(run), count + plan.saved + moved, moved)
+
+    def _shrunk(self, planner: Planner, first: Checked, aim: int, budget: int) -> Checked:
+        """Plans again for an aim that is lower by as much as the count was over."""
         best = last = first
-        saved = first.plan.saved
+        saved, fixed = first.plan.saved, first.plan.saved + first.moved
         for _ in range(_MOST_REPLANS):
-            if last.bytes <= aim:
+            if last.bytes <= max(aim, fixed):
                 break
-            share = max(SHRINK * (aim - saved) / (last.bytes - saved), _LEAST_SHARE)
+            share = max(SHRINK * (aim - fixed) / (last.bytes - fixed), _LEAST_SHARE)
             lower = min(saved + math.ceil(last.plan.memory.peak * share), self.budget)
-            smaller = plan_within(self.planner, self.jaxpr, self.options, lower)
-            if smaller.schedule == last.plan.schedule:
+            smaller = plan_within(planner, self.jaxpr, self.options, lower)
+            if smaller.schedule == last.plan.schedule or (last := self._counted(smaller)).failure:
                 break
-            last = self._counted(smaller)
             # Smaller tiles are slower, so they are kept only if they fit or come far closer.
             if last.bytes <= min(budget, best.bytes) or last.bytes <= best.bytes / 2:
                 best = last
         return best
 
-    def _untiled_if_it_fits(self, tiled: Checked, budget: int) -> Checked:
+    def _with_arguments_cut(self, budget: int) -> Iterator[Checked]:
+        """XLA or its library may copy an argument that the plan takes to be read in place."""
+        function = with_argument_copies(self.planner.function, budget // _NEGLIGIBLE)
+        if function is not self.planner.function:
+            planner = replace(self.planner, function=function)
+            plan = plan_within(planner, self.jaxpr, self.options, budget)
+            if plan.schedule and plan.peak_bytes <= budget:
+                yield self._shrunk(planner, self._counted(plan), budget, budget)
+
+    def _untiled(self, tiled: Checked) -> Iterator[Checked]:
         """XLA may fuse or shard away what the planner set out to tile, and loops can undo that."""
-        untiled = self.planner.untiled
-        if untiled.peak_bytes > _MOST_OVERESTIMATED * tiled.plan.peak_bytes:
-            return tiled
-        found = self._counted(untiled)
-        return found if found.bytes <= budget else tiled
+        if self.planner.untiled.peak_bytes <= _MOST_OVERESTIMATED * tiled.plan.peak_bytes:
+            yield self._counted(self.planner.untiled)
 
 
 def complain(message: str, promise: Promise | Options) -> None:

@@ -11,10 +11,10 @@ from jax.extend import core
 
 from jaxtile.backends import Backend, backend_for
 from jaxtile.frontend.jaxprs.program import equations, is_symbolic, run_untiled, size_of
-from jaxtile.memory.blind_spots import unmodelled_bytes
 from jaxtile.transform.compilation.budget import Call, complain
 from jaxtile.transform.compilation.per_device import on_each_device
 from jaxtile.transform.compilation.placement import Placement, Run
+from jaxtile.transform.compilation.planning import budget_of
 from jaxtile.transform.nesting import inlined_in, kept_apart, own_bytes
 from jaxtile.transform.options import Inlined, Options
 from jaxtile.units import format_size
@@ -30,7 +30,8 @@ def run_tiled(
     extents = (n for var in jaxpr.invars for n in getattr(var.aval, "shape", ()))
     if is_symbolic(jaxpr) or any(map(export.is_symbolic_dim, extents)):
         return _unchecked(call)(*args)
-    if call.is_small and options.memory is None and not (options.strict or options.inlined):
+    has_promise = options.memory is not None or options.strict or options.inlined
+    if call.is_small and call.is_far_below_budget() and not has_promise:
         return run_untiled(jaxpr, *args)  # any call inside it checks its own budget
     call = on_each_device(call)
     return (_within_inner_budgets(call) or _within_own_budget(call))(*args)
@@ -53,10 +54,10 @@ def _unchecked(call: Call) -> Run:
 
 def _within_own_budget(call: Call) -> Run:
     options = call.options
-    if call.plan.budget is None and options.memory is None:  # a schedule, and nothing to hold it to
-        return call.runner(call.plan)
     checked = call.checked(call.budget, options.strict, options.memory is not None)
-    if overrun := call.overrun(checked, call.budget):
+    # Processes plan for the memory that they agree on, but each must fit in its own.
+    own = replace(call.backend, memory=call.backend.own_memory or call.backend.memory)
+    if overrun := call.overrun(checked, budget_of(call.jaxpr, options, own)):
         complain(overrun, options)
     return checked.run
 
@@ -71,13 +72,12 @@ def _within_inner_budgets(call: Call) -> Run | None:
     least, plan = tightest.promise.memory, call.plan
     strict = call.options.strict or any(function.promise.strict for function in inner)
     if plan.peak_bytes <= least:
-        if (whole := call.checked(least, strict)).bytes <= least:
+        if not call.overrun(whole := call.checked(least, strict), least):
             return whole.run
         suspects = [tightest]
     else:
         suspects = [f for f in inner if own_bytes(f, plan) > f.promise.memory]
-    in_doubt = suspects or strict or unmodelled_bytes(plan.function) > least
-    if in_doubt and (apart := _with_calls_apart(call.whole, nested, least)):
+    if apart := _with_calls_apart(call.whole, nested, least):
         return _within_own_budget(apart)
     for function in suspects:
         whole = call.checked(function.promise.memory, strict)
@@ -91,7 +91,7 @@ def _within_inner_budgets(call: Call) -> Run | None:
 
 
 def _with_calls_apart(call: Call, nested: Sequence[Inlined], least: int) -> Call | None:
-    """None if a derivative has already inlined them, if steps name their ops, or if it costs."""
+    """Plans nested functions as separate calls, unless that is impossible or doubles the peak."""
     options, promises = call.options, {function.promise for function in nested}
     if options.steps or not promises >= {function.promise for function in options.inlined}:
         return None
@@ -115,3 +115,13 @@ def may_run_whole(jaxpr: core.Jaxpr, options: Options) -> bool:
             promise,
         )
     return True
+
+
+def complain_of_disabled_jit(options: Options) -> None:
+    """The Python runs op by op with no trace, so nothing can be tiled or counted."""
+    if options.memory is not None or options.strict:
+        complain(
+            f"{options.name} runs untiled under jax.disable_jit, so its budget is not kept."
+            "\n  Call it under jax.disable_jit(False) to keep the budget.",
+            options,
+        )

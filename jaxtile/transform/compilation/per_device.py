@@ -88,10 +88,12 @@ class _LeftToXla(Call):
             aim = budget * self.placement.devices
             for _ in range(_MOST_TRIES):
                 found = self._counted(plan_within(self.planner, self.jaxpr, self.options, aim))
+                if found.failure:
+                    break
                 if found.bytes <= budget:
                     return found
                 aim = int(SHRINK * min(aim, found.plan.peak_bytes) * budget / found.bytes)
-                if aim <= self.plan.peak_bytes or not found.is_counted:
+                if aim <= self.plan.peak_bytes:
                     break
         return super().checked(budget, strict, is_promised)
 
@@ -134,6 +136,9 @@ class _DeviceCall(Call):
     def planner(self) -> Planner:
         own = partial(planner_for, self.jaxpr, self.options, self.backend, 1)
         return self.partition.on_one_device(own)
+
+    def _guessed(self) -> list[bool]:
+        return self.partition.assumed
 
     def runner(self, plan: Plan) -> Run:
         if self._runs_as_written(plan) and self.options.aim is None:

@@ -6,13 +6,15 @@ import math
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain, compress
 from typing import Any
 
 import jax
 import numpy as np
 from jax.sharding import AbstractMesh, AxisType, Mesh, NamedSharding, PartitionSpec
 
-from jaxtile.backends.absent_gpus import is_absent
+from jaxtile.backends.absent_gpus import absent_devices, card_named, has_compiler, is_absent
 from jaxtile.frontend.jaxprs.attachments import axes_of
 from jaxtile.lowering.arrays import varied, varying_axes
 from jaxtile.transform.compilation.guesses import Seen, likely_specs
@@ -43,14 +45,25 @@ class Placement:
         """The devices that the program could be compiled for, whether or not they are present."""
         client = self.ctx.module_context.backend
         described = [device for device in client.devices() if is_absent(device)] if client else []
-        is_theirs = described and self.platform in client.platform_version.lower()
-        return described if is_theirs else _devices_of(self.platform)
+        kind = "gpu" if self.platform in ("cuda", "rocm") else self.platform
+        is_theirs = described and client.platform in (kind, self.platform)
+        return described if is_theirs else _devices_of(self.platform) or self._stand_ins()
+
+    def _stand_ins(self) -> list[Any]:
+        """Returns devices that only compile, for an export whose abstract mesh names a card."""
+        named = jax.sharding.get_abstract_mesh().abstract_device
+        card = card_named(named.device_kind) if named and self.platform == "cuda" else None
+        return list(absent_devices(card, self.size)) if card and has_compiler() else []
+
+    @property
+    def size(self) -> int:
+        """The number of devices that run the call, counting those along manual axes."""
+        return self.devices if self.mesh is None else self.mesh.size
 
     @property
     def has_compiler(self) -> bool:
         """An export may be for a platform, or for more devices, than this process has."""
-        mesh = self.mesh
-        return len(self.targets) >= (1 if mesh is None else mesh.size)
+        return len(self.targets) >= (1 if self.mesh is None else self.mesh.size)
 
     def lowered_alone(self, run: Run, name: str) -> Any:
         """`run` as a program of its own, on the same mesh."""
@@ -82,6 +95,25 @@ class Placement:
 
         return lambda *args: run(*map(pin, args, specs))
 
+    def moved_bytes(self, guessed: Sequence[bool], name: str) -> int:
+        """Returns the size of the copies that wrong guesses could make on each device.
+
+        An operand may be any of the program's arguments that has its type, unless the program is
+        the decorated function `name` itself, which passes its arguments on in order.
+        """
+        module = self.ctx.module_context.module.operation.attributes["sym_name"].value
+        types, total = [_seen(operand.type)[:2] for operand in self.operands], 0
+        for type, aval, spec in compress(
+            zip(types, self.ctx.avals_in, self._assumed_specs()), guessed
+        ):
+            alike = [argument.spec for argument in self._arguments if argument[:2] == type]
+            if spec is None or (module == f"jit_{name}" and len(alike) == types.count(type)):
+                continue
+            if any(own is not None and _layout(own) != _layout(spec) for own in alike):
+                ways = math.prod(self.mesh.shape[axis] for axis in chain(*axes_of(spec)))
+                total += aval.size * aval.dtype.itemsize // ways
+        return total
+
     @property
     def _manual_axes(self) -> tuple[str, ...]:
         return tuple(jax.sharding.get_abstract_mesh().manual_axes)
@@ -102,14 +134,17 @@ class Placement:
         attributes = main.arg_attrs if "arg_attrs" in main.attributes else ()
         return [(type, str(own)) for type, own in zip(main.type.inputs, attributes)]
 
+    @cached_property
+    def _arguments(self) -> list[Seen]:
+        return [_seen(type, _parsed_spec(text)) for type, text in self._program_arguments()]
+
     @property
     def likely_specs(self) -> list[PartitionSpec | None]:
         """For each operand. None stands for "as its type says"."""
         mesh, avals = self.mesh, self.ctx.avals_in
         if mesh is None or self._manual_axes or not mesh.auto_axes:
             return [None] * len(avals)
-        arguments = [_seen(type, _parsed_spec(text)) for type, text in self._program_arguments()]
-        specs = likely_specs([_seen(operand.type) for operand in self.operands], arguments)
+        specs = likely_specs([_seen(operand.type) for operand in self.operands], self._arguments)
         # An array of keys has one more axis in MLIR than in its type.
         return [
             None if spec is None else PartitionSpec(*spec.partitions[: getattr(aval, "ndim", 0)])
@@ -183,6 +218,10 @@ def _struct(aval: Any, shape: Sequence[int], mesh: Any, spec: PartitionSpec) -> 
 def _seen(type: Any, spec: PartitionSpec | None = None) -> Seen:
     """A token has no shape."""
     return Seen(tuple(getattr(type, "shape", ())), str(getattr(type, "element_type", type)), spec)
+
+
+def _layout(spec: PartitionSpec) -> dict[int, Any]:
+    return {dim: axes for dim, axes in enumerate(axes_of(spec)) if axes}
 
 
 def _parsed_mesh(attributes: str) -> AbstractMesh:

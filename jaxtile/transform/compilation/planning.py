@@ -23,7 +23,7 @@ from jaxtile.transform.options import Options, Role
 from jaxtile.units import KiB
 
 SAVED = "jaxtile.saved"
-_MOST_SPARED = 0.2  # of a budget
+MOST_SPARED = 0.2  # of a budget
 _LEAST_DEFAULT = 1 / 16  # of a device's memory, however large the arguments are
 _SMALLEST_AIM = 64 * KiB
 _NEAR_MISS = 1.5  # times the aim
@@ -81,7 +81,7 @@ def derived(jaxpr: core.Jaxpr, options: Options, role: Role) -> Options:
 def with_room_to_spare(budget: int, jaxpr: core.Jaxpr, options: Options) -> int:
     """A derived call aims lower: its results and cotangents are its caller's temporaries."""
     between = sum(map(size_of, (*jaxpr.invars, *jaxpr.outvars))) if options.role != "call" else 0
-    return budget - min(between, int(budget * _MOST_SPARED))
+    return budget - min(between, int(budget * MOST_SPARED))
 
 
 def planner_for(jaxpr: core.Jaxpr, options: Options, backend: Backend, devices: int) -> Planner:

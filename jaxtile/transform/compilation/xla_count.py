@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from typing import Any
 
-import jax
 import jax.numpy as jnp
 from jax import lax
 from jax.extend import core
 
 from jaxtile.backends import Backend
+from jaxtile.errors import BudgetError
 from jaxtile.frontend.jaxprs.program import array_type, barrier
 from jaxtile.transform.compilation.placement import Placement, Run
 
@@ -28,9 +28,15 @@ def after_all_operands(run: Run) -> Run:
     return lambda *args: run(*barrier(args))
 
 
-def counted(run: Run, placement: Placement, backend: Backend, name: str) -> int | None:
-    """The bytes of `run`'s temporaries on each device, or None if the compiler gives no count."""
+def counted(run: Run, placement: Placement, backend: Backend, name: str) -> int | str:
+    """Returns the bytes of `run`'s temporaries on each device, or why there is no count."""
+    if not placement.has_compiler:
+        return f"this process cannot compile for the {placement.platform} devices that it is for"
     try:
-        return backend.counted_bytes(placement.lowered_alone(run, name))
-    except (ValueError, TypeError, NotImplementedError, jax.errors.JaxRuntimeError):
-        return None  # it needs its program around it, or will fail there too, as it should
+        count = backend.counted_bytes(placement.lowered_alone(run, name))
+    except (BudgetError, Warning):  # from a decorated function inside this one
+        raise
+    except Exception as error:
+        summary = str(error).strip().partition("\n")[0]
+        return f"compiling it alone raised {type(error).__name__}: {summary}"
+    return "its compiler gives no count of memory" if count is None else count

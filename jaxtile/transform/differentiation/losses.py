@@ -15,8 +15,9 @@ from jax.extend import core
 from jax.interpreters import ad, batching, mlir
 
 from jaxtile.frontend.jaxprs.partition import merged, picked
-from jaxtile.frontend.jaxprs.program import array_type, barrier, run_untiled
+from jaxtile.frontend.jaxprs.program import array_type, barrier, run_untiled, size_of
 from jaxtile.frontend.jaxprs.settings import own_settings
+from jaxtile.transform.compilation.planning import MOST_SPARED
 from jaxtile.transform.differentiation.residuals import with_derivative_of
 from jaxtile.transform.differentiation.unit_cotangent import is_one
 from jaxtile.transform.options import Options
@@ -68,7 +69,12 @@ def _transpose(cotangent: Any, *args: Any, loss: Loss) -> list[Any]:
     primals, gradient, tangents = loss.split(args)
     if type(cotangent) is ad.Zero:
         return [None] * len(args)
-    if not is_one(cotangent):
+    # Until it is scaled, the early gradient is a temporary, which the forward call left room for
+    # only if it is small. If nothing reads it, it is never computed.
+    size, aim = sum(map(size_of, picked(loss.moving, loss.jaxpr.invars))), loss.options.aim
+    if not is_one(cotangent) and aim is not None and size > MOST_SPARED * aim:
+        gradient = loss.gradient(cotangent, *primals)
+    elif not is_one(cotangent):
         count = 1 + len(primals)
         scaled = with_derivative_of(loss.gradient, count, functools.partial(_scaled, loss))
         gradient = scaled(cotangent, *primals, *gradient)
