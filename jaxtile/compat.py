@@ -27,9 +27,6 @@ LIBRARY_PACKS_WHOLE = jax.__version_info__ >= (0, 12)
 # On a CPU, how many copies of a row XLA's sort works in.
 SORT_COPIES = 1 if jax.__version_info__ >= (0, 12) else 4
 
-# Whether JAX can transpose an optimization barrier of which only some operands are linear.
-BARRIER_MAY_MIX = not (0, 11) <= jax.__version_info__ < (0, 12, 2)
-
 
 def open_jaxpr(jaxpr: Any) -> tuple[core.Jaxpr, Sequence[Any]]:
     """A jaxpr and its constants. Before 0.11.2 a closed jaxpr wraps an open one."""

@@ -4,6 +4,7 @@ from jaxtile.transform.decorator import make_ir, tile
 from jaxtile.transform.differentiation import (  # they register the primitive's rules
     checkpoints,
     derivatives,
+    taylor,
 )
 
-__all__ = ["checkpoints", "derivatives", "make_ir", "tile"]
+__all__ = ["checkpoints", "derivatives", "make_ir", "taylor", "tile"]

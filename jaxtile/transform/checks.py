@@ -7,9 +7,11 @@ by tile, and hands its errors out. The `checkify` around it keeps the kinds that
 from __future__ import annotations
 
 import inspect
+import sys
 import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from types import FrameType
 from typing import Any
 
 import jax
@@ -25,23 +27,27 @@ Bind = Callable[[Any, Options, Sequence[Any]], list[Any]]
 _CHECKIFY = inspect.unwrap(checkify.checkify(lambda: None)).__code__
 
 
-def is_under_checkify() -> bool:
-    frame = inspect.currentframe()
-    while frame is not None and frame.f_code is not _CHECKIFY:
+def _checkify_frame() -> FrameType | None:
+    """Returns the frame of the outermost `checkify`, which is the user's."""
+    frame, found = inspect.currentframe(), None
+    while frame is not None:
+        found = frame if frame.f_code is _CHECKIFY else found
         frame = frame.f_back
-    return frame is not None
+    return found
 
 
-def call_with_checks(
-    call: Bind, closed: Any, options: Options, args: Sequence[Any], automatic: bool
-) -> list[Any]:
+def is_under_checkify() -> bool:
+    return _checkify_frame() is not None
+
+
+def call_with_checks(call: Bind, closed: Any, options: Options, args: Sequence[Any]) -> list[Any]:
     """`call(closed, options, args)`, with whatever errors it finds raised outside the call."""
     written = (
         [e for e in equations(closed) if e.primitive.name == "check"] if closed.effects else []
     )
     is_watched = is_under_checkify()
     options = replace(options, checked=is_watched)
-    if not written and not (is_watched and automatic):
+    if not written and (options.of_tangents or not is_watched):  # a check cannot be transposed
         return call(closed, options, args)
     kinds = checkify.all_checks if is_watched else checkify.user_checks
     checked, trees = checkify.checkify(core.jaxpr_as_fun(closed), kinds), []
@@ -70,11 +76,22 @@ def _hand_out(error: checkify.Error, optional: bool) -> None:
         bind(eqn.replace(params=eqn.params | {"debug": optional}), leaves)
 
 
-def warn_if_unseen(options: Options) -> None:
-    if not options.checked and is_under_checkify():
-        warnings.warn(
-            f"checkify's automatic checks do not reach inside {options.name}, which was traced "
-            "before checkify was applied.\n  Call jax.clear_caches() first, or apply checkify "
-            "inside the jax.jit.",
-            stacklevel=user_stack_level(),
+def object_if_unseen(options: Options) -> None:
+    """Speaks up if the primitive is being bound by a `checkify` whose checks it does not hold."""
+    # The primitive's `bind` calls this. Its own caller is `checkify` only once tracing is over.
+    is_final = sys._getframe(2).f_code.co_filename == _CHECKIFY.co_filename
+    frame = _checkify_frame() if is_final and (options.of_tangents or not options.checked) else None
+    if frame is None or frame.f_locals["errors"] <= checkify.user_checks:
+        return
+    if options.of_tangents:
+        raise NotImplementedError(
+            f"checkify's automatic checks cannot reach the tangents of {options.name}, which JAX "
+            "may yet transpose.\n  Decorate the function that calls jax.jvp or jax.linearize, "
+            f"in place of {options.name}."
         )
+    warnings.warn(
+        f"checkify's automatic checks do not reach inside {options.name}, which was traced "
+        "before checkify was applied.\n  Call jax.clear_caches() first, or apply checkify "
+        "inside the jax.jit.",
+        stacklevel=user_stack_level(),
+    )

@@ -42,6 +42,8 @@ class Options:
     held: int = 0  # bytes of the same function's temporaries that are live around the call
     platform: str | None = None  # that it will be lowered for, if that is known while tracing
     checked: bool = False  # whether it was traced under `checkify`
+    of_tangents: bool = False  # whether it is linear in tangents, and so may yet be transposed
+    is_transposed: bool = False  # whether it is a backward pass, or was derived from one
 
     @property
     def for_grad(self) -> ForGrad | None:

@@ -9,6 +9,7 @@ from __future__ import annotations
 import gc
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
 from itertools import islice
 from typing import Any
@@ -21,7 +22,14 @@ from jaxtile.backends import PLATFORMS, backend_for_lowering
 from jaxtile.compat import dce_equation, open_jaxpr
 from jaxtile.frontend.jaxprs.hijax import expanded
 from jaxtile.frontend.jaxprs.partition import merged, picked
-from jaxtile.frontend.jaxprs.program import Inlining, flatten, run_untiled, settings_for, trace
+from jaxtile.frontend.jaxprs.program import (
+    Inlining,
+    barrier,
+    flatten,
+    run_untiled,
+    settings_for,
+    trace,
+)
 from jaxtile.frontend.jaxprs.settings import own_settings
 from jaxtile.transform import checks
 from jaxtile.transform.compilation.entry import may_run_whole, run_tiled
@@ -34,7 +42,7 @@ class _Tiled(core.Primitive):
     multiple_results = True
 
     def bind(self, *args: Any, **params: Any) -> Any:
-        checks.warn_if_unseen(params["options"])
+        checks.object_if_unseen(params["options"])
         return super().bind(*args, **params)
 
     def is_high(self, *_: Any, **params: Any) -> bool:
@@ -52,15 +60,31 @@ class _Tiled(core.Primitive):
 tiled_p = _Tiled("tiled")
 
 
-def call(fun: Callable[..., Sequence[Any]], options: Options, args: Sequence[Any]) -> list[Any]:
+def call(
+    fun: Callable[..., Sequence[Any]],
+    options: Options,
+    args: Sequence[Any],
+    of_tangents: bool = False,
+) -> list[Any]:
     """`fun(*args)`, as one equation. `fun` takes and returns flat sequences of arrays."""
-    # Any other call may be linear in tangents, and a check on those could not be transposed.
-    is_final = options.role in ("call", "backward")
-    return checks.call_with_checks(_bind, trace(fun, args), options, args, automatic=is_final)
+    return call_jaxpr(trace(fun, args), options, args, of_tangents)
 
 
-def call_jaxpr(closed: Any, options: Options, args: Sequence[Any]) -> list[Any]:
-    return checks.call_with_checks(_bind, closed, options, args, automatic=True)
+def call_backward(
+    fun: Callable[..., Sequence[Any]], options: Options, args: Sequence[Any]
+) -> list[Any]:
+    """As `call`. Barriers keep XLA from merging what `fun` rebuilds with the forward call's copy.
+
+    Each operand has its own, since JAX would take all the results of a shared one for linear, and
+    could not transpose the call again. They get a shared one when the call is lowered.
+    """
+    return call(fun, replace(options, is_transposed=True), [barrier([arg])[0] for arg in args])
+
+
+def call_jaxpr(
+    closed: Any, options: Options, args: Sequence[Any], of_tangents: bool = False
+) -> list[Any]:
+    return checks.call_with_checks(_bind, closed, replace(options, of_tangents=of_tangents), args)
 
 
 def _bind(closed: Any, options: Options, args: Sequence[Any]) -> list[Any]:
@@ -142,7 +166,9 @@ def _batch(
         own, shared = mapped(*xs)
         return merged(batched, own, shared)
 
-    results = call(run, derived(jaxpr, options, "derived").batched(axis.size), args)
+    results = call(
+        run, derived(jaxpr, options, "derived").batched(axis.size), args, options.of_tangents
+    )
     return results, [0 if is_batched else None for is_batched in batched]
 
 

@@ -94,14 +94,10 @@ def _captured(function: types.FunctionType) -> list[Any]:
 def _class_data(kind: type) -> list[Any]:
     if kind.__flags__ & _IMMUTABLE_TYPE or _is_opaque(kind.__module__):
         return []
-    members = ((name, member) for name, member in vars(kind).items() if not _is_special(name))
+    # Python keeps its own records under names such as `__doc__`.
+    members = (pair for pair in vars(kind).items() if not pair[0][:2] == "__" == pair[0][-2:])
     data = (pair for pair in members if not hasattr(type(pair[1]), "__get__"))  # not methods
     return [*kind.__bases__, *(item for pair in data for item in pair)]
-
-
-def _is_special(name: str) -> bool:
-    """Python keeps its own records under names such as `__doc__`, and an enum under `_value_`."""
-    return name.startswith("_") and name.endswith("_")
 
 
 def _items(value: Any) -> list[Any]:

@@ -4,10 +4,11 @@ import jax
 import jax.numpy as jnp
 import pytest
 from jax import lax
+from jax.experimental.jet import jet
 
 import jaxtile
 from tests.support import assert_same, assert_tiled, normal
-from tests.transform.programs import BUDGET, X, Y, attend, check, gradient, loss, rows, tile
+from tests.transform.programs import BUDGET, X, Y, attend, called, check, gradient, loss, rows, tile
 
 
 def tangent(fun):
@@ -198,3 +199,65 @@ def test_a_linear_function_can_be_transposed():
         return lambda x, y: jax.linear_transpose(lambda v: fun(x, y, v), y[:, 0])(x[:, 0])
 
     check(transposed, lambda x, y, v: jnp.tanh(x @ y.T) @ v)
+
+
+@pytest.mark.parametrize("fun", [rows, attend, loss])
+def test_a_pullback_can_be_transposed(fun):
+    def use(fun):
+        def pushed(x, y):
+            value, pull_back = jax.vjp(fun, x, y)
+            return jax.linear_transpose(pull_back, value)((x, y))
+
+        return pushed
+
+    check(use, fun, budget=2 * BUDGET)
+
+
+def test_the_pullback_of_a_loss_with_a_large_gradient_can_be_transposed():
+    def use(fun):
+        return lambda x, y: jax.linear_transpose(jax.vjp(fun, x, y)[1], 1.0)((x, y))
+
+    check(use, loss, *normal((256, 16), (512, 16)), budget=3 * BUDGET // 2)
+
+
+def test_a_batch_of_pullbacks_can_be_transposed():
+    def use(fun):
+        def pushed(x, y):
+            pull_back = jax.vmap(jax.vjp(lambda x: fun(x, y), x)[1])
+            return jax.linear_transpose(pull_back, jnp.ones(2))((jnp.stack([x, x**2]),))
+
+        return pushed
+
+    check(use, loss, budget=2 * BUDGET)
+
+
+def smooth(x, y):
+    return jnp.tanh(jnp.tanh(x @ y.T).mean(1) + jax.lax.stop_gradient(x[:, 0]))
+
+
+@pytest.mark.parametrize(
+    "around",
+    [
+        called,
+        lambda f: lambda x, y: jax.vmap(f, (0, None))(x[None], y),
+        lambda f: lambda x, y: jax.jvp(f, (x, y), (x, y)),
+        gradient,
+    ],
+    ids=["call", "vmap", "jvp", "grad"],
+)
+@pytest.mark.parametrize("fun", [smooth, lambda x, y: smooth(x, y).mean()], ids=["rows", "loss"])
+def test_taylor_mode(fun, around):
+    def use(fun):
+        return lambda x, y: jet(around(fun), (x, y), ((x, -x), (y / 3, y)))
+
+    check(use, fun, budget=2 * BUDGET)
+
+
+def test_taylor_mode_with_integer_arguments_and_results():
+    def fun(x, y, picks):
+        return smooth(x, y)[picks], picks + 1
+
+    def use(fun):
+        return lambda x, y: jet(lambda x: fun(x, y, jnp.arange(5))[0], (x,), ((x, -x, x),))
+
+    check(use, fun, budget=2 * BUDGET)

@@ -3,6 +3,7 @@
 import array
 import collections
 import dataclasses
+import enum
 import functools
 from decimal import Decimal
 from types import SimpleNamespace
@@ -87,9 +88,12 @@ def class_attribute():
     return type("Child", (base,), {})(), lambda h: h.value, lambda: setattr(base, "value", 2.0)
 
 
-def class_attribute_named_as_a_keyword():
-    kind = type("Settings", (), {"lambda_": 1.0})
-    return kind(), lambda held: held.lambda_, lambda: setattr(kind, "lambda_", 2.0)
+def class_attribute_named(name):
+    def case():
+        kind = type("Settings", (), {name: 1.0})
+        return kind(), lambda held: getattr(held, name), lambda: setattr(kind, name, 2.0)
+
+    return case
 
 
 def renamed_attribute():
@@ -123,12 +127,13 @@ CHANGES = {
         partial,
         bound_method,
         class_attribute,
-        class_attribute_named_as_a_keyword,
         renamed_attribute,
         attribute_of_a_container,
         cycle,
     )
 } | {
+    "lambda_": class_attribute_named("lambda_"),
+    "_lambda_": class_attribute_named("_lambda_"),
     "numpy": item_of(np.array),
     "numpy view": item_of(lambda items: np.array(items * 2)[::2]),
     "numpy bfloat16": item_of(lambda items: np.array(items, jnp.bfloat16)),
@@ -161,6 +166,12 @@ def test_zeros_of_both_signs_differ(kind, container):
         return jnp.copysign(x, complex(*zeros).real)
 
     assert [signed(container([kind(zero)]), 1.0) for zero in (0.0, -0.0)] == [1, -1]
+
+
+def test_a_member_of_an_enum_is_traced_once():
+    traces, kind = [], enum.Enum("Kind", ["A", "B"])
+    fun = jaxtile.tile(lambda member, x: traces.append(None) or x * member.value)
+    assert [fun(member, 1.0) for member in (*kind, *kind)] == [1, 2, 1, 2] and len(traces) == 2
 
 
 def test_a_nan_is_traced_once():

@@ -34,7 +34,8 @@ Atom = Var | Literal
 
 _CALLS = {"jit", "closed_call", "call", "core_call", "eval_jaxpr"}
 _CALLS_WITH_RULES = {"custom_jvp_call", "custom_vjp_call", "remat2", "tiled"}
-_DEFINED_IN_JAX = {"linear_solve"}  # Lineax's, which lowers by tracing its implementation
+# Lineax's and jaxtile's own, which lower by tracing their implementations.
+_DEFINED_IN_JAX = {"linear_solve", "shortcut"}
 _PLATFORMS = {"cpu", "cuda", "rocm", "tpu"}
 
 

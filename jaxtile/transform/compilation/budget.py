@@ -16,7 +16,6 @@ from jax.extend import core
 from jaxtile import lowering
 from jaxtile.analysis.uses import makers_in
 from jaxtile.backends import Backend
-from jaxtile.compat import BARRIER_MAY_MIX
 from jaxtile.errors import BudgetError, BudgetWarning
 from jaxtile.frontend.jaxprs.program import (
     equations,
@@ -175,7 +174,7 @@ class Call:
 
     def _isolated(self, run: Run) -> Run:
         """Kept from overlapping other calls. A branch would hide shardings, so needs one device."""
-        if self.options.role == "backward" and not BARRIER_MAY_MIX:
+        if self.options.is_transposed:
             run = xla_count.after_all_operands(run)  # the transpose could bar only each by itself
         is_plain = self.placement.is_one_device and not self.jaxpr.effects
         overlaps = self.options.role != "call" and self.backend.overlaps_calls

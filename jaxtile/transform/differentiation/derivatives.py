@@ -13,7 +13,7 @@ from jax.extend import core
 from jax.interpreters import ad, partial_eval
 
 from jaxtile.backends import backend_for
-from jaxtile.compat import BARRIER_MAY_MIX, open_jaxpr
+from jaxtile.compat import open_jaxpr
 from jaxtile.frontend.jaxprs.attachments import is_reduced
 from jaxtile.frontend.jaxprs.clamp import rebuilding
 from jaxtile.frontend.jaxprs.dataflow import sequel_of
@@ -22,7 +22,6 @@ from jaxtile.frontend.jaxprs.partition import merged, picked
 from jaxtile.frontend.jaxprs.pinning import is_offloaded, names_in, names_saved_in
 from jaxtile.frontend.jaxprs.program import (
     Inlining,
-    barrier,
     equations,
     flatten,
     has_side_effects,
@@ -35,15 +34,15 @@ from jaxtile.frontend.jaxprs.rematerialization import rematerialize
 from jaxtile.frontend.jaxprs.settings import own_settings
 from jaxtile.transform.compilation.planning import SAVED, budget_of, derived, mark_saved
 from jaxtile.transform.differentiation.cold_softmax import has_early_cold_softmax
-from jaxtile.transform.differentiation.losses import Loss, loss_tangent_p
+from jaxtile.transform.differentiation.losses import Loss
 from jaxtile.transform.differentiation.one_sided import one_sided_tangents
 from jaxtile.transform.differentiation.residuals import Flat, choose_saved, with_derivative_of
 from jaxtile.transform.differentiation.weighted_means import with_saved_means
 from jaxtile.transform.options import Options
-from jaxtile.transform.primitive import call, call_jaxpr, collector_paused, tiled_p
+from jaxtile.transform.primitive import call, call_backward, call_jaxpr, collector_paused, tiled_p
 
-# Their transposes run a solver, which may stop at an absolute tolerance.
-_SOLVES = ("custom_linear_solve", "linear_solve")
+# Their transposes run a user's rule, such as a solver that stops at an absolute tolerance.
+_NOT_LINEAR = ("custom_linear_solve", "linear_solve", "linear_call")
 _SAVED_MEANS = 4  # times their size must fit the budget
 
 
@@ -104,6 +103,8 @@ def _by_gradient(f: _Differentiated, primals: Sequence[Any], tangents: Sequence[
     # Under `shard_map`, each device may have a cotangent of its own, and collectives mix them.
     if others or jax.sharding.get_abstract_mesh().manual_axes:
         return None
+    if f.options.checked:  # `checkify` must see the backward pass under its true cotangent
+        return None
     if f.saved_names:  # within one call, the planner would be free to rebuild them
         return None
     if not (will_transpose and fits and is_real_scalar and _scales_linearly(f.jaxpr)):
@@ -126,9 +127,9 @@ def _by_gradient(f: _Differentiated, primals: Sequence[Any], tangents: Sequence[
         return None
     results = call_jaxpr(closed, f.options, primals)
     count, afresh = len(f.inexact), replace(f.options, role="derived")
-    is_linear = not any(_is_narrow(e) or e.primitive.name in _SOLVES for e in equations(closed))
+    is_linear = not any(_is_narrow(e) or e.primitive.name in _NOT_LINEAR for e in equations(closed))
     known = Loss(f.jaxpr, f.inexact.index(True), f.moving, afresh, is_linear)
-    return results[:count], [loss_tangent_p.bind(*primals, *results[count:], *tangents, loss=known)]
+    return results[:count], known.tangent(*primals, *results[count:], *tangents)
 
 
 def _scales_linearly(jaxpr: core.Jaxpr) -> bool:
@@ -216,7 +217,9 @@ def _by_residuals(f: _Differentiated, primals: Sequence[Any], tangents: Sequence
 
     results = call(run_forward, f.options, primals)
     operands = [*picked(used, primals), *results[count:], *tangents]
-    return results[:count], call(run_linear, f.options.for_linear_call(), operands)
+    return results[:count], call(
+        run_linear, f.options.for_linear_call(), operands, of_tangents=True
+    )
 
 
 def _linear_part(tree: Any, residuals: Sequence[Any], moving: Sequence[Any]) -> Any:
@@ -250,10 +253,8 @@ def _transpose(cotangents: Sequence[Any], *args: Any, jaxpr: core.Jaxpr, options
         avals = (var.aval for var in picked(linear, jaxpr.invars))
         return jax.linear_transpose(function, *avals)(list(operands[len(known) :]))
 
-    # Without the barrier, XLA merges what is rebuilt here with the forward call's own copy.
-    given = [*known, *picked(nonzero, cotangents)]
-    operands = barrier(given) if BARRIER_MAY_MIX else [barrier([x])[0] for x in given]
-    gradients = call(transposed, derived(jaxpr, options, "backward"), operands)
+    operands = [*known, *picked(nonzero, cotangents)]
+    gradients = call_backward(transposed, derived(jaxpr, options, "backward"), operands)
     return merged(linear, gradients, [None] * len(args))
 
 

@@ -16,9 +16,8 @@ from jax.interpreters import partial_eval
 
 from jaxtile.compat import setting
 from jaxtile.frontend.jaxprs.partition import merged, picked
-from jaxtile.frontend.jaxprs.program import barrier
 from jaxtile.transform.options import Options
-from jaxtile.transform.primitive import call
+from jaxtile.transform.primitive import call, call_backward
 
 
 def one_sided_tangents(
@@ -39,12 +38,14 @@ def one_sided_tangents(
         return jax.vjp(at(args[:count]), *picked(moving, args), has_aux=True)[1](list(args[count:]))
 
     def backward(args: Sequence[Any], cotangents: Sequence[Any]) -> Any:
-        gradients = call(pull, replace(options, role="backward"), barrier([*args, *cotangents]))
+        gradients = call_backward(pull, replace(options, role="backward"), [*args, *cotangents])
         return merged(moving, gradients, [None] * count), None
 
     if not all(isinstance(tangent, partial_eval.JaxprTracer) for tangent in tangents):
         with contextlib.suppress(NotImplementedError):
-            return call(push, replace(options, role="derived"), [*primals, *tangents])
+            return call(
+                push, replace(options, role="derived"), [*primals, *tangents], of_tangents=True
+            )
     with setting("jax_custom_vjp3", False):
         known = jax.custom_vjp(lambda args, results: results)
         known.defvjp(lambda args, results: (results, args), backward)

@@ -26,6 +26,8 @@ from jaxtile.frontend.jaxprs.program import Inlining, Program, size_of
 from jaxtile.transform.differentiation.cold_softmax import scaled_values
 from jaxtile.transform.options import Options
 
+DETACHED = "jaxtile_detached"  # the scope of a `stop_gradient` that is not the user's
+
 Flat = Callable[..., Sequence[Any]]
 
 _BUDGET_SHARE = 1 / 3  # that saved values may take
@@ -133,7 +135,9 @@ def with_derivative_of(meaning: Flat, count: int, fast: Flat, outputs: int | Non
     attached.defjvp(rule, symbolic_zeros=True)
 
     def run(*args: Any) -> list[Any]:
-        results = list(fast(*jax.lax.stop_gradient(args)))
+        with jax.named_scope(DETACHED):
+            detached = jax.lax.stop_gradient(args)
+        results = list(fast(*detached))
         meant = attached(list(args[:count]), results[:outputs])
         return [*meant, *results[len(meant) :]]
 

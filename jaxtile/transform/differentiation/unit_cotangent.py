@@ -67,10 +67,10 @@ def _first(*values: Any) -> Any:
     return values[0]
 
 
-_first.defjvp(lambda values, tangents: (_first(*values), _route_p.bind(*tangents)))
+_first.defjvp(lambda values, tangents: (_first(*values), route_p.bind(*tangents)))
 
 # Its first operand. Of one operand it makes the twin's tangent, and of two it joins them again.
-_route_p: core.Primitive = core.Primitive("route_cotangent")
+route_p: core.Primitive = core.Primitive("route_cotangent")
 
 
 def _transpose(cotangent: Any, *args: Any) -> list[Any]:
@@ -84,9 +84,9 @@ def _transpose(cotangent: Any, *args: Any) -> list[Any]:
     return [cotangent if is_linear[0] else None, None]
 
 
-_route_p.def_impl(lambda *args: args[0])
-_route_p.def_abstract_eval(lambda *avals: avals[0])
-ad.primitive_jvps[_route_p] = lambda primals, tangents: (primals[0], tangents[0])
-ad.primitive_transposes[_route_p] = _transpose
-batching.primitive_batchers[_route_p] = lambda args, dims: (args[0], dims[0])
-mlir.register_lowering(_route_p, lambda _, *args: [args[0]])
+route_p.def_impl(lambda *args: args[0])
+route_p.def_abstract_eval(lambda *avals: avals[0])
+ad.primitive_jvps[route_p] = lambda primals, tangents: (primals[0], tangents[0])
+ad.primitive_transposes[route_p] = _transpose
+batching.primitive_batchers[route_p] = lambda args, dims: (args[0], dims[0])
+mlir.register_lowering(route_p, lambda _, *args: [args[0]])
