@@ -58,6 +58,15 @@ def test_what_xla_expands_is_cut_until_it_fits(name):
     assert_tiled(jaxtile.tile(fun, memory=memory), fun, args, memory)
 
 
+def test_a_program_whose_arguments_are_cut_can_still_be_restructured():
+    def fun(x, counts):
+        rows = lax.fori_loop(0, 2, lambda _, s: jnp.tanh(s) + 1, x @ x.T)
+        return rows.sum(1), counts.sum(0)
+
+    args = *normal((256, 4)), jnp.arange(2**22).reshape(2048, 2048) % 7
+    assert_tiled(jaxtile.tile(fun, memory=128 * KiB), fun, args, 128 * KiB)
+
+
 @pytest.mark.parametrize("strict", [False, True])
 def test_a_count_that_fails_is_reported(strict, monkeypatch):
     def refuse(*_):

@@ -6,40 +6,36 @@ widen, pack or partly reduce the whole of one. A copy stands for that, and is fr
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from jaxtile.ir.affine import extent, identity
 from jaxtile.ir.builder import Builder
 from jaxtile.ir.function import Function
-from jaxtile.ir.ops import Op
 from jaxtile.ir.payloads import Contract, Copy, Reduce
 from jaxtile.ir.structured import Structured
 from jaxtile.ir.types import Value, byte_size
 from jaxtile.memory.xla_buffers import Reshape
-from jaxtile.rewrites.driver import apply_rule
-from jaxtile.rewrites.edit import Edit
+from jaxtile.rewrites.driver import Note, Rewriter, rewrite
 
 
-def with_argument_copies(function: Function, above: int) -> Function:
-    """Copies what is larger than `above` bytes. A copy is exact, so this is always sound."""
+def with_argument_copies(function: Function, above: int) -> Function | None:
+    """Copies what is larger than `above` bytes, if anything is. A copy is always exact."""
 
-    def copy_arguments(edit: Edit, op: Op) -> None:
-        if not isinstance(op, Structured) or not isinstance(op.payload, Contract | Reduce):
-            return
-        b = Builder(op.origin)
-
+    def copy_arguments(rewriter: Rewriter, b: Builder, op: Structured) -> Sequence[Value] | None:
         def read(value: Value) -> Value:
-            source = value
-            while isinstance(made := edit.uses.producer.get(source), Reshape):
+            source, rank = value, len(value.shape)
+            while isinstance(made := rewriter.producer.get(source), Reshape):
                 source = made.source
             if source not in function.body.args or byte_size(value.type) <= above:
                 return value
-            dest = b.empty([extent(value, axis) for axis in range(len(value.shape))], value.dtype)
-            maps = [identity(len(value.shape))] * 2
-            return b.generic(Copy(), [value], [dest], maps).result
+            dest = b.empty([extent(value, axis) for axis in range(rank)], value.dtype)
+            return b.generic(Copy(), [value], [dest], [identity(rank)] * 2).result
 
-        if (inputs := tuple(map(read, op.inputs))) != op.inputs:
-            new = b.add(replace(op, inputs=inputs), *(result.type for result in op.results))
-            edit.replace([op], b.ops, new.results)
+        reduces = isinstance(op.payload, Contract | Reduce)
+        if not reduces or (inputs := tuple(map(read, op.inputs))) == op.inputs:
+            return None
+        return b.add(replace(op, inputs=inputs), *(value.type for value in op.results)).results
 
-    return apply_rule(function, copy_arguments)
+    copied = rewrite(function, {Structured: [copy_arguments]}, notes := list[Note]())
+    return copied if notes else None

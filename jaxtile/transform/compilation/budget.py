@@ -226,8 +226,7 @@ class Call:
 
     def _with_arguments_cut(self, budget: int) -> Iterator[Checked]:
         """XLA or its library may copy an argument that the plan takes to be read in place."""
-        function = with_argument_copies(self.planner.function, budget // _NEGLIGIBLE)
-        if function is not self.planner.function:
+        if function := with_argument_copies(self.planner.function, budget // _NEGLIGIBLE):
             planner = replace(self.planner, function=function)
             plan = plan_within(planner, self.jaxpr, self.options, budget)
             if plan.schedule and plan.peak_bytes <= budget:
