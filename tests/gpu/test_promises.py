@@ -13,17 +13,11 @@ from benchmarks.contenders import BUDGET
 from benchmarks.gpu_compiler import counted_on_h100
 from benchmarks.h100 import compiled_row
 from benchmarks.workloads import WORKLOADS
-from tests.fuzz.programs.check import FLOOR, programs
+from tests.fuzz.programs.check import allowed_bytes, programs
 from tests.fuzz.programs.generate import random_case
 from tests.fuzz.programs.loops.generate import random_loop_case
 from tests.support import MiB, with_gradient
-from tests.test_pitfalls import (
-    PITFALLS,
-    argmin_ties,
-    bf16_accumulator,
-    custom_derivative,
-    per_token_cotangents,
-)
+from tests.test_pitfalls import PITFALLS, argmin_ties, initial_value_once
 
 pytestmark = pytest.mark.slow
 
@@ -39,20 +33,21 @@ def test_a_workload_fits_an_eighth_of_its_memory(name):
 def test_a_pitfall(build):
     fun, args = build()
     tiled = counted_on_h100(jaxtile.tile(fun, memory=MiB), *args)
-    assert tiled.warned or tiled.temporary_bytes <= MiB
+    assert not tiled.warned and tiled.temporary_bytes <= MiB
     assert not tiled.work.host_waits
 
 
 @pytest.mark.parametrize(
     ("build", "budget"),
     [(build, MiB) for build in PITFALLS if build is not argmin_ties]
-    + [(build, 8 * MiB) for build in (per_token_cotangents, bf16_accumulator, custom_derivative)],
+    + [(initial_value_once, 8 * MiB)],
 )
 def test_the_gradient_of_a_pitfall(build, budget):
-    """A library's workspace alone is over the first budget, and takes half of the second."""
+    """In one case XLA copies a long gradient, which alone is over the smaller budget."""
     fun, args = build()
     tiled = counted_on_h100(with_gradient(jaxtile.tile(fun, memory=budget)), *args)
-    assert tiled.warned or tiled.temporary_bytes <= budget
+    is_over = (build, budget) == (initial_value_once, MiB)
+    assert tiled.warned == is_over == (tiled.temporary_bytes > budget)
     assert not tiled.work.host_waits
 
 
@@ -67,21 +62,24 @@ def test_a_whole_model_fits(name):
     assert not tiled.warned and not tiled.work.host_waits
 
 
-@pytest.mark.parametrize(
-    ("draw", "seed"),
-    [*((random_case, n) for n in range(16)), *((random_loop_case, n) for n in range(4))],
-)
-def test_a_random_program(draw, seed):
-    case = draw(random.Random(seed), nudged=False)
+def test_most_random_programs_fit_and_the_rest_warn():
+    """Some budgets are drawn smaller than any tiling reaches."""
+    draws = [(random_case, n) for n in range(16)] + [(random_loop_case, n) for n in range(4)]
+    assert sum(fits(draw(random.Random(seed), nudged=False)) for draw, seed in draws) >= 12
+
+
+def fits(case):
     print(repr(case))
     with jax.enable_x64(case.x64):
         original, decorated, inputs = programs(case)
         tiled = counted_on_h100(decorated, *inputs)
-        assert tiled.warned or tiled.temporary_bytes <= case.memory + FLOOR
+        if not tiled.warned:
+            assert tiled.temporary_bytes <= allowed_bytes(case)
         # A loss asks once, outside its nests, whether its cotangent lets it reuse its gradient.
         is_loss = case.mode in ("grad", "loss") and [x.shape for x in inputs[1]] == [()]
         if tiled.work.host_waits > is_loss:  # its own `while` or `cond` may run for each chunk
             assert counted_on_h100(original, *inputs).work.host_waits
+    return not tiled.warned
 
 
 def test_the_table(tmp_path, capsys):

@@ -1,5 +1,6 @@
 """These tests use only JAX, NumPy and pytest, so that `python -m benchmarks gpu` runs anywhere."""
 
+import re
 import warnings
 
 import jax
@@ -8,8 +9,11 @@ import jaxtile
 from tests.support import assert_same, loops, temporaries
 
 
-def assert_right_on_the_device(tiled, original, args, budget):
-    """With exact products. A library's workspace may be over a budget so small, but not quietly."""
+def assert_right_on_the_device(tiled, original, args, budget, fits=True):
+    """With exact products. It must warn if `fits` is off, and otherwise fit with no warning.
+
+    It must warn too if the card's tuner picks a library whose workspace alone is over the budget.
+    """
     with jax.default_matmul_precision("highest"), warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", jaxtile.BudgetWarning)
         before, after = (jax.jit(fun).lower(*args) for fun in (original, tiled))
@@ -17,4 +21,6 @@ def assert_right_on_the_device(tiled, original, args, budget):
     assert_same(compiled(*args), before.compile()(*args))
     assert loops(after) > loops(before)
     warned = any(warning.category is jaxtile.BudgetWarning for warning in caught)
-    assert warned or temporaries(compiled) <= budget
+    workspaces = map(int, re.findall(r"[su]8\[(\d+)\]\{0\}\) custom-call", compiled.as_text()))
+    is_over = not fits or max(workspaces, default=0) >= budget
+    assert warned == is_over == (temporaries(compiled) > budget)

@@ -6,7 +6,7 @@ import pytest
 import jaxtile
 from tests.hardware.support import assert_right_on_the_device
 from tests.support import MiB, normal, with_gradient
-from tests.test_pitfalls import PITFALLS, argmin_ties
+from tests.test_pitfalls import PITFALLS, argmin_ties, initial_value_once
 
 pytestmark = pytest.mark.gpu
 
@@ -26,4 +26,5 @@ def test_compare_passes_at_the_default_precision(dtype):
 def test_a_pitfall_and_its_gradient(build):
     fun, args = build()
     job = (lambda fun: fun) if build is argmin_ties else with_gradient
-    assert_right_on_the_device(job(jaxtile.tile(fun, memory=MiB)), job(fun), args, MiB)
+    tiled, fits = job(jaxtile.tile(fun, memory=MiB)), build is not initial_value_once
+    assert_right_on_the_device(tiled, job(fun), args, MiB, fits)

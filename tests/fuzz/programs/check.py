@@ -17,7 +17,7 @@ from tests.fuzz.programs.judge import judge
 from tests.fuzz.programs.running import ONE_THREAD, QUICK_COMPILE, decorated, inputs_of, transformed
 from tests.nudging import nudged
 
-FLOOR = 4096  # bytes beyond the budget: XLA's loop counters, tuples and alignment
+FLOOR = 4096  # bytes beyond the budget, for the code around the calls that a transformation derives
 
 
 class OverBudget(AssertionError):
@@ -75,8 +75,12 @@ def check(case, values_only=False):
         if case.nudged and has_large_value:  # only a count can say whether that is too much
             return check(replace(case, nudged=False))
         if is_counted and not warned:
-            _check_temporaries(case.memory, compiled, has_large_value)
+            _check_temporaries(allowed_bytes(case), compiled, has_large_value)
     return Outcome(_loops(text) > _loops(original.as_text()), warned, excused, frozenset(steps))
+
+
+def allowed_bytes(case):
+    return case.memory + (0 if case.mode == "call" else FLOOR)
 
 
 def programs(case):
@@ -106,5 +110,5 @@ def _check_temporaries(budget, compiled, has_large_value):
     """A large value that XLA does not count has been fused away, or is inside a library call."""
     temporaries = compiled.memory_analysis().temp_size_in_bytes
     temporaries += library_scratch(compiled.as_text()) if has_large_value else 0
-    if temporaries > budget + FLOOR:
+    if temporaries > budget:
         raise OverBudget(f"XLA counts {temporaries} bytes of temporaries for a budget of {budget}")
