@@ -27,6 +27,12 @@ LIBRARY_PACKS_WHOLE = jax.__version_info__ >= (0, 12)
 # On a CPU, how many copies of a row XLA's sort works in.
 SORT_COPIES = 1 if jax.__version_info__ >= (0, 12) else 4
 
+# Whether XLA still runs `approx_max_k` as a top k when a slice drops the first of its results.
+SLICES_TOP_K = jax.__version_info__ >= (0, 11)
+
+# The kinds of 64-bit index that a gather in `fill` mode wraps around to 32 bits, before it checks.
+WRAPPED_INDICES = ("int",) if jax.__version_info__ >= (0, 12) else ("int", "uint")
+
 
 def open_jaxpr(jaxpr: Any) -> tuple[core.Jaxpr, Sequence[Any]]:
     """A jaxpr and its constants. Before 0.11.2 a closed jaxpr wraps an open one."""

@@ -34,6 +34,9 @@ class IteratorType(StrEnum):
 PARALLEL, REDUCTION, WINDOW = IteratorType
 
 BARRIER = ("jaxtile.barrier", True)  # the attribute of an op whose users must all read one buffer
+STRICT = ("jaxtile.strict", True)  # of a reduction that must combine its terms by their own op
+# Each gives the position of a product's mask. Where that is 0, a product that selects is never NaN.
+SELECTS, MULTIPLIES = "jaxtile.selects", "jaxtile.multiplies"
 
 
 @dataclass(frozen=True, slots=True, eq=False)

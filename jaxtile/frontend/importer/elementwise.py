@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any
 
 from jaxtile.frontend.importer import space
@@ -9,7 +10,9 @@ from jaxtile.frontend.importer.registry import Site, Unsupported, rule
 from jaxtile.frontend.importer.views import View
 from jaxtile.frontend.jaxprs.frontier import EXPANSION
 from jaxtile.frontend.jaxprs.program import size_of
-from jaxtile.ir.payloads import Elementwise
+from jaxtile.ir.payloads import Elementwise, Params
+from jaxtile.ir.structured import MULTIPLIES, SELECTS
+from jaxtile.ir.types import BOOL
 
 ELEMENTWISE = """
     abs acos acosh acospi add and asin asinh asinpi atan atan2 atan2pi atanh atanpi bessel_i0e
@@ -22,6 +25,7 @@ ELEMENTWISE = """
     threefry2x32 xor zeta
 """.split()  # noqa: SIM905
 _PARAMETERS = {"accuracy", "y", "rounding_method", "exponent_bits", "mantissa_bits", "input_dtype"}
+_SELECTED_TYPES = ("float16", "float32", "float64")
 
 
 @rule(*ELEMENTWISE, symbolic=True)
@@ -35,7 +39,23 @@ def _elementwise(b: Site, *args: View, out_dtype: Any = None, **params: Any) -> 
     payload = (
         Elementwise(name) if plain else Elementwise(name, tuple(params.items()), b.eqn.primitive)
     )
-    return space.pointwise(b, payload, args, b.dtypes)
+    attributes = masking(b, args, b.shape) if name == "mul" else ()
+    return space.pointwise(b, payload, args, b.dtypes, attributes)
+
+
+def masking(b: Site, sides: Sequence[View], shape: Sequence[Any] | None) -> Params:
+    """Returns the attribute that gives each tile of a product with a mask the original's NaNs.
+
+    XLA makes a selection of a product with a mask that has just been converted. It does not if a
+    broadcast, a reshape or a transpose lies between them, and the IR has none of those. `shape`
+    is that of the terms, if the sides are multiplied element by element.
+    """
+    masks = b.translator.masks
+    for n, side in enumerate(sides):
+        is_direct = masks.get(side.value) == side.dims and side.shape == shape
+        if is_direct and all(factor.axis is not None for dim in side.dims for factor in dim):
+            return ((SELECTS, n),) if side.dtype.name in _SELECTED_TYPES else ()
+    return tuple((MULTIPLIES, n) for n, side in enumerate(sides) if side.value in masks)[:1]
 
 
 @rule("add_any", symbolic=True)
@@ -45,7 +65,10 @@ def _add_any(b: Site, x: View, y: View) -> View:
 
 @rule("convert_element_type", symbolic=True)
 def _convert(b: Site, x: View, *, new_dtype: Any, weak_type: bool) -> View:
-    return space.converted(b, x, b.dtype)
+    converted = space.converted(b, x, b.dtype)
+    if x.dtype == BOOL and b.dtype.kind == "float":
+        b.translator.masks[converted.value] = converted.dims
+    return converted
 
 
 @rule("bitcast_convert_type", symbolic=True)

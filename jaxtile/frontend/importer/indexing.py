@@ -10,6 +10,7 @@ import numpy as np
 from jax import Array, lax
 from jax.lax import GatherScatterMode
 
+from jaxtile.compat import WRAPPED_INDICES
 from jaxtile.frontend.importer import space, views
 from jaxtile.frontend.importer.registry import Site, Unsupported, rule
 from jaxtile.frontend.importer.shapes import index_within, padded, sliced
@@ -17,7 +18,7 @@ from jaxtile.frontend.importer.space import Labels, Space
 from jaxtile.frontend.importer.views import View
 from jaxtile.frontend.jaxprs.program import array_type, size_of, trace
 from jaxtile.ir.payloads import SORTED, UNIQUE, Combiner, Gather, Params, Scatter, identity_of
-from jaxtile.ir.types import BOOL, LONGEST_INT32_AXIS
+from jaxtile.ir.types import BOOL, LONGEST_INT32_AXIS, position_dtype
 
 Operand = tuple[View, Labels]
 SCATTERS = ("scatter", "scatter-add", "scatter-sub", "scatter-mul", "scatter-min", "scatter-max")
@@ -84,6 +85,8 @@ def _lengthened(b: Site, operand: View, indexed: Sequence[int], number: Any) -> 
 def _places(b: Site, start: View, length: int, extent: int, clamps: bool) -> View:
     """Each place in the slices from `start`. A slice that leaves the axis moves back, or is -1."""
     room = extent - length
+    if b.eqn.primitive.name == "gather" and not clamps and start.dtype.kind in WRAPPED_INDICES:
+        start = space.converted(b, start, position_dtype(extent))
     start = index_within(b, start, *((0, room) if clamps else (-1, room + 1)))
     if length == 1:
         return start

@@ -5,10 +5,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
+from jax.extend.core import Var
+
+from jaxtile import compat
 from jaxtile.frontend.importer import views
 from jaxtile.frontend.importer.registry import Site, Unsupported, rule, shape_of
 from jaxtile.frontend.importer.space import Space
 from jaxtile.frontend.importer.views import Factor, View
+from jaxtile.frontend.jaxprs.program import Program, variables
 from jaxtile.ir.payloads import CUMULATIVE, Kernel, Params
 from jaxtile.ir.structured import BARRIER
 from jaxtile.ir.types import I32
@@ -91,6 +95,24 @@ def _approx_top_k(b: Site, x: View, *, reduction_dimension: int, **params: Any) 
         raise Unsupported  # XLA has other algorithms for a middle axis, and for a row by itself
     # It would also change its algorithm, and so its ties, for a slice of a tile of the result.
     return _kernel(b, [x], batch, params | {"reduction_dimension": 0}, (BARRIER,))
+
+
+def sliced_searches(program: Program) -> set[Var]:
+    """Returns the results of `approx_max_k` whose ties depend on a slice that is taken of them.
+
+    XLA merges the slice into the search, and then sorts in another way. So they must run whole.
+    """
+    searches = (eqn for eqn in program.eqns if eqn.primitive.name == "approx_top_k")
+    found = {v: e.params for e in searches if e.params["is_max_k"] for v in e.outvars}
+    sliced = set[Var]()
+    for eqn in (eqn for eqn in program.eqns if eqn.primitive.name == "slice"):
+        for var in found.keys() & variables(eqn.invars):
+            whole, part = shape_of(var.aval), shape_of(eqn.outvars[0].aval)
+            axis = found[var]["reduction_dimension"] % len(whole)
+            drops_rows = any(n != axis and whole[n] != part[n] for n in range(len(whole)))
+            if drops_rows or (eqn.params["start_indices"][axis] and not compat.SLICES_TOP_K):
+                sliced.add(var)
+    return sliced
 
 
 @rule("fft")

@@ -11,6 +11,7 @@ from jax import lax
 
 from jaxtile.compat import open_jaxpr
 from jaxtile.frontend.importer import space, views
+from jaxtile.frontend.importer.elementwise import masking
 from jaxtile.frontend.importer.registry import Site, Unsupported, accumulator, rule
 from jaxtile.frontend.importer.space import Space
 from jaxtile.frontend.importer.views import Factor, View
@@ -97,8 +98,10 @@ def _arg_reduce(b: Site, x: View, *, axes: Sequence[int], index_dtype: Any) -> V
     return loops.emit(ArgReduce(combiner, tuple(strides)), dests, [kept, kept], axes)[1]
 
 
-@rule("top_k")
+@rule("top_k", empty=True)
 def _top_k(b: Site, x: View, *, k: int, axis: int, is_stable: bool = True) -> list[View]:
+    if 0 in b.shape:  # so nothing needs to be searched, or stored
+        return [views.view_of(b, b.empty(b.shape, dtype)) for dtype in b.dtypes]
     if not x.dims[axis] or x.dtype == BOOL or x.shape[axis] > LONGEST_INT32_AXIS:
         raise Unsupported
     batch = [n for n in range(x.rank) if n != axis]
@@ -152,16 +155,19 @@ def dot_general(
         (views.realized(b, y, y_summed), y_labels),
     ]
     wide = accumulator(x.dtype, y.dtype, b.dtype)
-    payload = Contract(precision_of(precision))
+    payload: Any = Contract(precision_of(precision))
     if payload.has_algorithm and _sums_in_bits(precision) > wide.bits:
         raise Unsupported  # the sum over tiles would be narrower than the algorithm's own
     if not any(x.dims[n] for n in x_summed) and not payload.has_algorithm:  # an outer product
         loops = Space(
             b, [(space.converted(b, v, wide), labels) for v, labels in operands], kept + summed
         )
-        (product,) = loops.emit(Elementwise("mul"), [loops.dest(kept, wide)], [kept])
+        dest, payload = loops.dest(kept, wide), Elementwise("mul")
     else:
         loops = Space(b, operands, kept + summed, keep_order=True)
         dest = loops.dest(kept, wide, identity_of("add", wide))
-        (product,) = loops.emit(payload, [dest], [kept], summed)
+    is_elementwise = x_labels == y_labels and x.dtype == y.dtype
+    is_product = isinstance(payload, Contract) and set(x_labels) != set(y_labels)
+    attributes = () if is_product else masking(b, (x, y), x.shape if is_elementwise else None)
+    (product,) = loops.emit(payload, [dest], [kept], summed, attributes=attributes)
     return space.converted(b, product, b.dtype)

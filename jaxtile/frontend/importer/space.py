@@ -120,7 +120,11 @@ class Space:
 
 
 def pointwise(
-    b: Builder, payload: Payload, args: Sequence[View], dtypes: Sequence[DType]
+    b: Builder,
+    payload: Payload,
+    args: Sequence[View],
+    dtypes: Sequence[DType],
+    attributes: Params = (),
 ) -> list[View]:
     """Operands have the result's rank or none, and broadcast along their axes of length 1."""
     rank = max(arg.rank for arg in args)
@@ -132,7 +136,8 @@ def pointwise(
     )
     labels = range(rank)
     space = Space(b, [(arg, labels) for arg in full], labels)
-    return space.emit(payload, [space.dest(labels, t) for t in dtypes], [labels] * len(dtypes))
+    dests = [space.dest(labels, dtype) for dtype in dtypes]
+    return space.emit(payload, dests, [labels] * len(dtypes), attributes=attributes)
 
 
 def apply(b: Builder, name: str, *args: View | int | float, dtype: DType | None = None) -> View:

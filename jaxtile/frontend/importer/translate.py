@@ -12,6 +12,7 @@ import numpy as np
 from jax.extend.core import JaxprEqn, Literal, Var
 
 from jaxtile.frontend.importer import views
+from jaxtile.frontend.importer.kernels import sliced_searches
 from jaxtile.frontend.importer.registry import RULES, Site, Unsupported, shape_of, type_of
 from jaxtile.frontend.importer.sharding import split_by_device
 from jaxtile.frontend.importer.views import View
@@ -37,6 +38,7 @@ from jaxtile.ir.types import Value
 class Translator:
     def __init__(self, how: Inlining, devices: int, largest_input: int) -> None:
         self.how, self.devices, self.largest_input = how, devices, largest_input
+        self.masks: dict[Value, tuple[views.Dim, ...]] = {}  # floats from booleans, as first seen
 
     def block(self, program: Program, origin: Origin) -> Block:
         """A block that takes the program's inputs as arguments, and uses nothing else."""
@@ -65,7 +67,7 @@ class Translator:
 
         # `set_xla_metadata` on a value marks the one XLA op that makes it.
         marks = (eqn for eqn in program.eqns if eqn.primitive.name == "xla_metadata_value")
-        marked = {var for eqn in marks for var in variables(eqn.invars)}
+        marked = {var for eqn in marks for var in variables(eqn.invars)} | sliced_searches(program)
         for eqn in program.eqns:
             b.eqn, b.origin = eqn, _origin(eqn, outer.origin)
             apply = _import if marked.isdisjoint(eqn.outvars) else pass_through

@@ -261,15 +261,15 @@ def _scan(eqn: JaxprEqn, rebuild_sizes: RebuildSizes, how: Inlining) -> Replacem
 
 
 def _total(init: Any, stacks: Sequence[Any]) -> Any:
-    """Each stack's own sum may be far larger than any value that the carry took, if they cancel.
+    """A step's terms may cancel, so they are added to one another before the steps are summed.
 
-    So narrow floats are added up in float32, and rounded once. One stack of bfloat16 needs none
-    of that: it has float32's range, and only `init` to cancel with.
+    Narrow floats are added up in float32, and rounded once. One stack of bfloat16 needs none of
+    that: it has float32's range, and only `init` to cancel with.
     """
     dtype = jax.typeof(init).dtype
     is_narrow = jnp.issubdtype(dtype, jnp.floating) and jnp.finfo(dtype).bits < 32
     if not is_narrow or (dtype == "bfloat16" and len(stacks) == 1):
-        return sum((stack.sum(0, dtype) for stack in stacks), init)
+        return init + sum(stacks[1:], stacks[0]).sum(0, dtype)
     init, *stacks = (lax.convert_element_type(x, jnp.float32) for x in (init, *stacks))
     return _total(init, stacks).astype(dtype)
 

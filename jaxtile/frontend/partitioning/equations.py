@@ -12,8 +12,10 @@ import numpy as np
 from jax import lax
 from jax.extend.core import JaxprEqn
 
+from jaxtile.compat import WRAPPED_INDICES
 from jaxtile.frontend.importer.indexing import SCATTERS
-from jaxtile.frontend.jaxprs.program import as_written, bind_with
+from jaxtile.frontend.jaxprs.program import array_type, as_written, bind_with
+from jaxtile.frontend.partitioning.collectives import pmax, pmin
 from jaxtile.frontend.partitioning.graph import Layout, Node
 from jaxtile.frontend.partitioning.labels import shape_of
 from jaxtile.frontend.partitioning.shards import Devices, Shard
@@ -24,12 +26,8 @@ _SHAPE_PARAMETER = {
     "reshape": "new_sizes",
     "dynamic_slice": "slice_sizes",
 }
-_COMBINERS = {
-    "reduce_max": lax.pmax,
-    "reduce_or": lax.pmax,
-    "reduce_min": lax.pmin,
-    "reduce_and": lax.pmin,
-}
+_SUMS = "reduce_sum", "dot_general", "conv_general_dilated"
+_COMBINERS = {"reduce_max": pmax, "reduce_or": pmax, "reduce_min": pmin, "reduce_and": pmin}
 
 
 @contextmanager
@@ -51,11 +49,18 @@ def on_shards(devices: Devices, node: Node, args: Sequence[Any]) -> list[Shard]:
     if name == "iota":
         return [Shard(_iota(devices, params, layouts[0]), layouts[0])]
     if name == "gather":
-        return [Shard(_gather(devices, eqn, params, first, *args), layouts[0], reduced)]
+        rows, is_own = _gather(devices, eqn, params, first, *args)
+        return [Shard(rows, layouts[0], reduced, is_own)]
     if name in SCATTERS:
-        return [Shard(_scatter(devices, eqn, params, first, reduced, *args), layouts[0], reduced)]
+        return [Shard(_scatter(devices, eqn, params, first, *args), layouts[0], reduced)]
     if reduced and name == "top_k":
         return list(map(Shard, _largest(eqn, args[0], reduced), layouts))
+    dtype = array_type(eqn.outvars[0]).dtype
+    if reduced and name in _SUMS and jnp.issubdtype(dtype, jnp.floating) and dtype.itemsize < 4:
+        # The devices' terms may cancel, so only their total is rounded.
+        args = [args[0].astype(np.float32)] if name == "reduce_sum" else args
+        params |= dict.fromkeys(params.keys() & {"preferred_element_type"}, np.dtype("float32"))
+        return [Shard(bind_with(eqn, params, *args)[0], layouts[0], reduced, dtype=dtype)]
     results = bind_with(eqn, params, *args)
     if reduced and name in _COMBINERS:
         return [Shard(_COMBINERS[name](results[0], reduced), layouts[0])]
@@ -106,36 +111,31 @@ def _own_indices(
 
 def _gather(
     devices: Devices, eqn: JaxprEqn, params: dict[str, Any], layout: Layout, table: Any, at: Any
-) -> Any:
-    """If the rows are spread, all the devices but one give a term of 0."""
+) -> tuple[Any, Any]:
+    """The rows, and if the table's are spread, whether this device has each."""
     numbers = params["dimension_numbers"]
     if not any(dim in numbers.start_index_map for dim in layout.values()):
-        return bind_with(eqn, params, table, at)[0]
+        return bind_with(eqn, params, table, at)[0], None
+    fills = params["mode"] == lax.GatherScatterMode.FILL_OR_DROP
+    if fills and at.dtype.name.startswith(WRAPPED_INDICES):
+        at = at.astype(np.int32)
     at, is_own = _own_indices(devices, numbers.start_index_map, layout, table, at)
     if params["mode"] == lax.GatherScatterMode.PROMISE_IN_BOUNDS:
         params["mode"] = lax.GatherScatterMode.CLIP
     params |= {"unique_indices": False, "indices_are_sorted": False}
     (rows,) = bind_with(eqn, params, table, at)
     points = [dim for dim in range(rows.ndim) if dim not in numbers.offset_dims]
-    is_own = lax.broadcast_in_dim(is_own, rows.shape, points)
-    return lax.select(is_own, rows, lax.full_like(rows, -np.zeros((), rows.dtype)))
+    return rows, lax.broadcast_in_dim(is_own, rows.shape, points)
 
 
 def _scatter(
-    devices: Devices,
-    eqn: JaxprEqn,
-    params: dict[str, Any],
-    layout: Layout,
-    reduced: tuple[str, ...],
-    *args: Any,
+    devices: Devices, eqn: JaxprEqn, params: dict[str, Any], layout: Layout, *args: Any
 ) -> Any:
     table, at, updates = args
     dims = params["dimension_numbers"].scatter_dims_to_operand_dims
     if any(dim in dims for dim in layout.values()):
         at, _ = _own_indices(devices, dims, layout, table, at)
         params |= {"mode": lax.GatherScatterMode.FILL_OR_DROP, "indices_are_sorted": False}
-    if reduced:  # the table's own values must count once
-        table = lax.select(lax.axis_index(reduced) == 0, table, lax.full_like(table, 0))
     return bind_with(eqn, params, table, at, updates)[0]
 
 
@@ -143,6 +143,8 @@ def _largest(eqn: JaxprEqn, values: Any, axes: tuple[str, ...]) -> list[Any]:
     """The largest among each device's largest, which come in the order of their indices."""
     dim = eqn.params["axis"] % values.ndim
     own, index = bind_with(eqn, eqn.params | {"k": min(eqn.params["k"], values.shape[dim])}, values)
+    if not own.size:  # which no collective takes
+        return [own, index]
     index = index + lax.axis_index(axes).astype(index.dtype) * values.shape[dim]
     candidates, indices = lax.all_gather((own, index), axes, axis=dim, tiled=True)
     largest, places = bind_with(eqn, eqn.params, candidates)
@@ -153,6 +155,8 @@ def _first_extreme(eqn: JaxprEqn, values: Any, index: Any, axes: tuple[str, ...]
     """The same search again, among the element that each device found."""
     (dim,) = eqn.params["axes"]
     extreme = (lax.reduce_max if eqn.primitive.name == "argmax" else lax.reduce_min)(values, [dim])
+    if jnp.issubdtype(values.dtype, jnp.floating):  # a CPU's library may have dropped a NaN
+        extreme = lax.select((values != values).any(dim), lax.full_like(extreme, np.nan), extreme)
     index = index + lax.axis_index(axes).astype(index.dtype) * values.shape[dim]
     extremes, indices = lax.all_gather((extreme, index), axes)
     (device,) = bind_with(eqn, eqn.params | {"axes": (0,)}, extremes)

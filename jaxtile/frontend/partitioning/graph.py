@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import Any
 
 import jax
+import numpy as np
 from jax.extend.core import JaxprEqn, Var, jaxprs_in_params
 from jax.sharding import NamedSharding, PartitionSpec
 
@@ -138,7 +139,15 @@ class Graph:
                 for n, (operand, result) in enumerate(zip(eqn.invars, eqn.outvars)):
                     self.asked[self._link([operand], [result])] = self._constraint(eqn, n)
             else:
-                self._add(Node(eqn.invars, eqn.outvars, labels_of(eqn), eqn))
+                labels = labels_of(eqn, bool(eqn.invars) and self._is_zeros(eqn.invars[0]))
+                self._add(Node(eqn.invars, eqn.outvars, labels, eqn))
+
+    def _is_zeros(self, atom: Atom) -> bool:
+        if not isinstance(atom, Var):
+            return not np.asarray(atom.val).tobytes().strip(b"\0")
+        node = self.maker.get(atom)
+        is_fill = node is not None and node.is_view and bool(node.operands)
+        return node is not None and is_fill and self._is_zeros(node.operands[0])
 
     def _constraint(self, eqn: JaxprEqn, place: int) -> Layout:
         if eqn.primitive.name == "reshard":

@@ -113,19 +113,20 @@ class Interpreter:
         shards, spreads = [], []
         for atom, dims in zip(node.operands, node.labels.operands):
             shard = self._shards.get(atom) if isinstance(atom, Var) else None
-            if shard is None or not shard.unsummed:
+            if shard is None or not shard.unsummed or shard.is_own is not None:
                 return None
             shards.append(shard)
             spreads.append({a: dims[dim] for a, dim in shard.layout.items() if dim is not None})
         first, spread = shards[0], spreads[0]
         are_alike = (first.unsummed, spread) == (shards[-1].unsummed, spreads[-1])
+        are_alike = are_alike and first.array.dtype == shards[-1].array.dtype
         lengths = dict(zip(node.labels.results[0], shape_of(node.results[0])))
         parts = {k: self.devices.count([a for a in spread if spread[a] == k]) for k in lengths}
         if not are_alike or None in spread.values() or any(lengths[k] % parts[k] for k in parts):
             return None
         arrays = [shard.array for shard in shards]
         (result,) = on_shards(self.devices, replace(node, spread=spread), arrays)
-        return result._replace(unsummed=first.unsummed)
+        return result._replace(unsummed=first.unsummed, dtype=first.dtype)
 
     def _scan(self, eqn: JaxprEqn, body: Program) -> list[Any]:
         fixed, carried = scan_counts(eqn.params)

@@ -43,7 +43,8 @@ def shape_of(atom: Atom) -> tuple[int, ...]:
     return getattr(atom.aval, "shape", ())
 
 
-def labels_of(eqn: JaxprEqn) -> Labels:
+def labels_of(eqn: JaxprEqn, from_zeros: bool) -> Labels:
+    """`from_zeros` says whether the first operand is known to be all +0."""
     name, params = eqn.primitive.name, eqn.params
     if name in _ELEMENTWISE:
         return _alike(eqn, (), broadcasts=True)
@@ -56,7 +57,7 @@ def labels_of(eqn: JaxprEqn) -> Labels:
     if name in _KEY_OPS:
         return _keys(eqn)
     if name in SCATTERS:
-        return _scatter(eqn)
+        return _scatter(eqn, from_zeros)
     return _RULES[name](eqn) if name in _RULES else _leading(eqn, 0)
 
 
@@ -202,20 +203,20 @@ def _has_wide_indices(eqn: JaxprEqn) -> bool:
 
 
 def _gather(eqn: JaxprEqn) -> Labels:
-    is_number = _is_of_kind(eqn.invars[0], _SUMMED)
+    is_number = _is_of_kind(eqn.invars[0], (jnp.floating, jnp.integer))
     shapes = [shape_of(atom) for atom in (*eqn.invars, *eqn.outvars)]
     numbers = eqn.params["dimension_numbers"]
     *operands, result = _indexed(shapes, numbers, is_number and _has_wide_indices(eqn))
     return Labels(operands, [result])
 
 
-def _scatter(eqn: JaxprEqn) -> Labels:
+def _scatter(eqn: JaxprEqn, from_zeros: bool) -> Labels:
     drops = eqn.params["mode"] != GatherScatterMode.CLIP and _has_wide_indices(eqn)
     shapes = [shape_of(atom) for atom in eqn.invars]
     operands = _indexed(shapes, eqn.params["dimension_numbers"], drops)
     table = operands[0]
     is_sum = eqn.primitive.name == "scatter-add" and _is_of_kind(eqn.invars[0], _SUMMED)
-    if not is_sum:  # so the updates of several devices cannot be combined
+    if not (is_sum and from_zeros):  # or the devices' results could not simply be added
         operands = [[label if label in table else None for label in dims] for dims in operands]
     return Labels(operands, [table])
 

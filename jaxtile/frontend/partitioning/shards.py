@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from jax import lax
 from jax.sharding import PartitionSpec
 
+from jaxtile.frontend.partitioning.collectives import own_bits
 from jaxtile.frontend.partitioning.graph import Layout
 
 
@@ -17,6 +18,8 @@ class Shard(NamedTuple):
     array: Any
     layout: Layout
     unsummed: tuple[str, ...] = ()  # the mesh axes along which each device has only a term
+    is_own: Any = None  # in place of terms: whether this device is the one that has each element
+    dtype: Any = None  # that the terms' sum is rounded to, if they are wider
 
 
 @dataclass(frozen=True)
@@ -39,6 +42,9 @@ class Devices:
     def moved(self, shard: Shard, wanted: Layout) -> Any:
         """This device's part of the same value, laid out as `wanted`."""
         array, unsummed = shard.array, shard.unsummed
+        if shard.is_own is not None:
+            terms = Shard(own_bits(array, shard.is_own), shard.layout, unsummed)
+            return lax.bitcast_convert_type(self.moved(terms, wanted), array.dtype)
         extra, missing = {}, {}
         for dim in {*shard.layout.values(), *wanted.values()} - {None}:
             assert dim is not None
@@ -52,6 +58,8 @@ class Devices:
                 missing[dim], unsummed = (), tuple(a for a in unsummed if a not in axes)
         if unsummed:
             array = lax.psum(array, unsummed)
+        if shard.dtype is not None:
+            array = lax.convert_element_type(array, shard.dtype)
         for dim, axes in extra.items():
             to = next((d for d in missing if missing[d] == axes and not extra[d]), None)
             if axes and to is not None:

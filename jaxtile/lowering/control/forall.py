@@ -11,6 +11,7 @@ import jax.numpy as jnp
 from jax import lax
 from jax.sharding import AxisType, NamedSharding, PartitionSpec
 
+from jaxtile.frontend.partitioning.collectives import own_bits
 from jaxtile.ir.control import Forall
 from jaxtile.ir.types import INDEX, Value
 from jaxtile.lowering.control import loops
@@ -124,7 +125,11 @@ class _Spread:
             carried = loops.run_steps(scope, loop, own, carried)  # type: ignore[arg-type]
         results = carried[: len(dests)]
         for n, written in zip(self.scattered, carried[len(dests) :]):
-            total = lax.psum(jnp.where(written, results[n], jnp.zeros_like(dests[n])), self.axis)
+            if jnp.issubdtype(dests[n].dtype, jnp.floating):
+                bits = lax.psum(own_bits(results[n], written), self.axis)
+                total = lax.bitcast_convert_type(bits, dests[n].dtype)
+            else:
+                total = lax.psum(jnp.where(written, results[n], 0), self.axis)
             anywhere = lax.psum(written.astype(jnp.int32), self.axis) > 0
             results[n] = jnp.where(anywhere, total.astype(dests[n].dtype), dests[n])
         return results

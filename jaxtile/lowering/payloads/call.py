@@ -10,7 +10,7 @@ import numpy as np
 from jax import Array, lax
 
 from jaxtile.ir.payloads import Combiner, identity_of
-from jaxtile.ir.structured import Structured
+from jaxtile.ir.structured import MULTIPLIES, SELECTS, STRICT, Structured
 from jaxtile.lowering.arrays import Loops, Splat, arrange, built, jax_dtype, read_through
 from jaxtile.lowering.workarounds import Workarounds
 
@@ -32,6 +32,14 @@ _COMBINE: dict[Combiner, Callable[[Any, Any], Array]] = {
     "or": lax.bitwise_or,
     "xor": lax.bitwise_xor,
 }
+# A CPU's library would add floats in strides, and drop NaNs and signs of zero from a maximum.
+# XLA does not give it these.
+_DISGUISED: dict[Combiner, Callable[[Array, Array], Array]] = {
+    "add": lambda a, b: a - (-b),
+    "mul": lambda a, b: -(-a * b),
+    "max": lambda a, b: -lax.min(-a, -b),
+    "min": lambda a, b: -lax.max(-a, -b),
+}
 
 
 def combine(combiner: Combiner, a: Array, b: Array) -> Array:
@@ -52,6 +60,8 @@ class Call:
         self.given = given  # for each input, whether it is an argument of the function
         self.in_users_loop = in_users_loop
         self.is_untuned = False  # see `Workarounds.untuned`
+        self.is_strict = STRICT in op.attributes
+        self.has_mask = any(name in (SELECTS, MULTIPLIES) for name, _ in op.attributes)
         self.inputs = [built(operand) for operand in operands[: len(op.inputs)]]
         self.dests = operands[len(op.inputs) :]  # arrays or splats
         self.starts = starts or [0] * len(op.iterators)
@@ -83,11 +93,22 @@ class Call:
         dest = self.dests[position]
         return isinstance(dest, Splat) and dest.number == number
 
+    def product(self, a: Array, b: Array) -> Array:
+        """Multiplies the inputs. XLA cannot see a negated mask, and make a selection of it."""
+        known = dict(self.op.attributes)
+        larger = len(self.long(self.loops(1))) > len(self.long(self.loops(0)))
+        mask, other = (b, a) if known.get(SELECTS, known.get(MULTIPLIES, larger)) else (a, b)
+        if SELECTS in known:
+            return lax.select(mask != 0, other, lax.full_like(other, 0))
+        return -(-mask * other)
+
     def reduce(self, combiner: Combiner, terms: Array, axes: Sequence[int]) -> Array:
         """XLA's tuner leaves a reduction with a barrier alone. The barrier is removed later."""
-        if not self.is_untuned:
+        if not self.is_untuned and not self.is_strict:
             return REDUCE[combiner](terms, axes)
         neutral = np.asarray(identity_of(combiner, self.op.outputs[0].dtype), terms.dtype)
+        if not self.is_untuned:
+            return lax.reduce(terms, neutral, _DISGUISED[combiner], axes)
         step = lambda a, b: lax.optimization_barrier(combine(combiner, a, b))
         if terms.dtype != jnp.int32:
             return lax.reduce(terms, neutral, step, axes)

@@ -85,23 +85,19 @@ def contract(call: Call, payload: Contract) -> Labelled:
     if not call.long(reduced) and not payload.has_algorithm:  # nothing to sum, so XLA can fuse it
         order = call.long(call.kept)
         a, b = (lax.convert_element_type(call.input(n, order), call.dtype) for n in (0, 1))
-        return a * b, order
+        return call.product(a, b) if call.has_mask else a * b, order
     loops = [call.long(dict.fromkeys([*call.loops(n), *reduced])) for n in (0, 1)]
     vector, matrix = sorted(loops, key=len)
     fuses = call.workarounds.fuses_matrix_vector_sums and call.dtype == jnp.float32
-    fuses, summed = fuses and not payload.has_algorithm, call.long(reduced)
-    if call.is_untuned or (fuses and len(matrix) == 2 and vector == matrix[1:] == summed):
+    summed = call.long(reduced)
+    fuses = call.has_mask or (fuses and len(matrix) == 2 and vector == matrix[1:] == summed)
+    if call.is_untuned or (fuses and not payload.has_algorithm):
         a, b = (lax.convert_element_type(call.input(n, matrix), call.dtype) for n in (0, 1))
         # As a sum, so that the matrix need never be written out.
-        total = call.reduce("add", strict_product(a, b), [*map(matrix.index, summed)])
+        total = call.reduce("add", call.product(a, b), [*map(matrix.index, summed)])
         return total, [n for n in matrix if n not in summed]
     lhs, rhs = ((call.input(n, loops[n]), loops[n]) for n in (0, 1))
     return dot(call, lhs, rhs, precision)
-
-
-def strict_product(a: Array, b: Array) -> Array:
-    """Were one side a converted mask, XLA would make a selection of `a * b`, and lose its NaNs."""
-    return (-a) * (-b)
 
 
 def widened(call: Call, a: Array, b: Array, late: Sequence[bool]) -> tuple[Array, Array]:

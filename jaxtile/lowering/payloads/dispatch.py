@@ -34,6 +34,8 @@ def apply_payload(call: Call) -> Sequence[Array]:
         case payloads.Elementwise():
             loops = call.long(call.kept)
             args = [call.input(n, loops) for n in range(len(call.inputs))]
+            if call.has_mask and payload.name == "mul":
+                return [call.result(call.product(*args), loops)]
             results = apply_elementwise(payload, args, call.dtype)
             return [call.result(result, loops, n) for n, result in enumerate(results)]
         case payloads.Iota(position):
@@ -111,7 +113,7 @@ def _reduce(call: Call, combiner: payloads.Combiner) -> list[Array]:
     array = lax.convert_element_type(call.input(0, loops), call.dtype)
     axes = [axis for axis, n in enumerate(loops) if n not in call.kept]
     rounds = combiner == "add" and call.op.outputs[0].dtype.inexact
-    if axes and rounds and call.op.origin.is_rewritten and not call.is_untuned:
+    if axes and rounds and call.op.origin.is_rewritten and not (call.is_untuned or call.is_strict):
         array = call.workarounds.tile_sum(array, axes)
     elif axes:
         array = call.reduce(combiner, array, axes)

@@ -9,7 +9,6 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any
 
-import jax.numpy as jnp
 import numpy as np
 from jax import Array, lax
 
@@ -18,7 +17,6 @@ from jaxtile.ir.structured import Structured
 from jaxtile.ir.types import Value
 from jaxtile.lowering.arrays import Splat, varied_alike
 from jaxtile.lowering.payloads.call import Call
-from jaxtile.lowering.payloads.contraction import strict_product
 from jaxtile.lowering.payloads.dispatch import apply_payload
 from jaxtile.lowering.workarounds import Fold, Workarounds
 
@@ -86,14 +84,9 @@ def _folded(calls: Sequence[Call], width: int, end: int) -> list[Array]:
 
 
 def _terms(call: Call) -> Array:
-    def factor(position: int) -> Array:
-        return lax.convert_element_type(call.input(position, term_loops(call.op)), call.dtype)
-
-    if not isinstance(call.op.payload, Contract):
-        return factor(0)
-    # Where both sides have every loop, XLA itself takes the product for an elementwise one.
-    is_elementwise = set(call.long(call.loops(0))) == set(call.long(call.loops(1)))
-    return (jnp.multiply if is_elementwise else strict_product)(factor(0), factor(1))
+    sides = (call.input(n, term_loops(call.op)) for n in range(len(call.inputs)))
+    factors = [lax.convert_element_type(side, call.dtype) for side in sides]
+    return call.product(*factors) if isinstance(call.op.payload, Contract) else factors[0]
 
 
 def _finished(call: Call, stage: Array) -> Array:

@@ -21,7 +21,7 @@ from jaxtile.ir.affine import identity, projection
 from jaxtile.ir.builder import Builder
 from jaxtile.ir.ops import Op
 from jaxtile.ir.payloads import CUMULATIVE, Copy, Kernel, Reduce, identity_of
-from jaxtile.ir.structured import PARALLEL, REDUCTION, Structured
+from jaxtile.ir.structured import PARALLEL, REDUCTION, STRICT, Structured
 from jaxtile.ir.tensor import ExtractSlice
 from jaxtile.ir.types import BOOL, F32, TensorType, Value, is_static
 from jaxtile.rewrites.edit import Edit
@@ -119,7 +119,9 @@ class _Blocks:
             return b.add(ends, TensorType(shape, self.dtype)).result
         maps = identity(rank), projection(rank, kept)
         kinds = [PARALLEL if n in kept else REDUCTION for n in range(rank)]
-        return b.generic(Reduce(self.combiner), [blocks], [start], maps, kinds).result
+        totals = b.generic(Reduce(self.combiner), [blocks], [start], maps, kinds)
+        b.ops[-1] = replace(totals, attributes=(STRICT,) if self.dtype.kind == "float" else ())
+        return totals.result
 
     def _shifted(self, totals: Value) -> Value:
         """For each block, the total of the one that comes just before it."""

@@ -11,13 +11,12 @@ from jaxtile.analysis.known_integers import counts_from_zero
 from jaxtile.analysis.uses import Uses
 from jaxtile.errors import Declined
 from jaxtile.ir.payloads import Contract, Gather, Reduce, Scatter
-from jaxtile.ir.structured import Structured, elementwise_name
+from jaxtile.ir.structured import SELECTS, Structured, elementwise_name
 from jaxtile.ir.tensor import Empty
 from jaxtile.ir.types import BOOL, DType, Value, is_static
 from jaxtile.tiling.bounds_inference import describe
 
 _DEEPEST = 8  # ops that are looked through
-_SELECTED_TYPES = ("float16", "float32", "float64")
 
 
 class Placed(NamedTuple):
@@ -86,12 +85,8 @@ class _Reader:
     def terms(self, op: Structured) -> Product | None:
         count = 2 if isinstance(op.payload, Contract) else 1
         sides = [Placed(x, m.used_loops) for x, m in zip(op.inputs[:count], op.maps)]
-        if count == 2 and set(sides[0].loops) == set(sides[1].loops) and self._masks(sides):
-            return (
-                self._masked(sides, _DEEPEST)
-                if sides[0].value.dtype == sides[1].value.dtype
-                else None
-            )
+        if (mask := dict(op.attributes).get(SELECTS)) is not None:
+            return self._selected(sides[mask], sides[1 - mask], _DEEPEST)
         products = [self._converted(side, op.result.dtype, _DEEPEST) for side in sides]
         return _multiplied(sides, products) if count == 2 else products[0]
 
@@ -116,8 +111,8 @@ class _Reader:
         if name in ("copy", "convert"):
             return self._converted(args[0], op.result.dtype, depth)
         if name in ("mul", "and") and (name == "and") == (op.result.dtype == BOOL):
-            if self._masks(args):
-                return self._masked(args, depth)
+            if (mask := dict(op.attributes).get(SELECTS)) is not None:
+                return self._selected(args[mask], args[1 - mask], depth)
             return _multiplied(args, [self._read(arg, depth) for arg in args])
         if name == "neg" and op.result.dtype.kind == "float":
             inner = self._read(args[0], depth)
@@ -125,25 +120,6 @@ class _Reader:
         if name == "select_n" and len(args) == 3 and self._number(args[1].value) == 0:
             return self._selected(args[0], args[2], depth) if args[0].value.dtype == BOOL else None
         return None
-
-    def _masks(self, sides: Sequence[Placed]) -> list[tuple[Placed, Placed]]:
-        """XLA makes a selection of a product with a converted mask, which then passes on no NaN.
-
-        It does not if the mask is broadcast, or in bfloat16.
-        """
-        found = []
-        for mask, other in (sides, sides[::-1]):
-            op = self.uses.producer.get(mask.value)
-            is_mask = op and elementwise_name(op) == "convert" and op.operands[0].dtype == BOOL
-            is_whole = set(other.loops) <= set(mask.loops)
-            if is_mask and is_whole and mask.value.dtype.name in _SELECTED_TYPES:
-                found.append((mask, other))
-        return found
-
-    def _masked(self, sides: Sequence[Placed], depth: int) -> Product | None:
-        return next(
-            filter(None, (self._selected(*pair, depth) for pair in self._masks(sides))), None
-        )
 
     def _selected(self, mask: Placed, other: Placed, depth: int) -> Product | None:
         outer, inner = self._read(mask, depth), self._read(other, depth)
@@ -217,8 +193,9 @@ def _placed(op: Structured, position: int, loops: Mapping[int, int]) -> Placed:
 
 def _multiplied(sides: Sequence[Placed], products: Sequence[Product]) -> Product | None:
     a, b = products
-    if set(a.hot) & set(b.hot):
+    first, last = sorted((a.factors, b.factors), key=len, reverse=True)
+    if set(a.hot) & set(b.hot) or len(last) > 1:  # another grouping of factors could overflow
         return None
     meeting = (x for x, own, other in zip(sides, (a, b), (b, a)) if other.hot and own.factors)
     exposed = (*a.exposed, *b.exposed, *meeting)
-    return Product({**a.hot, **b.hot}, a.factors + b.factors, exposed, a.sign * b.sign)
+    return Product({**a.hot, **b.hot}, first + last, exposed, a.sign * b.sign)

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial, reduce
 from typing import Any
 
@@ -65,9 +66,19 @@ class _SparseSum:
         for factor in risky:
             nan = self._number(math.nan, self.dtype)
             total = self._apply("select_n", self._is_spoilt_by(factor), total, nan)
+        if self.dtype.kind == "float" and (self.product.factors or self.product.sign < 0):
+            total = self._without_minus_zero(total)
         if total.loops == self.kept:
             return total.value
         return self._generic(Copy(), [total], self.kept, self._empty(self.kept, self.dtype)).value
+
+    def _without_minus_zero(self, x: Placed) -> Placed:
+        """A dense sum starts from +0. Adding that here would not do, since XLA leaves it out."""
+        origin, self.b.origin = self.b.origin, replace(self.b.origin, label="zero")
+        zero = self._number(0, self.dtype)
+        x = self._apply("select_n", self._apply("eq", x, zero, dtype=BOOL), x, zero)
+        self.b.origin = origin
+        return x
 
     def _is_spoilt_by(self, factor: Placed) -> Placed:
         def count(x: Placed) -> Placed:

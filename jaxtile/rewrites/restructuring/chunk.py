@@ -16,9 +16,9 @@ from jaxtile.ir.function import Function
 from jaxtile.ir.ops import Op, substitute
 from jaxtile.ir.structured import Structured
 from jaxtile.ir.tensor import Empty
-from jaxtile.ir.types import F32, Value
+from jaxtile.ir.types import Value
 from jaxtile.rewrites.restructuring.blocks import with_block
-from jaxtile.rewrites.restructuring.chunk_ops import ChunkBuilder, Part, added
+from jaxtile.rewrites.restructuring.chunk_ops import ChunkBuilder, Part, added, sum_type
 from jaxtile.rewrites.restructuring.chunk_steps import emit_steps
 from jaxtile.tiling.chunks.passes import Chunking, Pass
 from jaxtile.tiling.chunks.ways import Pending
@@ -113,8 +113,7 @@ class _PassBuilder:
             for n, result in enumerate(op.results):
                 dtype, shape = result.dtype, [length or 0 for length in result.shape]
                 if self.shares[result] is Pending.SUM:
-                    wide = F32 if dtype.kind == "float" and dtype.bits < 32 else dtype
-                    state[result] = b.full(shape, 0.0 if dtype.inexact else 0, wide)
+                    state[result] = b.full(shape, 0.0 if dtype.inexact else 0, sum_type(dtype))
                 elif isinstance(op, For) and op in self.found.stepwise:
                     is_empty = isinstance(self.found.uses.producer.get(op.inits[n]), Empty)
                     state[result] = b.empty(shape, dtype) if is_empty else op.inits[n]
@@ -150,7 +149,7 @@ class _PassBuilder:
                 if isinstance(share, int):
                     new = b.insert_slice(new, state[old], *part.place(old, share))
                 elif share is Pending.SUM and n not in in_place:
-                    new = added(b, state[old], new)
+                    new = added(b, state[old], new, old)
                 state[old] = new
         return state
 

@@ -7,15 +7,16 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from jaxtile.analysis.uses import Uses
-from jaxtile.ir.affine import Index, as_index
+from jaxtile.ir.affine import Index, as_index, extent
 from jaxtile.ir.builder import Builder
 from jaxtile.ir.control import For, Switch, While
 from jaxtile.ir.ops import Block, Op, Opaque, clone
 from jaxtile.ir.structured import Structured
-from jaxtile.ir.tensor import Empty, ExpandShape, ExtractSlice, InsertSlice
-from jaxtile.ir.types import BOOL, INDEX, TensorType, Value
+from jaxtile.ir.tensor import Empty, ExpandShape, ExtractSlice, InsertSlice, Pad
+from jaxtile.ir.types import BOOL, F32, INDEX, DType, TensorType, Value
 from jaxtile.tiling.chunks.axis import handed_on
-from jaxtile.tiling.chunks.ways import Share, Way, ways_to_cut
+from jaxtile.tiling.chunks.independence import SUM
+from jaxtile.tiling.chunks.ways import Share, Way, data_operands, ways_to_cut
 
 
 @dataclass(frozen=True)
@@ -84,14 +85,32 @@ class ChunkBuilder:
 
     def _once(self, value: Value) -> Value:
         """A term of a sum that does not depend on the axis counts in one chunk alone."""
-        b, whole = self.b, self.whole(value)
+        b, whole = self.b, self._widened(self.whole(value), value)
         if self.uses.splat(value) == 0 or isinstance(self.uses.producer.get(value), Empty):
             return whole
         is_first = b.scalar(
             "arith.cmpi", [b.index(self.part.start), b.index(0)], BOOL, predicate="eq"
         )
-        zero = b.constant(0.0 if value.dtype.inexact else 0, value.dtype)
+        zero = b.constant(0.0 if value.dtype.inexact else 0, whole.dtype)
         return b.elementwise("select_n", is_first, zero, whole)
+
+    def _widened(self, new: Value, old: Value) -> Value:
+        """`new` stands for `old` in a sum. Terms may cancel, so only their total is rounded."""
+        b, dtype = self.b, sum_type(new.dtype)
+        if dtype == new.dtype:
+            return new
+        origin, b.origin = b.origin, replace(b.origin, kind="widened", label="")
+        sizes, number = [extent(new, n) for n in range(len(new.shape))], self.uses.splat(old)
+        if isinstance(self.uses.producer.get(old), Empty):
+            new = b.empty(sizes, dtype)
+        elif number is None:
+            new = b.converted(new, dtype)
+        elif isinstance(new.type, TensorType):
+            new = b.full(sizes, number, dtype)
+        else:
+            new = b.constant(number, dtype)
+        b.origin = origin
+        return new
 
     def emit(self, op: Op) -> None:
         if any(handed_on(op)):
@@ -111,10 +130,14 @@ class ChunkBuilder:
         keeps its own offsets.
         """
         types = [
-            TensorType(tuple(self.part.shape(r, n)), r.dtype)
+            TensorType(tuple(self.part.shape(r, n)), sum_type(r.dtype) if n is SUM else r.dtype)
             for r, n in zip(op.results, way.results)
         ]
         new: Any = clone(op, {value: self.whole(value) for value in op.reads})
+        if SUM in way.results and types[0].dtype != op.results[0].dtype:
+            operands = list(map(self._widened, operands, data_operands(op)))
+            if isinstance(op, Pad):
+                new = replace(new, value=self._widened(new.value, op.value))
         before, self.b.origin = self.b.origin, op.origin
         if isinstance(op, Structured):
             inputs, outputs = operands[: len(op.inputs)], operands[len(op.inputs) :]
@@ -134,7 +157,8 @@ class ChunkBuilder:
                 new = replace(new, sizes=tuple(sizes))
         if op in self.adding:
             row = self.b.extract_slice(new.dest, new.offsets, new.sizes)
-            new, types = replace(new, source=added(self.b, row, new.source)), [new.dest.type]
+            new = replace(new, source=added(self.b, row, new.source, op.result))
+            types = [new.dest.type]
         results = self.b.add(new, *types).results
         self.b.origin = before
         return results
@@ -168,5 +192,12 @@ class ChunkBuilder:
         return new.results
 
 
-def added(b: Builder, total: Value, term: Value) -> Value:
-    return b.elementwise("add", total, b.converted(term, total.dtype))
+def sum_type(dtype: DType) -> DType:
+    return F32 if dtype.kind == "float" and dtype.bits < 32 else dtype
+
+
+def added(b: Builder, total: Value, term: Value, old: Value) -> Value:
+    """`term` stands for `old`. Where that is narrower, an idle convert keeps later ops' labels."""
+    if old.dtype != total.dtype:
+        term = b.elementwise("convert", term, dtype=total.dtype)
+    return b.elementwise("add", total, term)

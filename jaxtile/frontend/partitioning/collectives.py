@@ -1,0 +1,43 @@
+"""Collectives that choose among the devices' floats, and keep NaNs and signed zeros."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import jax.numpy as jnp
+import numpy as np
+from jax import lax
+from jax.extend.core import Primitive
+from jax.interpreters import mlir
+
+
+def own_bits(array: Any, is_own: Any) -> Any:
+    """Returns terms whose sum over the devices is exact. A sum of floats would turn -0 into 0."""
+    bits = lax.bitcast_convert_type(array, np.dtype(f"uint{8 * array.dtype.itemsize}"))
+    return lax.select(is_own, bits, lax.full_like(bits, 0))
+
+
+def _by_keys(collective: Callable[..., Any], own: Any, *, axes: Any, **_: Any) -> Any:
+    """XLA's collective drops NaNs and takes either zero, so it gets integers in the same order."""
+    if not jnp.issubdtype(own.dtype, jnp.floating):
+        return collective(own, axes)
+    wide = own if own.dtype.itemsize >= 4 else own.astype(np.float32)
+    keys = np.iinfo(f"int{8 * wide.dtype.itemsize}")
+    flipped = lambda bits: bits ^ ((bits >> (keys.bits - 1)) & keys.max)  # its own inverse
+    ordered = flipped(lax.bitcast_convert_type(wide, keys.dtype))
+    nan = lax.full_like(ordered, keys.max if collective is lax.pmax else keys.min)
+    found = flipped(collective(lax.select(own != own, nan, ordered), axes))
+    return lax.bitcast_convert_type(found, wide.dtype).astype(own.dtype)
+
+
+def _exact(collective: Callable[..., Any]) -> Callable[[Any, tuple[str, ...]], Any]:
+    """It stays one op, under JAX's name, so that the analyses can follow a maximum through it."""
+    primitive = Primitive(collective.__name__)
+    primitive.def_abstract_eval(lambda own, **_: own)
+    mlir.register_lowering(primitive, mlir.lower_fun(partial(_by_keys, collective), False))
+    return lambda own, axes: primitive.bind(own, axes=axes, axis_index_groups=None)
+
+
+pmax, pmin = _exact(lax.pmax), _exact(lax.pmin)
