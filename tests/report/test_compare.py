@@ -115,3 +115,14 @@ def test_sharded_arguments(kind):
 def test_a_bad_tolerance(rtol):
     with pytest.raises(ValueError, match="rtol must be"):
         compare(row_sums, *XY, rtol=rtol)
+
+
+def test_a_reference_is_compared_and_left_as_it_was():
+    def accumulate(totals, x, y):
+        totals[...] += row_sums(x, y)
+        return totals[...].sum()
+
+    totals = jax.new_ref(np.zeros(len(X), np.float32))
+    found = compare(tile(accumulate, memory="256KiB"), totals, X, Y, grad=True)
+    assert [output.path for output in found.outputs] == ["out", "new totals", "grad x", "grad y"]
+    assert found.ok and not totals[...].any()

@@ -134,6 +134,13 @@ def test_objects_keep_their_identity():
         assert_same(y, first(X))
 
 
+def test_a_module_inside_another_kind_of_pytree():
+    model, twin = Model(), Model()
+    step = tile(lambda held, _: held(X))
+    step(jax.tree_util.Partial(descend, model), {"unused": None, "name": "a"}), descend(twin, X)
+    assert_same_objects(model, twin)
+
+
 def test_a_module_that_is_no_pytree_and_holds_itself():
     class Counter(nnx.Module, pytree=False):
         def __init__(self):
