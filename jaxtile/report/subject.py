@@ -126,7 +126,9 @@ class Subject:
         hidden = set(map(jax.tree_util.SequenceKey, range(self._hidden)))
         for (_, key, *_), leaf in jax.tree.leaves_with_path(self._arguments):
             wanted = hasattr(leaf, "dtype") if argnums is None else key in chosen
-            yield wanted and key not in hidden and is_inexact(leaf) and not isinstance(leaf, jax.Ref)
+            yield (
+                wanted and key not in hidden and is_inexact(leaf) and not isinstance(leaf, jax.Ref)
+            )
 
     def output_names(self, outcome: Outcome) -> list[str]:
         """Names each array in a program's outcome, and then each of its gradients."""

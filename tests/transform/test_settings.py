@@ -15,7 +15,11 @@ import pytest
 from jax.sharding import AxisType, PartitionSpec
 
 import jaxtile
+from jaxtile import lowering
 from jaxtile.compat import setting
+from jaxtile.frontend.importer import import_jaxpr
+from tests.importer.cases import CASES
+from tests.importer.test_rules import KNOWN
 from tests.support import assert_same, loops, normal
 from tests.transform.programs import BUDGET, X, Y, attend, called, check, gradient, loss, rows, tile
 
@@ -268,6 +272,20 @@ def test_no_setting_changes_how_a_traced_function_is_lowered(use, fun):
     assert loops(usual) > loops(jax.jit(use(fun)).lower(X, Y))
     with settings(UNUSUAL):
         assert unusual.lower().as_text() == usual.as_text()
+
+
+def test_no_setting_changes_how_any_primitive_is_imported_or_lowered():
+    def through_the_ir(jaxpr, args):
+        function = import_jaxpr(jaxpr, "row", "cpu")
+        return str(jax.make_jaxpr(lambda *xs: lowering.run(function, xs))(*args))
+
+    rows = [row for key, row in CASES.items() if not row.x64 and key.split()[0] in KNOWN]
+    assert len(rows) > 100
+    for fun, args, _ in rows:
+        jaxpr = jax.make_jaxpr(fun)(*args)
+        usual = through_the_ir(jaxpr, args)
+        with settings(UNUSUAL | {"jax_default_matmul_precision": None}):
+            assert through_the_ir(jaxpr, args) == usual
 
 
 @pytest.mark.parametrize("name", UNUSUAL)
