@@ -30,7 +30,6 @@ from jaxtile.frontend.jaxprs.program import (
     settings_for,
     trace,
 )
-from jaxtile.frontend.jaxprs.settings import own_settings
 from jaxtile.transform import checks
 from jaxtile.transform.compilation.entry import may_run_whole, run_tiled
 from jaxtile.transform.compilation.placement import Placement
@@ -122,10 +121,9 @@ def _lower(platform: str | None, ctx: Any, *args: Any, jaxpr: core.Jaxpr, option
     backend = backend.shared_by(placement.size)
 
     def tiled(*arrays: Any) -> list[Any]:
-        with settings_for(jaxpr):
-            return run_tiled(jaxpr, options, backend, placement, arrays)
+        return run_tiled(jaxpr, options, backend, placement, arrays)
 
-    with collector_paused(), own_settings():
+    with collector_paused(), settings_for(jaxpr):
         return mlir.lower_fun(tiled, multiple_results=True)(ctx, *args)
 
 

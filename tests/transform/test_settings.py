@@ -180,6 +180,17 @@ def test_x64_inside_the_function(use):
 
 
 @pytest.mark.filterwarnings("error")
+def test_x64_inside_the_function_reaches_jaxs_own_lowering():
+    def nearest(x, y):
+        with jax.enable_x64(True):
+            return (x.astype("float64") @ y.astype("float64").T).argmax(1).astype("int32")
+
+    want = (np.float64(X) @ np.float64(Y).T).argmax(1)
+    lowered = jax.jit(tile(nearest)).lower(X, Y)
+    assert loops(lowered) and (lowered.compile()(X, Y) == want).all()
+
+
+@pytest.mark.filterwarnings("error")
 def test_x64_inside_a_function_of_the_ir():
     assert_same(jaxtile.lower(jaxtile.make_ir(hashed)(X, Y))(X, Y), hashed(X, Y))
 
