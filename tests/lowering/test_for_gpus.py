@@ -140,6 +140,7 @@ PAIRWISE = {
     "narrow": lambda x, y: (
         jnp.exp(-distances(x, y)).astype("bfloat16") @ y[:, 0].astype("bfloat16")
     ),
+    "with no axis to unroll": lambda x, y: jnp.exp(-jnp.square(x[:, :1] - y[:, 0])) @ y[:, 1],
     "chamfer": lambda x, y: (d := distances(x, y)).min(0).mean() + d.min(1).mean(),
     "count": lambda x, y: (distances(x, y) < 1).sum(1),
     "integer": lambda x, y: (distances(x.round(), y.round()).astype("int32") - 1).min(1),

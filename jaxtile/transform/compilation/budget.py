@@ -14,7 +14,7 @@ import jax
 from jax.extend import core
 
 from jaxtile import lowering
-from jaxtile.analysis.uses import makers_in
+from jaxtile.analysis.uses import Uses, makers_in
 from jaxtile.backends import Backend
 from jaxtile.errors import BudgetError, BudgetWarning
 from jaxtile.frontend.jaxprs.program import (
@@ -167,10 +167,12 @@ class Call:
         return [size for size in self._sizes if size > largest]
 
     def _runs_as_written(self, plan: Plan) -> bool:
-        if plan.schedule:
-            return False
+        if plan.schedule or self.is_small:
+            return not plan.schedule
+        if self.backend.workarounds.untuned(Uses.of(plan.function)):
+            return False  # as written, such a reduction may hang, or have its terms written out
         negligible = (self.options.aim or self.budget) // _NEGLIGIBLE
-        return self.is_small or max(self._left_unbuilt(plan), default=0) <= negligible
+        return max(self._left_unbuilt(plan), default=0) <= negligible
 
     def _isolated(self, run: Run) -> Run:
         """Kept from overlapping other calls. A branch would hide shardings, so needs one device."""
