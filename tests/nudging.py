@@ -69,8 +69,7 @@ class _Nudger:
 
     def _is_steady_score(self, value):
         """A softmax's scores. With no choice of what to contract, XLA's copies of them agree."""
-        users = [user for user in self.uses.users[value] if not user.origin.is_guard]
-        payloads = {getattr(user, "payload", None) for user in users}
+        payloads = {getattr(user, "payload", None) for user in self.uses.users[value]}
         steady = {Reduce("max"), Reduce("min")}
         steady |= set() if ends_in_product(self.uses, value) else {Elementwise("sub")}
         return payloads <= steady and not adds_products(self.uses, value)
@@ -138,13 +137,22 @@ def _bits(x):
 
 
 def _passed_through(scope, op, result):
-    """Where the result has an operand's mantissa, as in x + 0 or a median's (x + x) / 2."""
-    if isinstance(op.payload, Elementwise) and op.payload.name in _ARITHMETIC and result.size:
-        call = Call(
-            op, [scope.values[value] for value in op.inputs + op.outputs], (), scope.workarounds
-        )
+    """Where the result has an operand's mantissa, as in x + 0 or a median's (x + x) / 2.
+
+    A sum that equals its largest term is exact too, in whatever order it is taken.
+    """
+    is_arithmetic = isinstance(op.payload, Elementwise) and op.payload.name in _ARITHMETIC
+    is_sum = op.payload == Reduce("add") and len(op.inputs) == 1 and op.has_plain_maps
+    if not result.size or not (is_arithmetic or is_sum):
+        return False
+    operands = [scope.values[value] for value in op.inputs + op.outputs]
+    if is_arithmetic:
+        call = Call(op, operands, (), scope.workarounds)
         return _shares_mantissa(result, *(call.input(n, call.kept) for n in range(2)))
-    return False
+    loops, kept = op.maps[0].used_loops, op.output_maps[0].used_loops
+    order = [loops.index(loop) for loop in (*kept, *op.reduced_loops)]
+    terms = abs(built(operands[0])).transpose(order).reshape(*result.shape, -1)
+    return abs(result) == terms.max(-1, initial=0).astype(result.dtype)
 
 
 @jax.jit

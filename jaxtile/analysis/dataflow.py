@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
 from jaxtile.analysis.self_comparison import INNER_PRODUCT, Comparisons, Graph, power_name
+from jaxtile.analysis.softmax import DEFINITION, is_guess
 from jaxtile.ir.control import Call, For, Forall, Switch, While
 from jaxtile.ir.function import Function
 from jaxtile.ir.nest import Nest
@@ -27,7 +28,7 @@ from jaxtile.ir.payloads import (
 from jaxtile.ir.scalars.recognition import accumulation
 from jaxtile.ir.structured import Structured
 from jaxtile.ir.tensor import Dim, Empty, InsertSlice
-from jaxtile.ir.types import Value, element_count
+from jaxtile.ir.types import Value
 
 _REDUCTIONS = {"max": "reduce_max", "min": "reduce_min"}
 
@@ -44,7 +45,7 @@ def _kind_of(value: Value) -> str:
 
 class _Reader:
     def __init__(self, splat: Callable[[Value], Any]) -> None:
-        self.graph, self.splat = Graph(_kind_of, lambda x: element_count(x.type)), splat
+        self.graph, self.splat = Graph(_kind_of), splat
         self.empty: set[Value] = set()
 
     def block(self, block: Block, carried: Collection[tuple[Value, Value]] = ()) -> None:
@@ -85,7 +86,7 @@ class _Reader:
                     self.graph.move(op.operands[:1], op.results[0], op)
 
     def _apply(self, name: str, operands: Sequence[Value], op: Op) -> None:
-        read = [x if (number := self.splat(x)) is None else float(abs(number)) for x in operands]
+        read = [x if self.splat(x) is None else None for x in operands]
         self.graph.apply(name, read, op.results, op)
 
     def _regions(self, op: Op, operands: Sequence[Value]) -> None:
@@ -113,9 +114,9 @@ class _Reader:
             self.graph.move([update], result, op)
 
     def _structured(self, op: Structured) -> None:
-        if op.origin.is_guard:  # it passes on a value, and changes only its last bits
-            self.graph.move([x for x in op.inputs if x.dtype.inexact][:1], op.result, op)
-        if not op.results or op.origin.is_guard:
+        if is_guess(op):
+            self.graph.move([op.inputs[DEFINITION]], op.result, op)
+        if not op.results or is_guess(op):
             return
         # The same elements twice, as in `x * x` or `x != x`, are no meeting of two.
         distinct = len(set(zip(op.inputs, op.maps))) == len(op.inputs)

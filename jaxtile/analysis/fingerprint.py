@@ -86,7 +86,7 @@ class Fingerprint(ExactKeys):
             ]
         else:
             parts = [self.of(getattr(op, name)) for name in meaningful_fields(kind)]
-        return kind, *parts, op.origin.metadata, op.origin.is_guard, self._defined(op.results)
+        return kind, *parts, op.origin.metadata, self._defined(op.results)
 
 
 @cache

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+
 from jaxtile.analysis.uses import Uses
 from jaxtile.ir.structured import Structured, elementwise_name
 from jaxtile.ir.types import Value
@@ -26,7 +28,17 @@ def _sources(uses: Uses, value: Value, through: set[str] | None) -> list[Structu
 
 def ends_in_product(uses: Uses, value: Value) -> bool:
     """Whether an addition to `value` may see it before it is rounded."""
-    return any(elementwise_name(op) in _PRODUCTS for op in _sources(uses, value, _PASSING_ON))
+    return any(_is_rounded_product(uses, op) for op in _sources(uses, value, _PASSING_ON))
+
+
+def _is_rounded_product(uses: Uses, op: Structured) -> bool:
+    """A product with a power of two is exact, so contracting it changes nothing."""
+    name, numbers = (
+        elementwise_name(op),
+        map(uses.splat, op.inputs[elementwise_name(op) == "div" :]),
+    )
+    is_exact = any(isinstance(n, float) and abs(math.frexp(n)[0]) == 0.5 for n in numbers)
+    return name in _PRODUCTS and not is_exact
 
 
 def adds_products(uses: Uses, value: Value) -> bool:

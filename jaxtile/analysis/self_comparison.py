@@ -4,8 +4,8 @@ The derivative of a maximum tests `s == max(s)`. That finds a match only if both
 same bits of `s`, and two copies of a float computation may differ in their last bits. So such a
 value, the *fork*, must not be rebuilt for one side alone.
 
-A cold softmax is found too. In `exp(s - max(s))` at a low temperature, one last bit of `s` moves a
-weight by a lot, so the weights of one copy do not add up to the total of another.
+A *shift* is found too. In `exp(s - max(s))`, one last bit of a large `s` moves a weight by a lot,
+so the weights of one copy do not add up to the total of another.
 
 The analysis follows dependence, on a graph whose nodes bear the names of JAX's primitives. Both
 jaxprs and the IR are read into it.
@@ -17,13 +17,11 @@ import heapq
 import itertools
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import reduce
 from operator import or_
 from typing import Any, NamedTuple
-
-from jaxtile.analysis.temperature import PRODUCTS, Temperatures
 
 
 class Role(Enum):
@@ -74,13 +72,15 @@ _NAMES = {
     Role.COMPARE: "eq ne lt le gt ge eq_to le_to lt_to",
     Role.SUM: """reduce_sum reduce_prod reduce_window_sum cumsum cumprod cumlogsumexp
         argmax argmin is_finite fft cholesky triangular_solve lu qr svd eigh""",
-    Role.PRODUCT: " ".join(PRODUCTS),
+    Role.PRODUCT: "dot_general conv_general_dilated ragged_dot_general",
     Role.WEIGHTED_SUM: INNER_PRODUCT,
 }
 _ROLES = {name: role for role, names in _NAMES.items() for name in names.split()}
 _EXACT = {Role.MOVE, Role.MASK, Role.PICK, Role.JOIN, Role.STEP, Role.COMPARE}
 _CANCELLING = {Role.SUBTRACT, Role.DIVIDE, Role.COMPARE, Role.UNKNOWN}
 _SENSITIVE = {Role.STEP, Role.COMPARE, Role.UNKNOWN}
+_ELEMENTWISE_PICKS = {"max", "min", "clamp"}
+_SCALINGS = {"select_n", "convert", "convert_element_type", "mul", "div", "neg"}
 _FARTHEST = 12  # values between a subtraction and the exponential that it feeds
 
 
@@ -94,6 +94,7 @@ class Node(NamedTuple):
     inputs: list[Any]  # without constants, conditions and indices
     outputs: Sequence[Any]
     owner: Any  # the op or equation that it stands for
+    name: str = ""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -101,36 +102,37 @@ class SelfComparison:
     forks: list[Any]  # the values of which both sides must read one copy
     test: Node  # whose result hangs on the last bit
     between: dict[Any, list[Any]]  # each value on the way, with those that it is made from
+    source: Any = None  # the last value that both sides come from, if there is one
+
+    def from_source(self) -> SelfComparison:
+        """Returns the comparison without what leads up to its source."""
+        later = itertools.takewhile(lambda value: value is not self.source, self.between)
+        between = {value: self.between[value] for value in later}
+        between |= {} if self.source is None else {self.source: []}
+        return replace(self, forks=[x for x in self.forks if x in between], between=between)
 
 
 class Comparisons(NamedTuple):
     exact: list[SelfComparison]
-    cold: list[SelfComparison]  # the test is a subtraction, and two copies are a last resort
-    cold_exponents: list[Any]  # of a softmax or not
+    shifts: list[SelfComparison]  # their tests are subtractions
 
 
 class Graph:
     """`kind_of` gives "bool", "float" or any other word for a value's elements."""
 
-    def __init__(self, kind_of: Callable[[Any], str], size_of: Callable[[Any], int]) -> None:
-        self.kind_of, self.temperatures = kind_of, Temperatures(kind_of, size_of)
+    def __init__(self, kind_of: Callable[[Any], str]) -> None:
+        self.kind_of = kind_of
         self.nodes: list[Node] = []
         self.has_cycles = False
 
     def move(self, inputs: Iterable[Any], output: Any, owner: Any) -> Node:
         """`output` is one of `inputs`, as a loop's carry is its start or its last update."""
         self.nodes.append(Node(Role.MOVE, [x for x in inputs if x is not None], [output], owner))
-        self.temperatures.move(self.nodes[-1].inputs, output)
         return self.nodes[-1]
 
     def apply(self, name: str, operands: Sequence[Any], outputs: Sequence[Any], owner: Any) -> None:
-        """The primitive `name`. A constant operand is given as a float."""
+        """The primitive `name`. A constant operand is given as None."""
         role = _ROLES.get(name, Role.UNKNOWN)
-        if outputs and role is Role.MOVE:
-            self.temperatures.move(operands[:1], outputs[0])
-        elif outputs and operands:
-            self.temperatures.apply(name, operands, outputs[0])
-        operands = [None if isinstance(x, float) else x for x in operands]
         if name.startswith("convert") and self.kind_of(outputs[0]) != "float":
             role = Role.STEP
         elif name == "div" and operands[1] is not None:
@@ -143,16 +145,15 @@ class Graph:
             operands = operands[:1]
         elif name == "select_n":
             operands = operands[1:]
-        self.nodes.append(Node(role, [x for x in operands if x is not None], outputs, owner))
+        self.nodes.append(Node(role, [x for x in operands if x is not None], outputs, owner, name))
 
     def self_comparisons(self, rounded: Iterable[Hashable] = ()) -> Comparisons:
         """`rounded` are inputs of the graph that may themselves be rebuilt."""
-        powers = (node for node in self.nodes if node.role is Role.EXP)
-        cold = [x for node in powers for x in node.inputs if self.temperatures.is_cold(x)]
-        if not cold and not any(node.role in (*_SENSITIVE, Role.SINGULAR) for node in self.nodes):
-            return Comparisons([], [], [])
+        exponents = [x for node in self.nodes if node.role is Role.EXP for x in node.inputs]
+        if not exponents and not any(n.role in (*_SENSITIVE, Role.SINGULAR) for n in self.nodes):
+            return Comparisons([], [])
         analysis = _Analysis(self, rounded)
-        return Comparisons(analysis.find(), analysis.find_shifts(cold), cold)
+        return Comparisons(analysis.find(), analysis.find_shifts(exponents))
 
 
 class _Facts(NamedTuple):
@@ -164,6 +165,7 @@ class _Facts(NamedTuple):
     softly_tied: int = 0  # it is the exponential of that, which is harmless unless it is compared
     weighted: int = 0  # it is the fork times weights, which may be one-hot
     summed: int = 0  # it depends on a sum over the fork, which no single element equals
+    logged: int = 0  # it is the logarithm of such a sum, which makes a logsumexp of a maximum
 
 
 _NONE = _Facts()
@@ -174,15 +176,20 @@ class _Analysis:
         self.nodes, self.kind_of = graph.nodes, graph.kind_of
         self.maker = {value: n for n, node in enumerate(self.nodes) for value in node.outputs}
         self.masks: set[Hashable] = set()
-        self.bits = self._possible_forks(set(rounded))
+        self.rounded = set(rounded)
+        self.bits = self._possible_forks(self.rounded)
+        self.rounded_bits = sum(bit for value, bit in self.bits.items() if value in self.rounded)
         self.facts: dict[Hashable, _Facts] = {v: _Facts(bit) for v, bit in self.bits.items()}
         self.hanging: dict[int, int] = {}  # for each test, the forks whose last bits decide it
         while self._propagate() and graph.has_cycles:
             pass
 
     def _possible_forks(self, rounded: set[Hashable]) -> dict[Hashable, int]:
-        """A bit for each value that depends on rounding, and is read twice."""
-        for role, inputs, outputs, _ in self.nodes:
+        """Returns a bit for each value that is read twice, and adds to `rounded`.
+
+        Exact floats get one too, since they may be the scores of a softmax.
+        """
+        for role, inputs, outputs, *_ in self.nodes:
             inherits = not rounded.isdisjoint(inputs)
             for value in outputs:
                 kind = self.kind_of(value)
@@ -190,8 +197,9 @@ class _Analysis:
                     self.masks.add(value)
                 elif inherits or (kind == "float" and role not in _EXACT):
                     rounded.add(value)
-        reads = Counter(value for node in self.nodes for value in node.inputs if value in rounded)
-        forks = (value for value, count in reads.items() if count > 1)
+        reads = Counter(value for node in self.nodes for value in node.inputs)
+        twice = (value for value, count in reads.items() if count > 1)
+        forks = (value for value in twice if value in rounded or self.kind_of(value) == "float")
         return {value: 1 << n for n, value in enumerate(forks)}
 
     def _propagate(self) -> bool:
@@ -204,15 +212,17 @@ class _Analysis:
             if hangs_on:
                 self.hanging[n] = self.hanging.get(n, 0) | hangs_on
             for value in node.outputs:
-                old = self.facts.get(value, _NONE)
-                if value not in self.masks and (new := _union([old, result])) != old:
+                old, own = self.facts.get(value, _NONE), self.bits.get(value, 0)
+                # In a loop, a fork may depend on a sum over its own earlier self.
+                fresh = result._replace(summed=result.summed & ~own) if own else result
+                if value not in self.masks and (new := _union([old, fresh])) != old:
                     self.facts[value], learned = new, True
         return learned
 
     def _after(self, node: Node, operands: Sequence[_Facts]) -> tuple[_Facts, int]:
         """The facts of a node's results, and the forks on whose last bits it hangs."""
         role = node.role
-        follows, opposed, tied, soft, weighted, summed = together = _union(operands)
+        follows, opposed, tied, soft, weighted, summed, logged = together = _union(operands)
         if role is Role.MOVE:
             return together, 0
         twice = seen = 0
@@ -241,27 +251,54 @@ class _Analysis:
             soft = 0
         if role in (Role.ADD, Role.SUBTRACT):
             tied, opposed = tied & ~summed, opposed & ~summed
-        if hangs_on:  # what follows from here is settled with this test
+            follows, logged = follows & ~logged, 0
+        elif node.name in ("log", "log2"):
+            logged = summed
+        if (
+            hangs_on := hangs_on & self.rounded_bits
+        ):  # what follows from here is settled with this test
             tied = soft = 0
-        return _Facts(follows, opposed, tied, soft, weighted, summed), hangs_on
+        return _Facts(follows, opposed, tied, soft, weighted, summed, logged), hangs_on
 
     def find(self) -> list[SelfComparison]:
         return [self._traced(self.nodes[n], bits) for n, bits in self.hanging.items()]
 
     def find_shifts(self, exponents: Iterable[Hashable]) -> list[SelfComparison]:
-        """Where a value's own extreme is subtracted from it, on the way to any of `exponents`."""
+        """Returns where a value meets what was picked from it, on the way to any of `exponents`."""
         meetings = dict(filter(None, map(self._last_meeting, exponents)))
-        if not meetings:
-            return []
-        traced = (self._traced(self.nodes[n], bits) for n, bits in meetings.items())
-        picked = {x for node in self.nodes if node.role is Role.PICK for x in node.outputs}
-        return [found for found in traced if not picked.isdisjoint(found.between)]
+        traced = (self._traced(self.nodes[n], bits).from_source() for n, bits in meetings.items())
+        return list(map(self._unscaled, filter(self._is_shift, traced)))
+
+    def _unscaled(self, found: SelfComparison) -> SelfComparison:
+        """Moves the source back past masks and scales, to the first value that has other users.
+
+        Those may apply its statistics too, as `exp(s - logsumexp(where(mask, s, -inf)))` does.
+        """
+        between, value = dict(found.between), found.source
+        while value in self.maker and (node := self.nodes[self.maker[value]]).name in _SCALINGS:
+            if len(node.inputs) != 1:
+                break
+            between[value], value = node.inputs, node.inputs[0]
+            if value in self.bits:
+                found = replace(found, between=between | {value: []}, source=value)
+        return found
+
+    def _is_shift(self, found: SelfComparison) -> bool:
+        """Two sides that are both gathered, as neighbours are, have no element that must cancel."""
+        made = (self.nodes[self.maker[x]] for x, sources in found.between.items() if sources)
+        picks = [n for n in made if n.role is Role.PICK and n.name not in _ELEMENTWISE_PICKS]
+        picked = {value for node in picks for value in node.outputs}
+        unpicked = [x for x in found.test.inputs if x in found.between and x not in picked]
+        for value in unpicked:
+            unpicked += [x for x in found.between[value] if x not in picked and x not in unpicked]
+        reads_directly = not all(map(found.between.get, unpicked))
+        return any(reads_directly or node.name.startswith("reduce_") for node in picks)
 
     def _last_meeting(self, exponent: Hashable) -> tuple[int, int] | None:
         """The sum or difference before it whose two sides follow the same forks, and those."""
         sources = [exponent]
         for value in filter(self.maker.__contains__, itertools.islice(sources, _FARTHEST)):
-            role, inputs, _, _ = self.nodes[self.maker[value]]
+            role, inputs, *_ = self.nodes[self.maker[value]]
             follows = [self.facts.get(x, _NONE).follows for x in inputs]
             if role in (Role.SUBTRACT, Role.ADD) and len(inputs) == 2 and follows[0] & follows[1]:
                 return self.maker[value], follows[0] & follows[1]
@@ -285,15 +322,20 @@ class _Analysis:
                 reads[value] += 1
 
         visit(on_the_way(test))
+        source = None
         while waiting:
             value = heapq.heappop(waiting)[-1]
             facts = self.facts[value]
+            if source is None and not waiting and reads[value] > 1:
+                source = value
             is_source = not waiting and not (facts.tied | facts.softly_tied) & bits
             ends = value not in self.maker or (is_source and reads[value] > 1)
             between[value] = [] if ends else on_the_way(self.nodes[self.maker[value]])
             visit(between[value])
-        forks = [value for value in between if reads[value] > 1 and value in self.bits]
-        return SelfComparison(forks, test, between)
+        forks = [
+            x for x in between if reads[x] > 1 and self.bits.get(x, 0) & bits & self.rounded_bits
+        ]
+        return SelfComparison(forks, test, between, source)
 
 
 def _union(facts: Sequence[_Facts]) -> _Facts:

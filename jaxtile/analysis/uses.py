@@ -5,13 +5,15 @@ from __future__ import annotations
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
 from jaxtile.analysis.blocks import counted_twice
 from jaxtile.analysis.dataflow import find_self_comparisons
 from jaxtile.analysis.self_comparison import Comparisons, SelfComparison
-from jaxtile.ir.control import For, Forall, Switch, While
+from jaxtile.analysis.softmax import GUESSED, Softmax, find_softmaxes
+from jaxtile.ir.control import TRIPS, For, Forall, Switch, While
 from jaxtile.ir.function import Function
 from jaxtile.ir.nest import Nest
 from jaxtile.ir.ops import Block, Op
@@ -72,16 +74,53 @@ class Uses:
         return find_self_comparisons(self.function, self.splat)
 
     @cached_property
+    def softmaxes(self) -> list[Softmax]:
+        return find_softmaxes(self, self._comparisons)
+
+    @cached_property
+    def softmaxes_using(self) -> dict[Op, list[Softmax]]:
+        """For each op that applies statistics to every score, the softmaxes that they are of."""
+        found: dict[Op, list[Softmax]] = {}
+        for softmax in self.softmaxes:
+            for op in softmax.wide:
+                found.setdefault(op, []).append(softmax)
+        return found
+
+    @cached_property
+    def guesses(self) -> set[Op]:
+        """The guesses that a loop may start from. Any other is only its definition."""
+        has_any = any(op.origin.is_recheck for op in self.ops)
+        return {op for softmax in self.softmaxes for op in softmax.guesses} if has_any else set()
+
+    @cached_property
+    def definitions(self) -> set[Op]:
+        """The ops that would be dead if every guess were taken."""
+        found: set[Op] = set()
+
+        def only_defines(value: Value, user: Op) -> bool:
+            return user in found or (user in self.guesses and user.operands[GUESSED] is not value)
+
+        for op in reversed(self.ops if self.guesses else ()):
+            read = [(value, user) for value in op.results for user in self.users[value]]
+            is_free = self.yielded.isdisjoint(op.results) and not op.regions and op.operands
+            if read and is_free and all(only_defines(*pair) for pair in read):
+                found.add(op)
+        return found
+
+    @cached_property
     def self_comparisons(self) -> list[SelfComparison]:
-        return [*self._comparisons.exact, *counted_twice(self.ops, self.producer)]
+        """The comparisons that need one copy of a value, since no recheck can settle them."""
 
-    @property
-    def cold_softmaxes(self) -> list[SelfComparison]:
-        return self._comparisons.cold
+        def left_of(found: SelfComparison) -> SelfComparison:
+            softmaxes = self.softmaxes_using.get(found.test.owner, ())
+            if not any(softmax.settles(found) for softmax in softmaxes):
+                return found
+            settled = found.from_source().between
+            return replace(found, forks=[fork for fork in found.forks if fork not in settled])
 
-    @property
-    def cold_exponents(self) -> list[Value]:
-        return self._comparisons.cold_exponents
+        exact, shifts = self._comparisons
+        unsettled = (found for found in map(left_of, (*exact, *shifts)) if found.forks)
+        return [*unsettled, *counted_twice(self.ops, self.producer)]
 
     @cached_property
     def forks(self) -> set[Op]:
@@ -123,7 +162,7 @@ class Uses:
             case Forall(counts):
                 known = [count for count in counts if isinstance(count, int)]
                 return math.prod(known) if len(known) == len(counts) else None
-        return None if isinstance(loop, While) else 1
+        return None if isinstance(loop, While) and TRIPS not in loop.attributes else 1
 
     def downstream(self, ops: Iterable[Op]) -> set[Op]:
         """Given ops of one block: they, and the ops before the last of them that depend on them."""

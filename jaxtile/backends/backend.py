@@ -45,6 +45,7 @@ class Backend:
     overlaps_calls: bool  # whether independent calls may hold their temporaries at the same time
     own_memory: int | None = None  # this process's limit, where `memory` is one that all agree on
     updates_serially: bool = False  # whether one core computes what is written into a slice
+    product_epsilon: float = 0.0  # of a float32 product's operands, if it rounds them by default
     scatters_sums: bool = True  # whether it has a reduce-scatter, to use in place of an all-reduce
     buffers: BufferModel = field(default_factory=BufferModel)
     workarounds: Workarounds = field(default_factory=Workarounds)

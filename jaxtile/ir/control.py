@@ -13,6 +13,8 @@ from jaxtile.ir.types import Value
 # The attribute of a `while` whose test is an "any" over lanes, each of which stays as it is once
 # its own test is false. That is what `vmap` makes of a loop.
 LANES = ("jaxtile.lanes", True)
+# The attribute of a `while` that runs a nest again until what it assumed is found to hold.
+TRIPS = ("jaxtile.trips", True)
 CHUNKS = "jaxtile.chunks"  # the key of an attribute that names the op whose chunks a `for` visits
 
 

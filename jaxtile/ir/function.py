@@ -2,22 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
 from jaxtile.ir.expansion import in_mlir_ops
 from jaxtile.ir.ops import Block, Op
 from jaxtile.ir.text.printer import print_functions
-from jaxtile.ir.types import Value
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Function:
     name: str
     body: Block
-    # The softmaxes whose maximum or total a loop may now hide. See `tiling/shifts.py`.
-    shifts: Mapping[Value, Any] = field(default_factory=dict, repr=False, kw_only=True)
     analyses: dict[type, Any] = field(default_factory=dict, init=False, repr=False)  # a cache
 
     def walk(self) -> Iterator[Op]:
@@ -25,7 +22,7 @@ class Function:
         return in_mlir_ops(self.body).walk()
 
     def with_body(self, body: Block) -> Function:
-        return self if body is self.body else Function(self.name, body, shifts=self.shifts)
+        return self if body is self.body else Function(self.name, body)
 
     def __str__(self) -> str:
         return str(Module((self,)))

@@ -12,9 +12,10 @@ from jaxtile.ir.types import BufferType, Value
 AnyOp = TypeVar("AnyOp", bound="Op")
 Size = int | Value  # an offset, size or stride: static, or an `index` value
 
-# The scope and the kind of ops that only guard against rounding. They take no number from the
-# labels of the user's ops.
-GUARD = "jaxtile_guard"
+# The scope and the kind of ops that take a softmax's statistics again. They take no number from
+# the labels of the user's ops.
+RECHECK = "jaxtile_recheck"
+GUESS = f"{RECHECK}_guess"  # the scope of a select that pairs a statistic with a guess at it
 OPTIMIZATION_BARRIER = "jax.optimization_barrier"  # the name of that opaque op
 SCRATCH = "jaxtile.scratch"  # an opaque op's attribute: bytes for the jaxprs that it hides
 DECLARED_CALL = "func.call"  # an opaque op, whose parameter "callee" names a function with no body
@@ -44,8 +45,12 @@ class Origin:
         return f"{self.file}:{self.line}" if self.file else "an unknown line"
 
     @property
-    def is_guard(self) -> bool:
-        return GUARD in self.scope
+    def is_recheck(self) -> bool:
+        return RECHECK in self.scope
+
+    def under(self, scope: str) -> Origin:
+        """Returns the same place, inside one more scope, for an op that has no label yet."""
+        return replace(self, scope=f"{self.scope}/{scope}", kind=RECHECK, label="")
 
     @property
     def is_rewritten(self) -> bool:

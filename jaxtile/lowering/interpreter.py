@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import itertools
 import math
+import operator
 import zlib
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -16,14 +17,16 @@ from typing import Any
 import jax
 import jax.numpy as jnp
 import numpy as np
+from jax import lax
 
 from jaxtile.analysis.uses import Uses, uses_with_callees
 from jaxtile.frontend.jaxprs.settings import own_settings
 from jaxtile.ir import control, scalar, tensor
+from jaxtile.ir.affine import IndexingMap
 from jaxtile.ir.function import Function
 from jaxtile.ir.ops import Op, Opaque, Size
 from jaxtile.ir.payloads import Body, Contract, Copy, Elementwise, Kernel
-from jaxtile.ir.structured import BARRIER, Structured
+from jaxtile.ir.structured import BARRIER, FULL_TILE, Structured
 from jaxtile.ir.types import INDEX, BufferType, DType, Value
 from jaxtile.lowering import buffers, faults, opaque, slices
 from jaxtile.lowering.arrays import Splat, built, jax_dtype
@@ -190,14 +193,33 @@ class Interpreter(Scope):
             faults.check_extents(op, operands)
         if any(0 in x.shape for x in operands) and not isinstance(op.payload, Kernel):
             return operands[len(op.inputs) :] if op.results else ()  # no points, so no changes
-        results = self._compute(op, operands)
+        full = dict(op.attributes).get(FULL_TILE) if op.has_plain_maps else None
+        results = self._compute_at(full, op, operands) if full else self._compute(op, operands)
         if BARRIER in op.attributes or any(map(self.buffered.__contains__, op.results)):
-            results = [self.workarounds.in_one_buffer(built(result)) for result in results]
+            # With its axes of length 1, XLA would not write it in the place of its operand.
+            held = (self.workarounds.in_one_buffer(jnp.squeeze(built(x))) for x in results)
+            results = [_reshaped(array, x.shape) for array, x in zip(held, results)]
         if op.results:
             return results
         for output, result in zip(op.outputs, results):
             buffers.write(self.values[output], built(result))
         return ()
+
+    def _compute_at(
+        self, full: Sequence[int], op: Structured, operands: Sequence[Any]
+    ) -> list[Any]:
+        """Pads the product's parallel loops to the extents `full`, and cuts its result back."""
+        dest, grown = operands[-1], op.output_maps[0].used_loops
+        missing = {n: max(full[n] - length, 0) for n, length in zip(grown, dest.shape)}
+
+        def padded(x: Any, indexing: IndexingMap) -> Any:
+            high = [missing.get(n, 0) for n in indexing.used_loops]
+            if isinstance(x, Splat):
+                return Splat(x.number, tuple(map(operator.add, x.shape, high)), x.dtype)
+            return jnp.pad(x, [(0, n) for n in high]) if any(high) else x
+
+        (result,) = self._compute(op, list(map(padded, operands, op.maps)))
+        return [lax.slice(result, [0] * result.ndim, dest.shape)]
 
     def _compute(self, op: Structured, operands: Sequence[Any]) -> Sequence[Any]:
         starts = self.sizes(op.starts)

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from jaxtile.analysis.uses import Uses
-from jaxtile.ir.control import For, Forall, While
+from jaxtile.ir.control import TRIPS, For, Forall, While
 from jaxtile.ir.function import Function
 from jaxtile.ir.nest import Nest
 from jaxtile.ir.ops import OPTIMIZATION_BARRIER, SCRATCH, Block, Op, Opaque
@@ -64,7 +64,9 @@ _NOTHING = Memory()
 
 def estimate_memory(function: Function, model: BufferModel, virtual: Collection[Op] = ()) -> Memory:
     """With `virtual`, what the function would need beside its tiles if those were tiled away."""
-    return _Estimator(Uses.of(function), virtual, model).measure(function.body)
+    uses = Uses.of(function)
+    virtual = {*virtual, *uses.guesses, *uses.definitions} if virtual else virtual
+    return _Estimator(uses, virtual, model).measure(function.body)
 
 
 @dataclass(frozen=True)
@@ -176,6 +178,15 @@ class _BlockMemory:
             for value in self.buffers.keys() & set(self.block.yields):
                 buffer = self.buffers[value]
                 buffer.size = self.model.loop_copy(value) if buffer.is_carried else 0
+        elif TRIPS in self.uses.owner[self.block].attributes:
+            # A trip reads no earlier trip's results, so it makes its own in their place.
+            unread = (
+                new
+                for old, new in zip(self.block.args, self.block.yields)
+                if not self.uses.users[old]
+            )
+            for value in self.buffers.keys() & set(unread):
+                self.buffers[value].size = 0
         buffers = dict.fromkeys([*self.buffers.values(), *self.copies.values()])
         changes = [0] * (len(ops) + 2)
         for buffer in buffers:

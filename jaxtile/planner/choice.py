@@ -96,11 +96,6 @@ class Chooser:
         return [op for family in stuck for op in family.ops if op in forks]
 
     @cached_property
-    def _cold(self) -> set[Op]:
-        """The subtraction in each cold softmax."""
-        return {found.test.owner for found in self.uses.cold_softmaxes}
-
-    @cached_property
     def _seconds(self) -> float:
         """Roughly, for the whole function: the time of its large values, untiled."""
         virtual = self._virtual_set(self.backend.tiles_for_speed_above or 0)
@@ -235,7 +230,10 @@ class Chooser:
     def _costs(
         self, virtual: VirtualSet, family: Family, inner: frozenset[Op] = frozenset()
     ) -> tuple[float, list[Tiling]]:
-        roles = tuple((op in self.uses.forks, op in self._cold, op in inner) for op in family.ops)
+        roles = tuple(
+            (op in self.uses.forks, op in self.uses.softmaxes_using, op in inner)
+            for op in family.ops
+        )
         key = family.signature, roles, tuple(map(virtual.repeats, family.roots))
         if key not in self._costed:
             tilings = find_tilings(virtual, family, self.backend, inner)
@@ -245,14 +243,10 @@ class Chooser:
     def _best(
         self, virtual: VirtualSet, family: Family, room: float, inner: frozenset[Op] = frozenset()
     ) -> Choice | None:
-        """The fastest tiling within `room`. If none fits, the fastest near the smallest.
-
-        One that keeps a single copy of a cold softmax's scores comes before any that does not.
-        """
+        """The fastest tiling within `room`. If none fits, the fastest near the smallest."""
         untiled, tilings = self._costs(virtual, family, inner)
         if not tilings:
             return None
-        tilings = [t for t in tilings if not t.clamps and t.bytes.min() <= room] or tilings
         least = _least_bytes(tilings)
         limit = room if least <= room else least * _NEAR_SMALLEST
         times = [np.where(tiling.bytes <= limit, tiling.seconds, np.inf) for tiling in tilings]

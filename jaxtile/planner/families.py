@@ -76,6 +76,8 @@ def find_families(uses: Uses, virtual: set[Op]) -> list[Family]:
     for op in uses.ops:
         if not geometry.is_tileable(op) or not op.results or (op in virtual and op in data_free):
             continue
+        if op in uses.definitions or op in uses.guesses:
+            continue
         sources = [p for p in map(uses.producer.get, _data_operands(op)) if p in virtual]
         if op in virtual or any(_is_input(source, op) for source in sources):
             find(op)

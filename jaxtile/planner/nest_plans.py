@@ -14,8 +14,8 @@ from jaxtile.planner.families import Axis, Family, find_families
 from jaxtile.planner.ordering import Ordering
 from jaxtile.planner.sharding import device_loops, devices_around
 from jaxtile.tiling import geometry
-from jaxtile.tiling.bounds_inference import infer_bounds
 from jaxtile.tiling.cuts import Cuts
+from jaxtile.tiling.rechecks import find_recheck
 from jaxtile.tiling.virtual import virtual_ops
 from jaxtile.tiling.windows import Window
 
@@ -126,7 +126,7 @@ def _can_join(
 
 def is_possible(virtual: VirtualSet, cuts: Cuts) -> bool:
     try:
-        demand = infer_bounds(virtual.uses, cuts.domains(cuts.typical_spans()), virtual.fuses)
+        demand = find_recheck(virtual.uses, cuts, virtual.fuses).step
     except Declined:
         return False
     # A running maximum over several devices would take a collective in every step.

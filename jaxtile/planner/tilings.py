@@ -24,9 +24,10 @@ from jaxtile.planner.nest_plans import NestPlan, VirtualSet, cuttable_axes, form
 from jaxtile.planner.skipping import live_share
 from jaxtile.rewrites.nests.building import Skip
 from jaxtile.tiling import geometry
-from jaxtile.tiling.bounds_inference import Demand, infer_bounds
-from jaxtile.tiling.copies import Conflict, are_turns_cheap, find_conflicts, joined, on_one_grid
+from jaxtile.tiling.bounds_inference import Demand, infer_trusting
+from jaxtile.tiling.copies import find_conflicts, on_one_grid
 from jaxtile.tiling.cuts import Cuts
+from jaxtile.tiling.rechecks import find_recheck
 
 _MOST_AXES, _MOST_FREE = 5, 3
 _EFFORT = 2000  # ops times ways, for one family
@@ -52,7 +53,6 @@ class Tiling:
     seconds: np.ndarray
     bytes: np.ndarray
     inner_seconds: np.ndarray  # the arithmetic among `seconds` that is left to nests inside
-    clamps: bool  # whether its nests compute the scores of a cold softmax more than once
 
     def sizes(self, position: tuple[Any, ...]) -> dict[Axis, int]:
         return {axis: ladder[n] for (axis, ladder), n in zip(self.ladders.items(), position)}
@@ -102,7 +102,7 @@ def smallest_steps(virtual: VirtualSet, family: Family) -> Iterator[Demand]:
     for axes in dict.fromkeys(tuple(axis for axis in way if axis in own) for way in ways):
         cuts = NestPlan((root,), axes).cuts(family, dict.fromkeys(axes, 1))
         with suppress(Declined):
-            yield infer_bounds(virtual.uses, cuts.domains(cuts.typical_spans()), virtual.fuses)
+            yield infer_trusting(virtual.uses, cuts.domains(cuts.typical_spans()), virtual.fuses)
 
 
 def _cuttable_extents(virtual: VirtualSet, family: Family) -> dict[Axis, int]:
@@ -189,10 +189,13 @@ def _costed(
     plans = form_nests(virtual, family, probe)
     all_cuts = [found.cuts(family, probe) for found in plans]
     all_spans = [cuts.typical_spans() for cuts in all_cuts]
-    demands = [
-        infer_bounds(virtual.uses, c.domains(s), virtual.fuses) for c, s in zip(all_cuts, all_spans)
+    rechecks = [
+        find_recheck(virtual.uses, c, virtual.fuses, s) for c, s in zip(all_cuts, all_spans)
     ]
-    (in_turns, clamps), is_static = _taking_turns(virtual, all_cuts, demands), backend.waits_on_host
+    demands = [recheck.step for recheck in rechecks]
+    in_turns, is_static = _taking_turns(virtual, all_cuts, demands), backend.waits_on_host
+    if any(rechecks[number].statistics for number in in_turns):
+        raise Declined("nests that take turns cannot run in trips too")
     for number, (found, cuts, spans, demand) in enumerate(zip(plans, all_cuts, all_spans, demands)):
         lengths: Any = cuts.extents
         sizes = [
@@ -201,7 +204,7 @@ def _costed(
         ]
         trips: Any = (next(leaves(span.offset)) for span in spans)
         step = StepModel(backend, dict(zip(trips, sizes))).cost(
-            demand.pieces, cuts.roots, virtual.uses.data_free, inner
+            demand.pieces, demand.roots, virtual.uses.data_free, inner
         )
         steps = math.prod(
             n / size * np.where(n % size, _RAGGED, 1) for n, size in zip(lengths, sizes)
@@ -227,27 +230,13 @@ def _costed(
         inner_seconds = inner_seconds + step.inner_seconds * steps
         peak = np.maximum(peak, step.bytes)
         nests.append((tuple(map(family.roots.index, found.roots)), found.axes, skip))
-    return Tiling(nests, ladders, seconds, peak, inner_seconds, clamps)
+    return Tiling(nests, ladders, seconds, peak, inner_seconds)
 
 
-def _taking_turns(
-    virtual: VirtualSet, nests: list[Cuts], demands: list[Demand]
-) -> tuple[set[int], bool]:
-    """The nests that share a copy of a fork, and whether those of some cold softmax cannot."""
-    uses = virtual.uses
-    exact = find_conflicts(uses, demands, uses.self_comparisons)
-    if cold := find_conflicts(uses, demands, uses.cold_softmaxes):
-        every = {op for family in virtual.families for op in family.roots}
-        if all(are_turns_cheap(uses, conflict, demands, every) for conflict in cold):
-            with suppress(Declined):
-                return _sharing(virtual, nests, joined([*exact, *cold])), False
-    return _sharing(virtual, nests, exact), bool(cold)
-
-
-def _sharing(virtual: VirtualSet, nests: list[Cuts], conflicts: list[Conflict]) -> set[int]:
-    """The nests of `conflicts`. Raises Declined if they cannot take turns."""
+def _taking_turns(virtual: VirtualSet, nests: list[Cuts], demands: list[Demand]) -> set[int]:
+    """Returns the nests that share a copy of a fork. Raises Declined if they cannot take turns."""
     found: set[int] = set()
-    for forks, places in conflicts:
+    for forks, places in find_conflicts(virtual.uses, demands, virtual.uses.self_comparisons):
         numbers = sorted(place for place in places if place is not None)
         if len(numbers) < len(places):
             raise Declined("a comparison would read two copies of a value")

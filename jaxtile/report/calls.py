@@ -14,8 +14,6 @@ from jaxtile.planner import Plan
 from jaxtile.report.devices import Spread
 from jaxtile.report.subject import Subject
 from jaxtile.schedule import ForGrad, Schedule
-from jaxtile.transform.differentiation.cold_softmax import has_cold_softmax
-from jaxtile.transform.differentiation.weighted_means import may_have_means
 from jaxtile.transform.options import Options
 from jaxtile.transform.primitive import tiled_p
 
@@ -56,10 +54,10 @@ def schedule_of(calls: Sequence[Call], schedules: Sequence[Schedule]) -> Schedul
         return steps["call"]
     options, has_loops = calls[0].options, any(map(bodies_of, equations(calls[0].jaxpr)))
     reruns = len(calls) > 1 and has_loops and options.may_rerun_loops
-    saves = len(calls) > 1 and may_have_means(calls[0].jaxpr) and options.may_save_products
-    renormalizes = len(calls) > 1 and options.may_renormalize and has_cold_softmax(calls[0].jaxpr)
+    names = {eqn.primitive.name for eqn in equations(calls[0].jaxpr)}
+    saves = len(calls) > 1 and {"dot_general", "exp"} <= names and options.may_save_products
     forward, backward = steps.get("forward", ()), steps.get("backward", ())
-    return Schedule([ForGrad(forward, backward, options.aim, reruns, saves, renormalizes)])
+    return Schedule([ForGrad(forward, backward, options.aim, reruns, saves, not options.guesses)])
 
 
 def largest_stored(calls: Sequence[Call]) -> int:

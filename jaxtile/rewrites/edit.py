@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import heapq
 import itertools
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from jaxtile.analysis.uses import Uses
@@ -17,7 +17,6 @@ from jaxtile.rewrites.dead_code import remove_dead_code
 from jaxtile.tiling.bounds_inference import Demand, Fuses, infer_bounds
 from jaxtile.tiling.cuts import Cuts
 from jaxtile.tiling.geometry import is_tileable
-from jaxtile.tiling.shifts import remember_shifts
 from jaxtile.tiling.virtual import virtual_ops
 from jaxtile.tiling.windows import Window, whole
 
@@ -28,7 +27,6 @@ class Fusion(NamedTuple):
     demand: Demand
     cuts: Cuts | None = None  # if its loops may be shared with another nest's
     step: object = None
-    skips: bool = False  # the tiles that a mask hides
 
     @property
     def fused(self) -> frozenset[Value]:
@@ -46,6 +44,8 @@ class Edit:
         self.uses, self.unfused = Uses.of(function), unfused
         self.step: object = None  # of a schedule, that is being recorded
         self.fusions: list[Fusion] = []
+        self.in_whole_rows: frozenset[Op] = frozenset()  # roots whose nests must not run in trips
+        self.later: list[Callable[[Edit], None]] = []  # to record once this edit has been made
         self.replaced: dict[Op, Sequence[Op]] = {}
         self._values: dict[Value, Value] = {}
         self._virtual: dict[int, set[Op]] = {}
@@ -69,6 +69,12 @@ class Edit:
             zip((value for op in old for value in op.results), results, strict=True)
         )
 
+    def redirect(self, old: Value, ops: Sequence[Op], new: Value) -> None:
+        """Has the users of `old` read `new`, which `ops` make of what has replaced `old`."""
+        maker = self.uses.producer[old]
+        self.replaced[maker] = [*self.replaced[maker], *ops]
+        self._values[old] = new
+
     def retract(self, old: Sequence[Op]) -> None:
         """Leaves `old` as they were."""
         for op in old:
@@ -77,23 +83,27 @@ class Edit:
                 del self._values[result]
 
     def finish(self) -> Function:
-        function, steps = self.uses.function, [fusion.demand for fusion in self.fusions]
-        shifts = remember_shifts(self.uses, steps) if steps else function.shifts
-        body = self._rebuild(function.body)
-        return remove_dead_code(Function(function.name, body, shifts=shifts))
+        function = self.uses.function
+        function = remove_dead_code(Function(function.name, self._rebuild(function.body)))
+        if not self.later:
+            return function
+        edit = Edit(function)
+        for record in self.later:
+            record(edit)
+        return edit.finish()
 
-    def _value(self, value: Value) -> Value:
+    def current(self, value: Value) -> Value:
         while self._values.get(value, value) is not value:
             value = self._values[value]
         return value
 
     def _rebuild(self, block: Block) -> Block:
         ops = [
-            new.with_operands(self._value).with_regions(tuple(map(self._rebuild, new.regions)))
+            new.with_operands(self.current).with_regions(tuple(map(self._rebuild, new.regions)))
             for op in block.ops
             for new in self.replaced.get(op, (op,))
         ]
-        return Block(block.args, in_dependency_order(ops), tuple(map(self._value, block.yields)))
+        return Block(block.args, in_dependency_order(ops), tuple(map(self.current, block.yields)))
 
 
 def in_dependency_order(ops: Sequence[Op]) -> tuple[Op, ...]:

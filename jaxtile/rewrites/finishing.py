@@ -10,20 +10,20 @@ from jaxtile.rewrites.canonical.opening import open_nests
 from jaxtile.rewrites.canonical.outlining import outline_like_nests
 from jaxtile.rewrites.driver import Note, apply_rule
 from jaxtile.rewrites.nests.barriers import mark_forks, mark_unsteady_score
-from jaxtile.rewrites.nests.clamp import hold_untiled_scores
+from jaxtile.rewrites.nests.guesses import take_guesses
 
 
 def finish(function: Function, untiled: Function, notes: list[Note] | None = None) -> Function:
-    return _open_and_tidy(_guarded(function, untiled, notes), notes)
+    return _open_and_tidy(_settled(function, untiled, notes), notes)
 
 
 def finish_like_nests_once(function: Function, untiled: Function) -> Function:
     """The same computation as `finish` gives, with a call in place of each nest that has a like."""
-    return _open_and_tidy(outline_like_nests(_guarded(function, untiled), _open_and_tidy))
+    return _open_and_tidy(outline_like_nests(_settled(function, untiled), _open_and_tidy))
 
 
-def _guarded(function: Function, untiled: Function, notes: list[Note] | None = None) -> Function:
-    return apply_rule(mark_forks(function, untiled, notes), hold_untiled_scores, notes)
+def _settled(function: Function, untiled: Function, notes: list[Note] | None = None) -> Function:
+    return mark_forks(take_guesses(function, is_final=True), untiled, notes)
 
 
 def _open_and_tidy(function: Function, notes: list[Note] | None = None) -> Function:

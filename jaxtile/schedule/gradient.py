@@ -18,7 +18,7 @@ class ForGrad(Step):
     and so which ops each call has. Where the steps do not fit a call, the planner takes over.
     With `reruns_loops`, the backward call may run a loop again in place of reading its results.
     With `saves_products`, the forward call may save an attention's result, to spare it a pass.
-    With `renormalizes`, the backward call takes a cold softmax's maximum and total again.
+    With `renormalizes`, it saves no statistics of a softmax, and the steps must compute them.
     """
 
     forward: Sequence[Step] = ()

@@ -12,8 +12,9 @@ from jaxtile.rewrites.algebraic.cumulative import cumulate_in_blocks
 from jaxtile.rewrites.canonical.canonicalize import tidy
 from jaxtile.rewrites.edit import Edit
 from jaxtile.rewrites.manual.parts import check_cuts
-from jaxtile.rewrites.nests.building import Skip, tile_to_nest
+from jaxtile.rewrites.nests.building import Skip
 from jaxtile.rewrites.nests.one_copy import tile_soundly
+from jaxtile.rewrites.nests.rechecking import tile_to_nest
 from jaxtile.rewrites.nests.split_reduction import keep_apart
 from jaxtile.rewrites.nests.unroll import unroll
 from jaxtile.rewrites.one_hot.sparse_sums import sum_sparsely

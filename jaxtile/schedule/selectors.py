@@ -118,7 +118,8 @@ class Selector:
         exact = self.labels.get(selector)
         if exact is not None and not isinstance(exact, _LOOPS):
             return [exact]
-        ops = [op for op in self.labels.values() if not isinstance(op, _LOOPS)]
+        hidden = self._uses.guesses | self._uses.definitions
+        ops = [op for op in self.labels.values() if not isinstance(op, _LOOPS) and op not in hidden]
         scope, _, last = selector.rpartition("/")
         scoped = [op for op in ops if not scope or _in_scope(op, scope)]
         found = (

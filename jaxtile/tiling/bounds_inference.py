@@ -4,16 +4,17 @@ from __future__ import annotations
 
 import heapq
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 
+from jaxtile.analysis.softmax import DEFINITION, Softmax
 from jaxtile.analysis.uses import Uses
 from jaxtile.errors import Declined
 from jaxtile.ir.ops import Op
 from jaxtile.ir.structured import Structured
 from jaxtile.ir.types import TensorType, Value
 from jaxtile.tiling import geometry
-from jaxtile.tiling.rescaling import Rescaling, find_rescaling, may_overflow
+from jaxtile.tiling.rescaling import Rescaling, find_rescaling
 from jaxtile.tiling.windows import Window, contains, hull, whole
 
 Fuses = Callable[[Op, Window], bool]  # whether to compute this window of an op's result in the loop
@@ -45,6 +46,12 @@ class Demand:
     roots: dict[Op, Piece]
     rescalings: dict[Op, Rescaling]  # the roots that follow a running maximum
 
+    @property
+    def ops(self) -> set[Op]:
+        """The function's ops of which it computes tiles, be that by a stand-in."""
+        made = (piece.op.results for piece in self.pieces)
+        return {self.uses.producer[results[0]] for results in made if results}
+
 
 def describe(op: Op) -> str:
     return op.origin.label or op.name
@@ -55,14 +62,68 @@ def infer_bounds(
 ) -> Demand:
     """Follows the tiles of `roots` back through every producer that `fuses` accepts.
 
-    An op between two roots is always fused. The roots' destinations are left to the caller.
+    A step that would read a softmax's statistics from another copy of the scores takes them from
+    its own, on whole rows. That is always right, and `tiling/rechecks.py` has a faster way.
+    """
+    again = set[Op]()
+    while True:
+        step = infer_trusting(uses, roots, also_fusing(again, fuses), root_reads)
+        if not (stale := stale_ops(step)):
+            return step
+        if again.issuperset(stale):
+            raise Declined(f"{describe(next(iter(stale)))} cannot be computed for a softmax's tile")
+        again.update(stale)
+
+
+def also_fusing(ops: Collection[Op], fuses: Fuses) -> Fuses:
+    return (lambda op, window: op in ops or fuses(op, window)) if ops else fuses
+
+
+def stale_ops(step: Demand, across_rows: bool = False) -> dict[Op, Softmax]:
+    """Returns what a step must compute as well, to apply only statistics of its own scores."""
+    uses, found = step.uses, dict[Op, Softmax]()
+    if not uses.softmaxes:
+        return {}
+    computed, read = step.ops, [value for piece in step.pieces for value, _ in piece.inputs]
+    ordered = sorted(computed & uses.softmaxes_using.keys(), key=uses.position.__getitem__)
+    for softmax in dict.fromkeys(each for op in ordered for each in uses.softmaxes_using[op]):
+        is_copy = uses.producer.get(softmax.scores) in computed
+        stale, values = dict[Op, Softmax](), list(read)
+        for value in values:
+            if value not in softmax.ties or (op := uses.producer.get(value)) is None:
+                continue
+            if op in softmax.across and not across_rows:
+                continue
+            is_due = op in softmax.narrow or op in uses.definitions
+            is_due = is_due or (is_copy and op not in uses.forks)
+            if op not in computed and op not in stale and (is_due or step.fuses(op, whole(value))):
+                stale[op] = softmax
+                values += [op.operands[DEFINITION]] if op in uses.guesses else op.operands
+        if stale and (is_copy or not uses.guesses.isdisjoint([*stale, *computed])):
+            found |= stale
+    return found
+
+
+def infer_trusting(
+    uses: Uses,
+    roots: Mapping[Op, Window],
+    fuses: Fuses,
+    root_reads: Reads = geometry.reads,
+    untiled: Collection[Op] = (),
+) -> Demand:
+    """As `infer_bounds`, but it reads any stored statistic as it is.
+
+    An op between two roots is always fused. The roots' destinations are left to the caller. The
+    ops `untiled`, which have no tiles, are computed whole.
     """
     for op, domain in roots.items():
         if not isinstance(op, Structured) and geometry.domain_for(op, op.result, domain) != domain:
             raise Declined(f"such a tile of {describe(op)} is not a block of its source")
     between = uses.downstream(roots)
     rescalings = _rescalings(uses, roots)
-    stand_ins: dict[Op, Op] = {r.difference: r.running for r in rescalings.values()}
+    stand_ins: dict[Op, Op] = {
+        op: other for rescaling in rescalings.values() for op, other in rescaling.stand_ins.items()
+    }
     wanted: defaultdict[Op, list[Window]] = defaultdict(list)
     wanted.update({op: [domain] for op, domain in roots.items()})
     queue = [-uses.position[op] for op in roots]
@@ -83,6 +144,10 @@ def infer_bounds(
                     continue
                 if producer in roots:
                     _check_ready(op, producer, value, window, roots[producer], op in stand_ins)
+                elif producer in untiled:
+                    if producer not in wanted:
+                        heapq.heappush(queue, -uses.position[producer])
+                    wanted[producer] = [whole(value)]
                 elif geometry.is_tileable(producer) and (
                     producer in between or fuses(producer, window)
                 ):
@@ -109,7 +174,7 @@ def _rescalings(uses: Uses, roots: Mapping[Op, Window]) -> dict[Op, Rescaling]:
     found: dict[Op, Rescaling] = {}
     for op, domain in roots.items():
         rescaling = find_rescaling(uses, op) if len(roots) > 1 else None
-        if rescaling is None or rescaling.maximum not in roots or may_overflow(rescaling.chain):
+        if rescaling is None or rescaling.maximum not in roots or rescaling.depends_on_size:
             continue
         maximum = rescaling.maximum
         steps = {roots[maximum][n] for n in cut_reductions(maximum, roots[maximum])}
@@ -162,8 +227,9 @@ def _check_other_operands(uses: Uses, piece: Piece, is_root: bool, between: set[
 def _check_rescaled(pieces: list[Piece], rescalings: dict[Op, Rescaling]) -> None:
     """What is shifted by a running maximum may only flow into sums that get rescaled."""
     allowed = {(link.op, link.position) for r in rescalings.values() for link in r.chain}
+    allowed |= {(r.stand_ins[link.op], 0) for r in rescalings.values() for link in r.normalizers}
     shifted = {link.op.inputs[link.position] for r in rescalings.values() for link in r.chain}
-    maxima = {r.running: r.maximum for r in rescalings.values()}
+    maxima = {r.stand_ins[r.difference]: r.maximum for r in rescalings.values()}
     for piece in pieces if rescalings else ():
         used = [n for n, (value, _) in enumerate(piece.reads) if value in shifted]
         if len(used) > 1 or any((piece.op, n) not in allowed for n in used):

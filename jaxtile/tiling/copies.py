@@ -22,8 +22,6 @@ from jaxtile.tiling.windows import Span, Window, are_apart
 
 Place = int | None  # where a copy is computed: in the nest of that number, or outside them all
 
-_MOST_COLD_FORKS = 8
-
 
 class Conflict(NamedTuple):
     """Forks of which a comparison would read several copies, and the places of those."""
@@ -52,22 +50,6 @@ def joined(conflicts: Iterable[Conflict]) -> list[Conflict]:
             forks, places = forks | other.forks, places | other.places
         found.append(Conflict(forks, places))
     return found
-
-
-def are_turns_cheap(
-    uses: Uses, conflict: Conflict, demands: Sequence[Demand], all_roots: Collection[Op]
-) -> bool:
-    """For a cold softmax, which has a clamp to fall back on.
-
-    Every turn computes every fork. And a nest or a loop between the turns would move into their
-    loop, where each value that it makes stays alive throughout.
-    """
-    if None in conflict.places or len(conflict.forks) > _MOST_COLD_FORKS:
-        return False
-    roots = {op for n in conflict.places if n is not None for op in demands[n].roots}
-    if len({uses.block[op] for op in roots}) > 1:
-        return False
-    return not any(op in all_roots or op.regions for op in uses.downstream(roots) - roots)
 
 
 class _Copies:

@@ -20,7 +20,7 @@ from jaxtile.ir.affine import (
     loops_in,
 )
 from jaxtile.ir.destinations import result_sizes
-from jaxtile.ir.ops import Op
+from jaxtile.ir.ops import Op, Opaque
 from jaxtile.ir.payloads import Gather, Kernel, RaggedContract, Scatter, Softmax, TopK
 from jaxtile.ir.structured import Structured
 from jaxtile.ir.tensor import (
@@ -197,6 +197,8 @@ def reads(op: Op, domain: Window) -> list[Read]:
                 row = row_length(op.source, group)
                 window[_outer_axis(op.source, group)] = Span(offset // row, size // row, overhangs)
             return [(op.source, tuple(window))]
+        case Opaque():
+            return [(value, whole(value)) for value in op.args]
     return []
 
 

@@ -26,7 +26,7 @@ from jaxtile.ir.structured import Structured
 from jaxtile.ir.tensor import CollapseShape, ExpandShape, ExtractSlice
 from jaxtile.ir.types import BOOL, INDEX, Value
 from jaxtile.tiling import intervals
-from jaxtile.tiling.bounds_inference import Demand, Fuses, Piece, infer_bounds
+from jaxtile.tiling.bounds_inference import Demand, Fuses, Piece, infer_trusting
 from jaxtile.tiling.cuts import Cuts
 from jaxtile.tiling.geometry import reduced_loops, result_window
 from jaxtile.tiling.intervals import UNKNOWN, Interval, fit, point
@@ -54,7 +54,7 @@ def find_masking(uses: Uses, cuts: Cuts, fuses: Fuses) -> Masking | None:
     if not extents or len(extents) < len(cuts.sizes):
         return None
     spans = cuts.typical_spans()
-    demand = infer_bounds(uses, cuts.domains(spans), fuses)
+    demand = infer_trusting(uses, cuts.domains(spans), fuses)
     if not (firsts := _first_indices(demand)):
         return None
     read = {leaf for first in firsts.values() for leaf in leaves(first)}
@@ -105,7 +105,7 @@ def _proven(demand: Demand, trips: dict[Any, range], outer: dict[Value, range]) 
 def constant_masks(uses: Uses, cuts: Cuts, fuses: Fuses, hidden: np.ndarray) -> dict[Op, bool]:
     """The masks that have one value all over the `hidden` tiles, whatever the data are."""
     spans = cuts.typical_spans()
-    demand = infer_bounds(uses, cuts.domains(spans), fuses)
+    demand = infer_trusting(uses, cuts.domains(spans), fuses)
     places: dict[Any, range] = {
         next(leaves(s.offset)): range(n) for s, n in zip(spans, hidden.shape)
     }
@@ -164,7 +164,7 @@ class _Rows:
             return
         steps = [Trip(Value(INDEX), 1) for _ in extents]
         try:
-            self.demand = infer_bounds(
+            self.demand = infer_trusting(
                 uses, {maximum: tuple(Span(expr(s), 1) for s in steps)}, fuses
             )
         except Declined:

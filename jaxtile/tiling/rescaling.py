@@ -2,18 +2,24 @@
 
 A sum of `g * exp(x - c)`, where `c` is constant along the sum, can use the running maximum of `x`
 in place of `c`: when that moves, the partial sum is rescaled, and once `c` is known it is rescaled
-one last time. That makes softmax, logsumexp and attention one pass, however they were written.
+one last time. A division of the terms by their total waits until then too. That makes softmax,
+logsumexp and attention one pass, however they were written.
+
+The terms are then larger than the program's own. So this is sound only if nothing on their way to
+the sum depends on their size, and if a sum that overflows is taken again.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+import itertools
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
 from jaxtile.analysis.uses import Uses
 from jaxtile.ir.affine import projection
+from jaxtile.ir.named import GENERIC
 from jaxtile.ir.ops import Op
-from jaxtile.ir.payloads import Contract, Reduce
+from jaxtile.ir.payloads import Contract, Copy, Reduce
 from jaxtile.ir.structured import Structured, elementwise_name
 from jaxtile.ir.types import Value
 
@@ -41,7 +47,28 @@ class Rescaling:
     maximum_axes: Axes  # the axes of the sum's result that the maximum has
     shifts: tuple[tuple[Value, Axes], ...]  # the terms of `c`, placed in the same way
     difference: Structured  # the op that makes `x - c`
-    running: Structured  # its stand-in, `x - maximum`
+    normalizers: tuple[Link, ...]  # the links whose other operand is made of the terms' total
+    stand_ins: Mapping[Op, Structured]  # `x - maximum` for `difference`, and copies for those
+
+    @property
+    def scalings(self) -> list[Link]:
+        """The links that multiply or divide the exponential in each step, from it outwards."""
+        links = (link for link in self.chain[-2::-1] if link not in self.normalizers)
+        return [link for link in links if len(link.op.inputs) > 1]
+
+    @property
+    def depends_on_size(self) -> bool:
+        """Whether a term that is larger than the program's own might leave a type's range.
+
+        An exponential is at most 1, which float16 holds. An 8-bit float has so little range that
+        how it rounds depends on the size.
+        """
+        scalings, is_scaled = self.scalings, False
+        for link in self.chain[-2::-1]:
+            is_scaled, dtype = is_scaled or link in scalings, link.op.result.dtype
+            if dtype.bits < 16 or (is_scaled and not dtype.has_wide_range):
+                return True
+        return False
 
 
 def is_sum(op: Op | None) -> bool:
@@ -72,15 +99,6 @@ def _linear_positions(op: Structured) -> list[int]:
         case "convert" if op.inputs[0].dtype.inexact and op.result.dtype.inexact:
             return [0]
     return []
-
-
-def may_overflow(links: Iterable[Link]) -> bool:
-    """Whether an exponential that is larger than the program's own might leave a type's range.
-
-    It is at most 1, but so little room is left in float16 that a product with it may not fit.
-    """
-    products = (link.op for link in links if elementwise_name(link.op) in ("mul", "div"))
-    return not all(op.result.dtype.has_wide_range for op in products)
 
 
 def exponential_chains(uses: Uses, total: Structured) -> Iterator[tuple[Link, ...]]:
@@ -119,7 +137,8 @@ def shifted_by_maximum(uses: Uses, chain: tuple[Link, ...]) -> Rescaling | None:
                 continue
             of_sum = dict(zip(maximum.maps[0].used_loops, link.loops_of(0)))
             loops = [of_sum[n] for n in maximum.output_maps[0].used_loops]
-            if set(loops) == set(link.loops_of(0)) & set(kept):
+            is_shift = any(_is_made_of(uses, value, maximum) for value, _ in shifts)
+            if is_shift and set(loops) == set(link.loops_of(0)) & set(kept):
                 rank = len(outer.loops)
                 maps = [
                     projection(rank, map(outer.loops.index, m)) for m in (link.loops_of(0), loops)
@@ -128,9 +147,49 @@ def shifted_by_maximum(uses: Uses, chain: tuple[Link, ...]) -> Rescaling | None:
                     outer.op, inputs=(x, maximum.result), maps=(*maps, *outer.op.output_maps)
                 )
                 axes = tuple(map(kept.index, loops))
-                return Rescaling(chain, maximum, axes, tuple(shifts), outer.op, running)
+                normalizers = tuple(x for x in chain[1:-1] if is_normalizer(uses, x, chain))
+                stand_ins: dict[Op, Structured] = {outer.op: running}
+                stand_ins |= {x.op: _without_factor(x) for x in normalizers}
+                return Rescaling(
+                    chain, maximum, axes, tuple(shifts), outer.op, normalizers, stand_ins
+                )
         link = step_back(uses, link, 0)
     return None
+
+
+def is_normalizer(uses: Uses, link: Link, chain: tuple[Link, ...]) -> bool:
+    """Whether `link` multiplies or divides by a function of the exponential's plain sum alone."""
+    if elementwise_name(link.op) not in ("mul", "div"):
+        return False
+    value, loops = link.op.inputs[1 - link.position], link.loops_of(1 - link.position)
+    op = uses.producer.get(value)
+    while elementwise_name(op) is not None and isinstance(op, Structured):
+        varying = [arg for arg in op.inputs if uses.splat(arg) is None]
+        op = uses.producer.get(varying[0]) if len(varying) == 1 else None
+    if not isinstance(op, Structured) or op.payload != Reduce("add"):
+        return False
+    summed = uses.producer.get(op.inputs[0])
+    if elementwise_name(summed) == "convert" and isinstance(summed, Structured):
+        summed = uses.producer.get(summed.inputs[0])
+    return summed is chain[-1].op and set(loops) <= set(chain[0].op.output_maps[0].used_loops)
+
+
+def _without_factor(link: Link) -> Structured:
+    op, maps = link.op, (link.op.maps[link.position], link.op.maps[-1])
+    return replace(
+        op, inputs=(op.inputs[link.position],), maps=maps, payload=Copy(), op_name=GENERIC
+    )
+
+
+def _is_made_of(uses: Uses, shift: Value, maximum: Op) -> bool:
+    """Under any other shift, terms that the program keeps might underflow."""
+    values = [shift]
+    for value in itertools.islice(values, _LONGEST_CHAIN * 2):
+        if (op := uses.producer.get(value)) is maximum:
+            return True
+        if isinstance(op, Structured) and elementwise_name(op) is not None:
+            values += [x for x in op.inputs if uses.splat(x) is None]
+    return False
 
 
 def _is_maximum(op: Op) -> bool:

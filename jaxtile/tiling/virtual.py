@@ -15,15 +15,15 @@ from jaxtile.tiling.geometry import is_tileable
 def virtual_ops(uses: Uses, above: int, unfused: Collection[Op] = ()) -> set[Op]:
     """The ops with a result of more than `above` bytes, which no user needs whole."""
     data_free, large = uses.data_free, set[Op]()
-    for op in uses.ops:  # a mask or a guard made from large values is as well rebuilt as they are
-        is_cheap = op in data_free or op.origin.is_guard
-        from_large = is_cheap and any(uses.producer.get(v) in large for v in op.operands)
+    for op in uses.ops:  # a mask made from large values is as well rebuilt as they are
+        from_large = op in data_free and any(uses.producer.get(v) in large for v in op.operands)
         if from_large or any(byte_size(result.type) > above for result in op.results):
             large.add(op)
     virtual: set[Op] = set()
     for op in reversed(uses.ops):
         can_fuse = op in large and is_tileable(op) and op not in unfused
         can_fuse = can_fuse and op not in uses.shared_by_turns
+        can_fuse = can_fuse and op not in uses.guesses and op not in uses.definitions
         if can_fuse and needs_whole(uses, op, virtual) is None:
             virtual.add(op)
     return virtual
@@ -35,10 +35,11 @@ def needs_whole(uses: Uses, op: Op, virtual: set[Op]) -> Op | None:
         if result in uses.yielded:
             return op
         for user in uses.users[result]:
-            if user in virtual:
+            if user in virtual or user in uses.definitions:
                 continue
             # A stored reshape costs nothing more than storing its source.
-            if not is_tileable(user) or isinstance(user, ExpandShape | CollapseShape):
+            is_reshape = isinstance(user, ExpandShape | CollapseShape)
+            if is_reshape or not is_tileable(user) or user in uses.guesses:
                 return user
             if isinstance(user, Structured) and result in user.outputs:
                 return user

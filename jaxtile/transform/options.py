@@ -58,8 +58,9 @@ class Options:
         return self.for_grad is None or self.for_grad.saves_products
 
     @property
-    def may_renormalize(self) -> bool:
-        return self.for_grad is None or self.for_grad.renormalizes
+    def guesses(self) -> bool:
+        """Whether a forward call saves a softmax's statistics, for the backward call to check."""
+        return self.for_grad is None or not self.for_grad.renormalizes
 
     @property
     def steps(self) -> Schedule | None:

@@ -36,7 +36,6 @@ def forks_found(fun):
         lambda s, w: s > (s * w).sum(0),  # the weights may be one-hot
         lambda s, w: s > jnp.einsum("ij,ij->j", s, w),
         lambda s, _: s > jax.nn.one_hot(jnp.arange(6) % 2, 6) @ s,
-        lambda s, _: jnp.exp(s - s.max(0)) == 1,
         lambda s, _: jnp.sign((s - s.min()) / s.std()),
         lambda s, _: jnp.log(s.max(0) - s),
         lambda s, _: (s / s[0] * 4).astype(int),
@@ -49,34 +48,6 @@ def test_a_fork_is_found(fun):
     assert all(SCORES in shapes for shapes in forks_found(fun))
 
 
-def scanned_with_a_hoisted_scale(x, y, _):
-    scale = jnp.sqrt(3.0)
-    return lax.map(lambda x: jax.nn.softmax(x @ y.T / scale), jnp.stack([x, x]))
-
-
-@pytest.mark.parametrize(
-    ("fun", "is_cold"),
-    [
-        (lambda x, y, _: jax.nn.softmax(x @ y.T * 100), True),
-        (lambda x, y, w: jax.nn.softmax(x @ y.T / w[0, 0]), True),
-        (lambda x, y, _: jax.nn.softmax(x / 0.01 @ y.T), True),
-        (lambda x, y, w: jax.nn.logsumexp(w - (((x[:, None] - y) * 5) ** 2).sum(-1), 0), True),
-        (lambda x, y, _: jnp.exp(((s := x @ y.T) - s.max(0)) / 1e-3), True),
-        (lambda x, y, _: jax.nn.softmax(x @ y.T / jnp.sqrt(3.0)), False),
-        (lambda x, y, _: jax.nn.softmax(50 * jnp.tanh(x @ y.T / 50)), False),
-        (lambda x, y, w: jax.nn.softmax((x * 100 + 1) @ y.T + (1 - w[0]) * -1e9), False),
-        (lambda x, y, w: jax.nn.softmax(x @ y.T + (w > 0) * -1e9), False),
-        (lambda x, y, _: jnp.exp(x @ y.T * 100), False),
-        (lambda x, y, _: jax.nn.softmax(x @ y.T * lax.mul(0.5, 0.25)), False),
-        (scanned_with_a_hoisted_scale, False),
-    ],
-)
-def test_a_cold_softmax_is_told_from_an_ordinary_one(fun, is_cold):
-    in_ir = Uses(jaxtile.make_ir(fun)(*ARGS)).cold_softmaxes
-    in_jaxpr = find_self_comparisons(flatten(jax.make_jaxpr(fun)(*ARGS), Inlining())).cold
-    assert bool(in_ir) == bool(in_jaxpr) == is_cold
-
-
 @pytest.mark.parametrize(
     "fun",
     [
@@ -84,6 +55,7 @@ def test_a_cold_softmax_is_told_from_an_ordinary_one(fun, is_cold):
         lambda s, _: s > s.mean(0),
         lambda s, _: jnp.isnan(s - s.max(0)),
         lambda s, _: jax.nn.softmax(s) > 0.5,
+        lambda s, _: jnp.log(s - jax.nn.logsumexp(s, 0) + 9),
         lambda s, _: jnp.clip(jax.nn.log_softmax(s), -5) > -1,
         lambda s, _: jnp.sqrt(s[:, 0] ** 2 + s[:, 1] ** 2),
         lambda s, _: jax.grad(lambda s: jax.nn.softmax(s)[0, 0])(s) @ s.T > 0,

@@ -37,10 +37,13 @@ def gpu(platform: str, memory: DeviceMemory) -> Backend:
         skips_tiles=True,
         waits_on_host=True,
         overlaps_calls=False,
+        product_epsilon=2.0**-10,  # TF32
         buffers=GpuBuffers(),
         workarounds=GpuWorkarounds(),
     )
 
 
 def tpu(platform: str, memory: DeviceMemory) -> Backend:
-    return replace(gpu(platform, memory), alignment=256, divisor_alignment=256)
+    return replace(
+        gpu(platform, memory), alignment=256, divisor_alignment=256, product_epsilon=2.0**-7
+    )

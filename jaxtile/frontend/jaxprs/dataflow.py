@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
@@ -11,7 +10,6 @@ from typing import Any, NamedTuple
 
 import jax
 import jax.numpy as jnp
-import numpy as np
 from jax.extend.core import JaxprEqn, Literal, Var, jaxprs_in_params
 
 from jaxtile.analysis.self_comparison import (
@@ -22,6 +20,7 @@ from jaxtile.analysis.self_comparison import (
     power_name,
 )
 from jaxtile.compat import open_jaxpr, scan_counts
+from jaxtile.frontend.jaxprs.guesses import is_guess
 from jaxtile.frontend.jaxprs.program import (
     Atom,
     Program,
@@ -125,27 +124,13 @@ def _kind_of(value: Any) -> str:
     return str(dtype)
 
 
-def _element_count(value: Any) -> int:
-    return math.prod(n for n in getattr(value.aval, "shape", ()) if isinstance(n, int))
-
-
-def _operands(eqn: JaxprEqn, args: Sequence[Shared | None]) -> list[Shared | float]:
-    return [_number(atom) if arg is None else arg for atom, arg in zip(eqn.invars, args)]
-
-
-def _number(constant: Atom) -> float:
-    if isinstance(constant, Literal) and _kind_of(constant) == "float":
-        return float(np.abs(constant.val).max(initial=0))
-    return 1.0
-
-
 def _read(names: dict[Var, Shared | None], atoms: Sequence[Atom]) -> list[Shared | None]:
     return [None if isinstance(atom, Literal) else names[atom] for atom in atoms]
 
 
 class _Reader:
     def __init__(self) -> None:
-        self.graph = Graph(_kind_of, _element_count)
+        self.graph = Graph(_kind_of)
         self.known: dict[Hashable, Sequence[Shared]] = {}
 
     def jaxpr(self, closed: Any, args: Sequence[Any], owner: JaxprEqn | None) -> list[Any]:
@@ -181,6 +166,8 @@ class _Reader:
             branches = [self._region(branch, args[1:], owner) for branch in params["branches"]]
             for result, *made in zip(results, *branches):
                 self.graph.move(made, result, owner)
+        elif is_guess(eqn):
+            self.graph.move(args[-1:], results[0], owner)
         elif name == "optimization_barrier":
             for result, arg in zip(results, args):
                 self.graph.move([arg], result, owner)
@@ -193,7 +180,7 @@ class _Reader:
                 value.repeats = [arg for arg in args if arg is not None]
             return first
         elif len(args) != 2 or args[0] is not args[1] or args[0] is None:
-            self.graph.apply(_name_of(eqn), _operands(eqn, args), results, owner)
+            self.graph.apply(_name_of(eqn), args, results, owner)
         elif name in ("mul", "add", "add_any"):  # the same elements twice are no meeting of two
             self.graph.apply("square", args[:1], results, owner)
         return results

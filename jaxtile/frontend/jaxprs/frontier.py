@@ -3,21 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import NamedTuple
 
 from jax.extend.core import JaxprEqn, Var
 
-from jaxtile.analysis.self_comparison import SelfComparison
+from jaxtile.analysis.self_comparison import Comparisons, SelfComparison
 from jaxtile.frontend.jaxprs.bodies import CONTROL_FLOW
 from jaxtile.frontend.jaxprs.dataflow import Shared
+from jaxtile.frontend.jaxprs.guesses import COLLECTIVES, is_recheck, softmaxes_in, with_guesses
 from jaxtile.frontend.jaxprs.program import (
     Atom,
     Program,
     equations,
     equations_inside,
+    has_side_effects,
     size_of,
     variables,
 )
-from jaxtile.frontend.jaxprs.shifts import find_shifts
 
 _NEVER_THE_SAME = {"pure_callback", "rng_uniform"}
 FOREIGN = {*_NEVER_THE_SAME, "ffi_call"}  # these run code of which nothing is known
@@ -39,10 +41,13 @@ EXPANSION = 8  # times larger than its sources, for a value to be worth rebuildi
 
 
 def can_repeat(eqn: JaxprEqn) -> bool:
+    """A recheck's collective may run again, since it only sends a number for each row."""
     name = eqn.primitive.name
     inside = equations(eqn.params["jaxpr"]) if name == "shard_map" else [eqn]
-    communicates = any(inner.primitive.name.startswith(_COLLECTIVES) for inner in inside)
-    return not (eqn.effects or communicates or name in _NEVER_REPEATED)
+    sent = [inner for inner in inside if inner.primitive.name.startswith(_COLLECTIVES)]
+    if sent and all(map(is_recheck, sent)):
+        return not has_side_effects(eqn)
+    return not (eqn.effects or sent or name in _NEVER_REPEATED)
 
 
 def can_rerun(eqn: JaxprEqn) -> bool:
@@ -73,44 +78,68 @@ class RebuildSizes:
         return size_of(atom) >= max(factor * self[atom], _SMALLEST_EXPANDED)
 
 
-def frontier(
+class Rebuilding(NamedTuple):
+    part: Program  # its inputs are the values to keep, none of them large
+    tied: set[Var]  # the small values that hold for only its copy of some large one
+
+
+def rebuilding(
     program: Program,
     wanted: Sequence[Atom],
     is_large: Callable[[Var], bool],
-    comparisons: Sequence[SelfComparison],
+    comparisons: Comparisons,
     may_repeat: Callable[[JaxprEqn], bool] = can_repeat,
-) -> list[Var]:
-    """The values to keep, so that `wanted` can be had again without keeping any large one.
+    guesses: bool = True,
+    is_transposed: bool = True,
+) -> Rebuilding:
+    """Returns the part of `program` that makes `wanted` again.
 
-    A softmax that is rebuilt keeps its total too, which its clamp reads. In any other difference
-    of a rebuilt value and its extreme, the extreme is rebuilt.
+    A softmax that is rebuilt takes its statistics again. With `guesses`, they are kept as well.
     """
-    shifts, extremes, totals = find_shifts(program), set[Var](), set[Var]()
+
+    def may_retake(eqn: JaxprEqn) -> bool:
+        return may_repeat(eqn) or eqn.primitive.name.startswith(COLLECTIVES)
+
+    shifts = [found for found in comparisons.shifts if _can_select_again(found, may_retake)]
+    stuck = [found for found in comparisons.shifts if found not in shifts]
+    rebuilt, whole = _settled(program, [*comparisons.exact, *stuck], is_large, may_repeat)
+    softmaxes, retaken = softmaxes_in(program, shifts), set[Var]()
+
+    def repeats(eqn: JaxprEqn, var: Var) -> bool:
+        if var in retaken:
+            return may_retake(eqn)
+        return (is_large(var) or var in rebuilt) and var not in whole and may_repeat(eqn)
+
+    part = plain = _part(program, wanted, repeats)
     while True:
-        rebuilt, whole = _settled(program, comparisons, is_large, may_repeat, extremes)
-        needed, kept, repeated = {*variables(wanted), *totals}, [], set[Var]()
-        for eqn in reversed(program.eqns):
-            results = [var for var in eqn.outvars if var in needed]
-            repeats = any((is_large(var) or var in rebuilt) and var not in whole for var in results)
-            if repeats and may_repeat(eqn):
-                needed.update(variables(eqn.invars))
-                repeated.update(results)
-            else:
-                kept += results
-        before, held = (len(extremes), len(totals)), needed - repeated
-        for shift in shifts:
-            if {shift.value, shift.difference} <= repeated and held.isdisjoint(shift.totals):
-                if shift.totals and shift.totals[0] not in repeated:
-                    totals.add(shift.totals[0])
-                else:
-                    extremes.update(shift.extremes)
-        if before == (len(extremes), len(totals)):
-            return [var for var in program.inputs if var in needed] + kept[::-1]
+        made = {var for eqn in part.eqns for var in eqn.outvars}
+        tied = {var for each in softmaxes if each.scores & made for var in each.rows | each.sums}
+        if tied <= retaken:
+            break
+        retaken |= tied
+        part = _part(program, wanted, repeats)
+    added = set(map(id, part.eqns)) - set(map(id, plain.eqns))
+    small = {var for var in retaken if not is_large(var)}
+    if not is_transposed:  # a tangent is divided after its nest, which could check no such guess
+        small.difference_update(*(each.sums for each in softmaxes))
+    part = with_guesses(part, added, small) if guesses and added else part
+    return Rebuilding(part, retaken | rebuilt)
 
 
-def can_select_again(
-    found: SelfComparison, may_repeat: Callable[[JaxprEqn], bool] = can_repeat
-) -> bool:
+def _part(
+    program: Program, wanted: Sequence[Atom], repeats: Callable[[JaxprEqn, Var], bool]
+) -> Program:
+    needed, kept = set(variables(wanted)), list[Var]()
+    for eqn in reversed(program.eqns):
+        results = [var for var in eqn.outvars if var in needed]
+        if any(repeats(eqn, var) for var in results):
+            needed.update(variables(eqn.invars))
+        else:
+            kept += results
+    return program.between([var for var in program.inputs if var in needed] + kept[::-1], wanted)
+
+
+def _can_select_again(found: SelfComparison, may_repeat: Callable[[JaxprEqn], bool]) -> bool:
     return all(value.maker is None or may_repeat(value.maker) for value in _made(found))
 
 
@@ -123,14 +152,13 @@ def _settled(
     comparisons: Sequence[SelfComparison],
     is_large: Callable[[Var], bool],
     may_repeat: Callable[[JaxprEqn], bool],
-    extremes: set[Var],
 ) -> tuple[set[Var], set[Var]]:
-    """Small values that must be rebuilt, as `extremes` are, and large ones that must be kept.
+    """Small values that must be rebuilt, and large ones that must be kept.
 
     A rebuilt `s` may equal a kept `max(s)` nowhere. So the selection is made again, and so is any
     count of its matches. Where that cannot be, `s` is kept.
     """
-    rebuilt, whole, masks = set(extremes), set[Var](), set[Var]()
+    rebuilt, whole, masks = set[Var](), set[Var](), set[Var]()
     waiting = list(comparisons)
 
     def is_rebuilt(variables: Iterable[Var]) -> bool:
@@ -144,7 +172,7 @@ def _settled(
     while split := [found for found in waiting if splits(found)]:
         for found in split:
             waiting.remove(found)
-            if can_select_again(found, may_repeat):
+            if _can_select_again(found, may_repeat):
                 made = _made(found) + _repeated(found.forks)
                 rebuilt.update(var for value in made for var in value.variables)
                 masks.update(var for value in found.test.outputs for var in value.variables)

@@ -150,6 +150,7 @@ def _cond(eqn: JaxprEqn, rebuild_sizes: RebuildSizes, how: Inlining) -> Replacem
     ]
     if not any(large) and not any(branch.changed for branch in branches):
         return None
+    large = list(map(any, zip(*(b.with_tied(large, b.program.outputs) for b in branches))))
     rebuilds = [branch.cut(picked(large, branch.program.outputs)) for branch in branches]
     handed = [
         [v for v in r.inputs if v not in b.program.inputs] for b, r in zip(branches, rebuilds)
@@ -217,11 +218,10 @@ def _scan(eqn: JaxprEqn, rebuild_sizes: RebuildSizes, how: Inlining) -> Replacem
     constants_in, xs_in = set(program.inputs[:fixed]), program.inputs[fixed + carried :]
     while True:  # all the steps are rebuilt at once, so what `vmap` refuses stays in the loop
         terms = [_large_terms(body, *pair, length) for pair in zip(carry_in, program.outputs)]
-        summed, large = (
-            list(map(bool, terms)),
-            list(map(body.rebuild_sizes.is_expanded, stacked_out)),
-        )
-        rebuild = body.cut([*picked(large, stacked_out), *(t for found in terms for t in found)])
+        summed, all_terms = list(map(bool, terms)), [term for found in terms for term in found]
+        expanded = [*map(body.rebuild_sizes.is_expanded, stacked_out), *[True] * len(all_terms)]
+        large = body.with_tied(expanded, [*stacked_out, *all_terms])[: len(stacked_out)]
+        rebuild = body.cut([*picked(large, stacked_out), *all_terms])
         refused = refused_by_vmap(rebuild, set(rebuild.inputs) - constants_in, length)
         if refused <= body.pinned:
             break

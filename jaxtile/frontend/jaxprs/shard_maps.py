@@ -52,6 +52,7 @@ def _split(eqn: JaxprEqn, body: Region, single: Container[Var]) -> Replacement |
     # Equations that rebuild large values, and do nothing else, have nothing to gain.
     if not body.changed and (not any(large) or (all(large) and not eqn.effects)):
         return None
+    large = body.with_tied(large, outputs)
     rebuild = body.cut(picked(large, outputs))
     first = body.program.returning([*picked(large, outputs, False), *rebuild.inputs])
     if not all(map(_is_plain, rebuild.inputs)):

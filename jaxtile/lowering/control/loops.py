@@ -11,8 +11,9 @@ import jax.numpy as jnp
 import numpy as np
 from jax import lax
 
-from jaxtile.ir.control import For, Switch, While
-from jaxtile.ir.ops import Block, Op
+from jaxtile.analysis.softmax import is_collective
+from jaxtile.ir.control import TRIPS, For, Switch, While
+from jaxtile.ir.ops import Block, Op, Opaque
 from jaxtile.ir.types import INDEX, BufferType, Value, is_static
 from jaxtile.lowering.arrays import Splat, varied, varying_axes
 from jaxtile.lowering.control.runs import StepRange, find_step_ranges
@@ -71,10 +72,20 @@ def _is(index: Any, number: int) -> bool:
 
 def run_while(scope: Scope, op: While) -> Sequence[Any]:
     def body(carried: list[Any]) -> list[Any]:
-        return _carried_on(op, scope.run(op.body, carried), carried)
+        yields = scope.run(op.body, carried)
+        if TRIPS in op.attributes and (axes := _communicating_axes(op)):
+            yields[0] = lax.pmax(varied(yields[0], frozenset(axes)), axes)  # the trips left
+        return _carried_on(op, yields, carried)
 
     inits = _settled(scope, op, _as_arrays(op, [scope.array(init) for init in op.inits]), body)
     return lax.while_loop(lambda carried: scope.run(op.condition, carried)[0], body, inits)
+
+
+def _communicating_axes(loop: While) -> tuple[Any, ...]:
+    """Returns the mesh axes along which the devices must take the same number of trips."""
+    params = (dict(op.params) for op in loop.walk() if isinstance(op, Opaque) and is_collective(op))
+    named = (each.get("axes", each.get("axis_name")) for each in params)
+    return tuple(dict.fromkeys(jax.tree.leaves(list(named))))
 
 
 def run_switch(scope: Scope, op: Switch) -> Sequence[Any]:

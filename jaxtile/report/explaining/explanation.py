@@ -12,7 +12,7 @@ from jaxtile.backends.absent_gpus import absent_devices, card_named, traced_for
 from jaxtile.memory.estimate import estimate_memory
 from jaxtile.planner.flops import count_flops
 from jaxtile.report.calls import Call, find_calls, schedule_of
-from jaxtile.report.caveats import cold_softmax_caveats, find_caveats
+from jaxtile.report.caveats import find_caveats
 from jaxtile.report.devices import Spread, sharding_caveats
 from jaxtile.report.display.document import Block
 from jaxtile.report.display.report import Report
@@ -76,7 +76,6 @@ def explain(
         [
             *find_caveats(subject),
             *sharding_caveats([call.spread(backend) for call in calls]),
-            *cold_softmax_caveats(call.after for call in explained),
         ],
         count_on(card, subject, platform) if card else None,
     )

@@ -1,32 +1,47 @@
-"""Finds one of the sums in attention's gradient from the forward pass's result."""
+"""Guesses one of the sums in attention's gradient from the forward pass's result."""
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
+from jaxtile.analysis.softmax import DEFINITION, GUESSED
 from jaxtile.analysis.uses import Uses
 from jaxtile.errors import Declined
 from jaxtile.ir.affine import projection
 from jaxtile.ir.builder import Builder
+from jaxtile.ir.function import Function
 from jaxtile.ir.ops import Op
 from jaxtile.ir.payloads import Contract, Reduce
 from jaxtile.ir.structured import PARALLEL, REDUCTION, Structured, elementwise_name
-from jaxtile.ir.types import Value
-from jaxtile.rewrites.algebraic.softmax import Factor, scaled
+from jaxtile.ir.types import F32, Value
+from jaxtile.rewrites.driver import Note, apply_rule
 from jaxtile.rewrites.edit import Edit
-from jaxtile.tiling.rescaling import Axes, Link, find_rescaling, step_back
+from jaxtile.rewrites.nests.guesses import guess_at
+from jaxtile.tiling.rescaling import Axes, Link, step_back
 
 Placed = tuple[Value, Axes]  # a value, and the sum's loop for each of its axes
+Factor = tuple[str, Value, Axes]  # "mul", "div" or "neg", and such a value
 
 
-def reuse_weighted_sum(edit: Edit, op: Op) -> None:
+def reuse_weighted_sums(function: Function, epsilon: float, notes: list[Note] | None) -> Function:
     """`sum(e * (g @ v.T))` along `e`'s rows is `sum(g * (e @ v))`, where `e @ v` is already known.
 
-    Attention's gradient has the first, which would take a pass over the scores of its own.
-    Sound if `g` has the sum's own type, of 32 bits or more: it only regroups the sum's terms.
+    Attention's gradient has the first, which would take a pass over the scores of its own. The two
+    round differently, so the second is only a guess at the first. Where float32 products round
+    their operands by default, it is good to that `epsilon`, as the program's own sum is.
     """
-    if isinstance(op, Structured) and op.payload == Reduce("add") and find_rescaling(edit.uses, op):
-        b = Builder(op.origin)
-        if (value := _from_weighted_sum(b, edit.uses, op)) is not None:
-            edit.replace([op], b.ops, [value])
+    statistics = {op for softmax in Uses.of(function).softmaxes for op in softmax.statistics}
+
+    def reuse_weighted_sum(edit: Edit, op: Op) -> None:
+        if op in statistics and isinstance(op, Structured) and op.payload == Reduce("add"):
+            b = Builder(op.origin)
+            if (value := _from_weighted_sum(b, edit.uses, op)) is not None:
+                payloads = (getattr(each, "payload", None) for each in b.ops)
+                is_rounded = value.dtype == F32 and Contract() in payloads
+                guess = guess_at(b, op, value, epsilon * is_rounded)
+                edit.replace([op], b.ops, [guess])
+
+    return apply_rule(function, reuse_weighted_sum, notes) if statistics else function
 
 
 def _product(uses: Uses, link: Link, position: int) -> list[Factor]:
@@ -53,10 +68,30 @@ def _from_weighted_sum(b: Builder, uses: Uses, total: Structured) -> Value | Non
     if uses.splat(total.outputs[0]) != 0:
         return None
     for weights, product in (varying, varying[::-1]):
-        if (value := _regrouped(b, uses, total, weights[1:], product[1:])) is not None:
+        for form, undone in _forms(uses, weights[1:]):
+            if (value := _regrouped(b, uses, total, form, product[1:])) is None:
+                continue
             value = b.elementwise("neg", value) if negations % 2 else value
-            return scaled(b, total, value, [f for f in factors if f not in varying])
+            kept = total.output_maps[0].used_loops
+            for name, factor, loops in [*undone, *(f for f in factors if f not in varying)]:
+                placed = b.converted(factor, value.dtype), list(map(kept.index, loops))
+                value = b.elementwise(name, value, placed)
+            return value
     return None
+
+
+def _forms(uses: Uses, weights: Placed) -> Iterator[tuple[Placed, list[Factor]]]:
+    """Yields the weights, and each quotient of them, with the factor that undoes that."""
+    yield weights, []
+    for op in uses.users[weights[0]]:
+        if isinstance(op, Structured) and elementwise_name(op) == "div":
+            loops = dict(zip(op.maps[0].used_loops, weights[1]))
+            if (
+                op.inputs[0] is weights[0]
+                and len(op.inputs[1].shape) < len(loops) == op.maps[0].loops
+            ):
+                divisor, result = (tuple(map(loops.__getitem__, m.used_loops)) for m in op.maps[1:])
+                yield (op.result, result), [("mul", op.inputs[1], divisor)]
 
 
 def _regrouped(
@@ -114,5 +149,14 @@ def _weighted_sum(uses: Uses, total: Structured, weights: Placed, values: Placed
             loops = dict(pairs)
             one_to_one = len(pairs) == len(loops) == len(set(loops.values()))
             if one_to_one and {loops[n] for n in op.reduced_loops} == summed:
-                return op.result, tuple(loops[n] for n in op.output_maps[0].used_loops)
+                return _guess_of(uses, op, tuple(loops[n] for n in op.output_maps[0].used_loops))
     return None
+
+
+def _guess_of(uses: Uses, product: Op, axes: Axes) -> Placed:
+    """Returns the saved value that stands for `product`, if there is one, and else its result."""
+    for op in uses.users[product.result]:
+        if op in uses.guesses and isinstance(op, Structured):
+            loops = dict(zip(op.maps[DEFINITION].used_loops, axes))
+            return op.inputs[GUESSED], tuple(loops[n] for n in op.maps[GUESSED].used_loops)
+    return product.result, axes

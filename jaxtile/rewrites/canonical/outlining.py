@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from jaxtile.analysis.fingerprint import Fingerprint
 from jaxtile.analysis.uses import Uses
-from jaxtile.ir.control import Call
+from jaxtile.ir.control import TRIPS, Call
 from jaxtile.ir.function import Function
 from jaxtile.ir.nest import Nest
 from jaxtile.ir.ops import Block, Op, clone
@@ -33,7 +33,7 @@ class _Segment(NamedTuple):
 
 def outline_like_nests(function: Function, finish: Callable[[Function], Function]) -> Function:
     """`finish` is applied to each callee. Sound because like segments have equal fingerprints."""
-    nests = [op for op in function.body.ops if isinstance(op, Nest)]
+    nests = list(filter(_runs_a_nest, function.body.ops))
     if len(nests) < _FEWEST_ALIKE:
         return function
     alike: defaultdict[Hashable, list[_Segment]] = defaultdict(list)
@@ -55,6 +55,10 @@ def outline_like_nests(function: Function, finish: Callable[[Function], Function
     )
 
 
+def _runs_a_nest(op: Op) -> bool:
+    return isinstance(op, Nest) or TRIPS in op.attributes
+
+
 def _with_inputs_in_order(uses: Uses, segments: list[_Segment]) -> list[_Segment]:
     """As they are made, since the lowering has a loop's fills wait for the last that it reads."""
     made = [uses.producer.get(value) for value in segments[-1].inputs]
@@ -66,7 +70,7 @@ def _with_inputs_in_order(uses: Uses, segments: list[_Segment]) -> list[_Segment
 def _segments(uses: Uses) -> Iterator[tuple[Hashable, _Segment]]:
     for made_for, group in itertools.groupby(uses.function.body.ops, lambda op: op.origin.made_for):
         own = list(group)
-        if made_for is None or not any(isinstance(op, Nest) for op in own):
+        if made_for is None or not any(map(_runs_a_nest, own)):
             continue
         block = Block((), tuple(own), ())
         constants = _constants(uses, block.captures)

@@ -22,6 +22,7 @@ from jaxtile.rewrites.edit import Edit
 from jaxtile.rewrites.manual.coverage import Loop, find_cover
 from jaxtile.rewrites.manual.parts import update_part
 from jaxtile.rewrites.nests.building import fuse_nothing
+from jaxtile.rewrites.nests.guesses import take_guesses
 from jaxtile.rewrites.nests.one_copy import second_copy
 from jaxtile.rewrites.nests.padded_tiles import reads_inside
 from jaxtile.rewrites.nests.step import TileCache, emit_step
@@ -61,7 +62,7 @@ def fuse_into_loop(
     carried = {"inits" if isinstance(loop, For) else "outputs": tuple(inits)}
     new_loop = replace(loop, **carried)  # type: ignore[arg-type]
     edit.replaced[loop] = (*made_for(starts.ops, producer.origin), new_loop)
-    return edit.finish()
+    return take_guesses(edit.finish())
 
 
 def copy_into_loop(function: Function, producer: Op, loop: Loop) -> Function:
@@ -69,7 +70,8 @@ def copy_into_loop(function: Function, producer: Op, loop: Loop) -> Function:
     edit = Edit(function)
     if producer.has_effects:
         raise Declined(f"{describe(producer)} has effects, so it cannot run again in each step")
-    if producer in edit.uses.forks:
+    scores = (softmax.scores for softmax in edit.uses.softmaxes)
+    if producer in edit.uses.forks or not set(producer.results).isdisjoint(scores):
         raise second_copy(producer)
     copies: dict[Value, Value] = {}
     (copy,) = made_for([clone(producer, copies)], producer.origin)
@@ -95,10 +97,17 @@ def _domain_of(producer: Op, result: Value, window: Window) -> Window:
 
 
 def _fuse_direct(edit: Edit, producer: Op, read: ExtractSlice) -> None:
-    b = Builder(read.origin)
-    demand = edit.infer_bounds({read: geometry.whole_domain(read)}, lambda op, _: op is producer)
-    (tile,) = emit_step(b, demand, {}, TileCache(b, pads_slices=True))[read]
-    edit.replace([read], b.ops, [b.cast(tile, read.result.type)])
+    """A softmax's scores bring along the statistics that the same block reads."""
+    uses, b = edit.uses, Builder(read.origin)
+    own = [softmax for softmax in uses.softmaxes if softmax.scores is read.source]
+    narrow = {op for softmax in own for op in softmax.narrow}
+    reads = [op for op in uses.block[read].ops if op is read or op in narrow]
+    reads = [op for op in reads if isinstance(op, ExtractSlice) and op not in edit.replaced]
+    roots = {op: geometry.whole_domain(op) for op in reads}
+    made = {uses.producer.get(value) for softmax in own for value in softmax.ties}
+    demand = edit.infer_bounds(roots, lambda op, _: op is producer or op in made)
+    tiles = emit_step(b, demand, {}, TileCache(b, pads_slices=True))
+    edit.replace(reads, b.ops, [b.cast(tiles[op][0], op.result.type) for op in reads])
 
 
 def _fuse_carried(

@@ -15,6 +15,7 @@ from jaxtile.rewrites.edit import Edit, Fusion
 from jaxtile.rewrites.manual.parts import cuts_of, update_part
 from jaxtile.rewrites.nests.building import NestBuilder
 from jaxtile.rewrites.nests.padded_tiles import reads_inside
+from jaxtile.rewrites.nests.rechecking import tile_to_nest
 from jaxtile.rewrites.nests.step import TileCache
 from jaxtile.tiling.bounds_inference import Demand, Fuses, infer_bounds
 from jaxtile.tiling.cuts import Cuts
@@ -23,10 +24,8 @@ from jaxtile.tiling.windows import Span
 
 def tile(edit: Edit, op: Op, sizes: Mapping[int, int], fuses: Fuses) -> None:
     """A nest. It has no loop for a single tile, and takes a long sum in batches."""
-    cuts = cuts_of(edit, op, sizes).without_single_tiles()
-    nest = _ManualNest(edit.uses, cuts, fuses, edit.step)
-    edit.fusions.append(Fusion(nest.typical, cuts, edit.step))
-    nest.replace_roots(edit)
+    cuts = cuts_of(edit, op, sizes)
+    tile_to_nest(edit, cuts, fuses, builder=_ManualNest)
 
 
 def tile_literally(edit: Edit, op: Op, sizes: Mapping[int, Size], fuses: Fuses) -> None:

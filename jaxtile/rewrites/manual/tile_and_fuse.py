@@ -32,7 +32,8 @@ def tile_and_fuse(
 
     def record(edit: Edit) -> None:
         def fuses(op: Op, window: Window) -> bool:
-            return op in producers and op not in edit.unfused and _is_part(op, window)
+            is_stored = op in edit.unfused or op in edit.uses.guesses
+            return op in producers and not is_stored and _is_part(op, window)
 
         edit.step = step
         tiling(edit, fuses if producers else fuse_nothing)

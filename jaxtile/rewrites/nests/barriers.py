@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from jaxtile.analysis.blocks import counted_twice
-from jaxtile.analysis.fma import adds_products
+from jaxtile.analysis.fma import adds_products, ends_in_product
+from jaxtile.analysis.softmax import Softmax
 from jaxtile.analysis.uses import Uses
 from jaxtile.ir.function import Function
 from jaxtile.ir.ops import Op
@@ -28,6 +29,7 @@ def mark_forks(function: Function, untiled: Function, notes: list[Note] | None =
     counted = [uses.producer[x] for c in counted_twice(uses.ops, uses.producer) for x in c.forks]
     before = Uses.of(untiled)
     forks = *_rounding(before, before.forks), *counted, *_rounding(uses, uses.shared_by_turns)
+    forks += tuple(op for softmax in before.softmaxes for op in _unsteady_scores(before, softmax))
     labels = {op.origin.own_label for op in forks} - {""}
 
     def mark_fork(edit: Edit, op: Op) -> None:
@@ -35,6 +37,19 @@ def mark_forks(function: Function, untiled: Function, notes: list[Note] | None =
             _mark(edit, op)
 
     return apply_rule(function, mark_fork, notes) if labels else function
+
+
+def _unsteady_scores(uses: Uses, softmax: Softmax) -> Iterator[Op]:
+    """Yields the ops that XLA might round one way for an extreme, and another to subtract it.
+
+    Its copies agree only if they go straight to those two, with no product to contract.
+    """
+    for value, tie in softmax.ties.items():
+        users = set(uses.users[value])
+        if not tie.is_shifted and users & softmax.wide and value in uses.producer:
+            is_direct = users <= {*softmax.statistics, *softmax.wide}
+            made = _rounding(uses, [uses.producer[value]])
+            yield from (op for op in made if not is_direct or ends_in_product(uses, op.results[0]))
 
 
 def _rounding(uses: Uses, forks: Iterable[Op]) -> Iterator[Op]:

@@ -11,7 +11,6 @@ from typing import Any, Literal
 import numpy as np
 
 from jaxtile.analysis.uses import Uses
-from jaxtile.errors import Declined
 from jaxtile.ir.affine import Index, Ragged, Trip, expr
 from jaxtile.ir.builder import Builder, static_shape
 from jaxtile.ir.grid import Computed, Grid, GridLoop, Level, LiveTiles, Tiles, flat
@@ -20,15 +19,16 @@ from jaxtile.ir.ops import Block, Op
 from jaxtile.ir.payloads import ArgReduce, TopK
 from jaxtile.ir.structured import Structured
 from jaxtile.ir.types import INDEX, TensorType, Value
-from jaxtile.rewrites.edit import Edit, Fusion
+from jaxtile.rewrites.edit import Edit
 from jaxtile.rewrites.nests.carries import InPlace, Sum, carry_for
 from jaxtile.rewrites.nests.hidden_tiles import folded, work_in
+from jaxtile.rewrites.nests.overflow import without_overflow
 from jaxtile.rewrites.nests.skip import check_assumptions
 from jaxtile.rewrites.nests.step import TileCache, emit_step
 from jaxtile.tiling import geometry
 from jaxtile.tiling.bounds_inference import Demand, Fuses, cut_reductions, infer_bounds
 from jaxtile.tiling.cuts import Cuts
-from jaxtile.tiling.masking import Masking, constant_masks, find_masking
+from jaxtile.tiling.masking import Masking, constant_masks
 from jaxtile.tiling.windows import Span, Window, sizes, volume
 
 # Rounding error grows with the number of tiles added to one accumulator, so a longer sum is
@@ -43,17 +43,6 @@ Skip = bool | Literal["static"]
 
 def fuse_nothing(op: Op, window: Window) -> bool:
     return False
-
-
-def tile_to_nest(edit: Edit, cuts: Cuts, fuses: Fuses = fuse_nothing, skip: Skip = False) -> None:
-    """Replaces the roots of `cuts` with one nest. With `skip`, it leaves out masked tiles."""
-    if len({edit.uses.block[op] for op in cuts.roots}) > 1:
-        raise Declined("the ops are not in the same block")
-    cuts.check()
-    nest = NestBuilder(edit.uses, cuts.without_single_tiles(), fuses, edit.step)
-    masking = find_masking(edit.uses, nest.cuts, fuses) if skip else None
-    edit.fusions.append(Fusion(nest.typical, nest.cuts, edit.step, masking is not None))
-    nest.replace_roots(edit, masking, is_static=skip == "static")
 
 
 class NestBuilder:
@@ -74,7 +63,8 @@ class NestBuilder:
         roots = list(self.cuts.roots)
         b = Builder(roots[0].origin)
         emit = self._emit_listed if is_static else self.emit
-        results = self.finish(b, emit(b, self.start(b), masking))
+        held = without_overflow(b, [self.carries], lambda b: emit(b, self.start(b), masking), roots)
+        results = self.finish(b, held)
         values = [value for op in roots for value in b.cast_like(results[op], op.results)]
         edit.replace(roots, b.ops, values)
 

@@ -65,6 +65,8 @@ class OnlineSum(Sum):
 
     rescaling: Rescaling
     is_from_zero: bool
+    may_overflow: bool  # because data weigh its terms
+    scale: Value | None = None  # for each row, the power of two that its exponentials are scaled by
 
     def start(self, b: Builder) -> Sequence[Value]:
         return [self.restart(b, self.root.result)]
@@ -82,6 +84,8 @@ class OnlineSum(Sum):
         total = online.finish(
             b, self.rescaling, held[self.root][0], held[self.rescaling.maximum][0]
         )
+        if self.scale is not None:
+            total = online.scaled(b, self.rescaling, total, self.scale, "div")
         start = self.rescaling.chain[0].op.outputs[0]
         return [total if self.is_from_zero else b.elementwise("add", start, total)]
 
@@ -99,7 +103,10 @@ def carry_for(root: Op, cuts: Cuts, step: Demand) -> InPlace:
     windows = _cut_axes(root, cuts)
     if rescaling := step.rescalings.get(root):
         start = rescaling.chain[0].op.outputs[0]
-        return OnlineSum(root, windows, rescaling, step.uses.splat(start) == 0)
+        factors = (link.op.inputs[1 - link.position] for link in rescaling.scalings)
+        data = (x for x in factors if step.uses.producer.get(x) not in step.uses.data_free)
+        may_overflow = any(factor.dtype.has_wide_range for factor in data)
+        return OnlineSum(root, windows, rescaling, step.uses.splat(start) == 0, may_overflow)
     if isinstance(root, InsertSlice) and is_static(root.result.type):
         fused = (result for piece in step.pieces for result in piece.op.results)
         return (Overwritten if root.dest in fused else InPlace)(root, windows)

@@ -10,9 +10,10 @@ from jaxtile.ir.function import Function
 from jaxtile.ir.ops import Op
 from jaxtile.ir.types import Value
 from jaxtile.rewrites.edit import Edit
+from jaxtile.rewrites.nests.guesses import keep_definitions, take_guesses
 from jaxtile.rewrites.nests.turns import take_turns
-from jaxtile.tiling.bounds_inference import Demand, Fuses, describe
-from jaxtile.tiling.copies import Conflict, are_turns_cheap, find_conflicts, joined
+from jaxtile.tiling.bounds_inference import Fuses, describe
+from jaxtile.tiling.copies import Conflict, find_conflicts
 from jaxtile.tiling.cuts import Cuts
 
 
@@ -20,39 +21,27 @@ def tile_soundly(function: Function, record: Callable[[Edit], None]) -> Function
     """Applies what `record` does to an edit, which may fuse producers into several nests.
 
     Nests that would then compare two copies of a value take turns around one. Where they cannot,
-    that value is not fused, and so exists whole. The scores of a cold softmax stay fused even then,
-    and are clamped.
+    that value is not fused, and so exists whole.
     """
-    unfused, clamped = Uses.of(function).shared_by_turns, frozenset[Op]()
+    unfused, in_whole_rows = Uses.of(function).shared_by_turns, frozenset[Op]()
     while True:
-        record(edit := Edit(function, unfused))
+        edit = Edit(function, unfused)
+        edit.in_whole_rows = in_whole_rows
+        record(edit)
         uses, demands = edit.uses, [fusion.demand for fusion in edit.fusions]
-        if not demands:
-            return edit.finish()
-        cold = [c for c in _cold_conflicts(edit, demands) if not c.forks <= clamped]
-        conflicts = joined([*find_conflicts(uses, demands, uses.self_comparisons), *cold])
-        if not conflicts:
-            return edit.finish()
+        conflicts = find_conflicts(uses, demands, uses.self_comparisons) if demands else []
+        turns = (demands[n] for conflict in conflicts for n in conflict.places if n is not None)
+        roots = frozenset(op for demand in turns for op in demand.roots)
+        if edit.later and not roots <= in_whole_rows:
+            in_whole_rows |= roots
+            continue
         try:
-            return _with_turns(edit, conflicts)
+            keep_definitions(edit, roots)
+            return take_guesses(_with_turns(edit, conflicts))
         except _Unsettled as failure:
-            if given_up := [c.forks for c in cold if c.forks <= failure.forks]:
-                clamped = clamped.union(*given_up)
-            elif failure.forks <= unfused:
+            if failure.forks <= unfused:
                 raise second_copy(min(failure.forks, key=uses.position.__getitem__)) from None
-            else:
-                unfused |= failure.forks
-
-
-def _cold_conflicts(edit: Edit, demands: Sequence[Demand]) -> list[Conflict]:
-    """Those worth taking turns for. Turns skip no tiles, so a nest that does stays apart."""
-    uses, roots = edit.uses, {op for demand in demands for op in demand.roots}
-    apart = {n for n, fusion in enumerate(edit.fusions) if fusion.cuts is None or fusion.skips}
-    return [
-        conflict
-        for conflict in find_conflicts(uses, demands, uses.cold_softmaxes)
-        if apart.isdisjoint(conflict.places) and are_turns_cheap(uses, conflict, demands, roots)
-    ]
+            unfused |= failure.forks
 
 
 def second_copy(fork: Op) -> Declined:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 
 from jaxtile.ir.builder import Builder
+from jaxtile.ir.structured import elementwise_name
 from jaxtile.ir.types import BOOL, F32, Value
 from jaxtile.tiling.rescaling import Axes, Rescaling
 
@@ -24,7 +25,7 @@ def rescale(b: Builder, rescaling: Rescaling, total: Value, before: Value, now: 
 
 
 def finish(b: Builder, rescaling: Rescaling, total: Value, maximum: Value) -> Value:
-    """`total` under the shift that the program asked for.
+    """`total` under the shift that the program asked for, and divided as it asked.
 
     Where that is not finite, this brings back the NaN that the program would have made. A wholly
     masked row keeps its maximum of -inf, so that its sum stays 0 under any finite shift.
@@ -32,7 +33,19 @@ def finish(b: Builder, rescaling: Rescaling, total: Value, maximum: Value) -> Va
     bounded = b.elementwise("lt", maximum, b.constant(math.inf, maximum.dtype), dtype=BOOL)
     shift = b.elementwise("select_n", bounded, b.constant(0.0, maximum.dtype), maximum)
     used = shift, rescaling.maximum_axes
-    return _times_exp(b, total, used, list(reversed(rescaling.shifts)))
+    total = _times_exp(b, total, used, list(reversed(rescaling.shifts)))
+    kept = rescaling.chain[0].op.output_maps[0].used_loops
+    for link in rescaling.normalizers:
+        other = 1 - link.position
+        factor = b.converted(link.op.inputs[other], total.dtype)
+        axes = [kept.index(loop) for loop in link.loops_of(other)]
+        total = b.elementwise(elementwise_name(link.op) or "", total, (factor, axes))
+    return total
+
+
+def scaled(b: Builder, rescaling: Rescaling, total: Value, scale: Value, name: str) -> Value:
+    """Multiplies or divides each row of `total` by its entry of `scale`."""
+    return b.elementwise(name, total, (b.converted(scale, total.dtype), rescaling.maximum_axes))
 
 
 def _times_exp(

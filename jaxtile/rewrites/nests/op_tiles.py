@@ -48,8 +48,10 @@ def emit_tile(b: Builder, op: Op, domain: Window, operands: Sequence[Any]) -> tu
             tile = b.expand(operands[0], op.groups, sizes(domain))
         case CollapseShape():
             tile = b.collapse(operands[0], op.groups)
-        case _:
-            raise TypeError(f"{op.name} cannot be tiled")
+        case _:  # it has no tiles, so it runs whole
+            tile = b.add(
+                op.with_operands(dict(zip(op.operands, operands)).__getitem__), op.result.type
+            ).result
     return (b.cast(tile, TensorType(static_shape(sizes(domain)), tile.dtype)),)
 
 

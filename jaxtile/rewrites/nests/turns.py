@@ -22,6 +22,7 @@ from jaxtile.ir.ops import Op, clone, substitute
 from jaxtile.ir.types import DType, TensorType, Value, is_static
 from jaxtile.rewrites.edit import Edit, in_dependency_order
 from jaxtile.rewrites.nests.building import NestBuilder
+from jaxtile.rewrites.nests.overflow import without_overflow
 from jaxtile.rewrites.nests.step import TileCache, emit_step
 from jaxtile.tiling.bounds_inference import Demand, Fuses, Piece, describe
 from jaxtile.tiling.copies import on_one_grid
@@ -64,10 +65,16 @@ def take_turns(
         held |= {r: tile for op, tiles in done.items() for r, tile in zip(op.results, tiles)}
         return [held[value] for value in values]
 
-    results = b.loop((0, len(turns), 1), [_undefined(b, value) for value in values], body)
-    held = dict(zip(values, results))
-    _finish(b, turns[-1][0], held)
-    edit.replace(replaced, b.ops, [held[value] for value in values])
+    def all_turns(b: Builder) -> Tiles:
+        results = b.loop((0, len(turns), 1), [_undefined(b, value) for value in values], body)
+        held = dict(zip(values, results))
+        _finish(b, turns[-1][0], held)
+        return {op: [held[result] for result in op.results] for op in replaced}
+
+    done = without_overflow(
+        b, [shared.carries, *(nest.carries for nest, _ in turns)], all_turns, replaced
+    )
+    edit.replace(replaced, b.ops, flat(done))
 
 
 def _in_order(uses: Uses, nests: Sequence[NestBuilder]) -> list[Turn]:
@@ -179,6 +186,7 @@ class _SharedGrid(NestBuilder):
                 return op not in self.forks and nest.fuses(op, window)
 
             rest = NestBuilder(self.uses, nest.cuts, fuses, None)
+            rest.carries = nest.carries
             return flat(dests | rest.step(b, spans, dests, cache.lending(b, shared)))
 
         branches = [partial(own_step, nest) for nest in self.nests]

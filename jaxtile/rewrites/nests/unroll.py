@@ -26,7 +26,9 @@ def unroll(edit: Edit, op: Op, loop: int, fuse_above: int) -> None:
         raise Declined(
             f"loop {loop} of {describe(op)} must have a static extent of at most {LONGEST_UNROLL}"
         )
-    virtual = edit.virtual(fuse_above)
+    # Each copy of a softmax's scores would need statistics of its own.
+    tied = {edit.uses.producer.get(x) for softmax in edit.uses.softmaxes for x in softmax.ties}
+    virtual = edit.virtual(fuse_above) - tied
 
     def shares_loop(producer: Op, window: Window) -> bool:
         return producer in virtual and volume(window) < volume(whole(producer.results[0]))

@@ -8,7 +8,6 @@ from typing import NamedTuple
 from jaxtile.analysis.uses import Uses
 from jaxtile.ir.ops import Block, Op
 from jaxtile.ir.types import Value
-from jaxtile.tiling.shifts import find_shift
 
 
 class Comparison(NamedTuple):
@@ -20,7 +19,7 @@ class Comparison(NamedTuple):
 
 
 def comparisons_in(uses: Uses, block: Block) -> list[Comparison]:
-    """A softmax counts too: under the maximum of another copy, an exponent may overflow."""
+    """A softmax counts too: its statistics hold for only one copy of its scores."""
     outermost = {inner: op for op in block.ops for inner in op.walk()}
     homes = {
         value: op
@@ -33,9 +32,11 @@ def comparisons_in(uses: Uses, block: Block) -> list[Comparison]:
         return Comparison({value: homes.get(value) for value in forks}, places, outermost.get(test))
 
     found = [seen(each.forks, each.between, each.test.owner) for each in uses.self_comparisons]
-    for op in outermost:
-        if shift := find_shift(uses, op):
-            found.append(seen([shift.scores], [shift.scores, shift.extreme], op))
+    for softmax in uses.softmaxes:
+        narrow = sorted(softmax.narrow - softmax.across, key=uses.position.__getitem__)
+        between = [softmax.scores, *(op.result for op in narrow)]
+        users = {user for op in narrow for user in uses.users[op.result]} & softmax.wide
+        found += [seen([softmax.scores], between, user) for user in users]
     return found
 
 

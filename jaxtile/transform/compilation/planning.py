@@ -87,7 +87,8 @@ def with_room_to_spare(budget: int, jaxpr: core.Jaxpr, options: Options) -> int:
 def planner_for(jaxpr: core.Jaxpr, options: Options, backend: Backend, devices: int) -> Planner:
     jaxpr = without_dead_code(jaxpr)
     name = options.name if options.role == "call" else f"{options.name}_{options.role}"
-    function = import_jaxpr(jaxpr, name, backend.platform, devices, notes := list[Note]())
+    notes, epsilon = list[Note](), backend.product_epsilon
+    function = import_jaxpr(jaxpr, name, backend.platform, devices, notes, epsilon)
     saved = sum(map(size_of, saved_values(jaxpr))) + options.held
     return Planner(function, backend, budget_of(jaxpr, options, backend), saved, devices, notes)
 

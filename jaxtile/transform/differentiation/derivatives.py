@@ -15,7 +15,6 @@ from jax.interpreters import ad, partial_eval
 from jaxtile.backends import backend_for
 from jaxtile.compat import open_jaxpr
 from jaxtile.frontend.jaxprs.attachments import is_reduced
-from jaxtile.frontend.jaxprs.clamp import rebuilding
 from jaxtile.frontend.jaxprs.dataflow import sequel_of
 from jaxtile.frontend.jaxprs.hijax import has_own_vjp, has_tangent
 from jaxtile.frontend.jaxprs.partition import merged, picked
@@ -33,17 +32,14 @@ from jaxtile.frontend.jaxprs.program import (
 from jaxtile.frontend.jaxprs.rematerialization import rematerialize
 from jaxtile.frontend.jaxprs.settings import own_settings
 from jaxtile.transform.compilation.planning import SAVED, budget_of, derived, mark_saved
-from jaxtile.transform.differentiation.cold_softmax import has_early_cold_softmax
 from jaxtile.transform.differentiation.losses import Loss
 from jaxtile.transform.differentiation.one_sided import one_sided_tangents
 from jaxtile.transform.differentiation.residuals import Flat, choose_saved, with_derivative_of
-from jaxtile.transform.differentiation.weighted_means import with_saved_means
 from jaxtile.transform.options import Options
 from jaxtile.transform.primitive import call, call_backward, call_jaxpr, collector_paused, tiled_p
 
 # Their transposes run a user's rule, such as a solver that stops at an absolute tolerance.
 _NOT_LINEAR = ("custom_linear_solve", "linear_solve", "linear_call")
-_SAVED_MEANS = 4  # times their size must fit the budget
 
 
 class _Differentiated:
@@ -109,7 +105,7 @@ def _by_gradient(f: _Differentiated, primals: Sequence[Any], tangents: Sequence[
         return None
     if not (will_transpose and fits and is_real_scalar and _scales_linearly(f.jaxpr)):
         return None
-    if f.options.may_renormalize and has_early_cold_softmax(f.jaxpr):
+    if not f.options.guesses:  # which only a backward call can do without
         return None
     # With no `jit` between them, a decorated loss within this one can see that it is given a 1.
     is_nested = any(eqn.primitive is tiled_p for eqn in equations(f.jaxpr))
@@ -172,19 +168,17 @@ def _by_residuals(f: _Differentiated, primals: Sequence[Any], tangents: Sequence
     whole = trace(linearized, f.avals)
     linear = _linear_part(trees[0], whole.out_avals[count:], picked(f.moving, f.avals))
     names = names_in(f.jaxpr) - {SAVED}
-    if will_transpose and f.options.may_save_products and not f.jaxpr.is_high:
-        whole, linear = with_saved_means(whole, linear, count, names, f.budget // _SAVED_MEANS)
     kept, linear = _without_unread(linear, len(whole.out_avals) - count)
     effectful = any(map(has_side_effects, f.jaxpr.eqns))
     sequel = sequel_of(linear, picked(kept, range(count, len(whole.out_avals))))
     how = Inlining(keeps_rules=effectful, names=names, saved_names=f.saved_names)
     program = rematerialize(whole, how, sequel)
-    outputs, residuals = program.outputs[:count], picked(kept, program.outputs[count:])
-    needed = choose_saved(program, sequel, how, f.budget, f.backend, f.options)
-    inputs = set(program.inputs)
+    outputs = program.outputs[:count]
+    part = choose_saved(program, sequel, how, f.budget, f.backend, f.options, will_transpose)
+    inputs, needed = set(program.inputs), part.inputs
     saved = [var for var in needed if var not in inputs]
     forward: Flat = program.returning([*outputs, *saved])
-    rebuild: Flat = rebuilding(program, [*program.inputs, *saved], residuals)
+    rebuild: Flat = replace(part, inputs=[*program.inputs, *saved])
     used = [True] * len(primals)
     if not effectful:  # or the effects would run again with each further derivative
         ruled = flatten(whole, Inlining(keeps_rules=True))
@@ -200,7 +194,7 @@ def _by_residuals(f: _Differentiated, primals: Sequence[Any], tangents: Sequence
         rebuild = with_derivative_of(
             again.between(picked(used, ruled.inputs), again.outputs),
             sum(used),
-            rebuilding(program, [*picked(used, program.inputs), *saved], residuals),
+            replace(part, inputs=[*picked(used, program.inputs), *saved]),
         )
 
     def marked(values: Sequence[Any]) -> list[Any]:
@@ -212,7 +206,7 @@ def _by_residuals(f: _Differentiated, primals: Sequence[Any], tangents: Sequence
 
     def run_linear(*args: Any) -> list[Any]:
         middle, end = sum(used), sum(used) + len(saved)
-        rebuilt = rebuild(*args[:middle], *marked(args[middle:end])) if residuals else ()
+        rebuilt = rebuild(*args[:middle], *marked(args[middle:end])) if part.outputs else ()
         return run_untiled(linear, *rebuilt, *args[end:])
 
     results = call(run_forward, f.options, primals)

@@ -17,13 +17,12 @@ from jaxtile.frontend.jaxprs.frontier import (
     RebuildSizes,
     can_repeat,
     can_rerun,
-    can_select_again,
-    frontier,
+    rebuilding,
 )
+from jaxtile.frontend.jaxprs.guesses import softmaxes_in, with_known_products
 from jaxtile.frontend.jaxprs.partition import merged, picked
 from jaxtile.frontend.jaxprs.pinning import is_asked_for, is_offloaded
 from jaxtile.frontend.jaxprs.program import Inlining, Program, size_of
-from jaxtile.transform.differentiation.cold_softmax import scaled_values
 from jaxtile.transform.options import Options
 
 DETACHED = "jaxtile_detached"  # the scope of a `stop_gradient` that is not the user's
@@ -31,6 +30,7 @@ DETACHED = "jaxtile_detached"  # the scope of a `stop_gradient` that is not the 
 Flat = Callable[..., Sequence[Any]]
 
 _BUDGET_SHARE = 1 / 3  # that saved values may take
+_PRODUCT_SHARE = 1 / 4  # that products may take, which are saved only to guess from
 _MOST_SAVED = 3 / 4  # of a budget, beyond which they leave no room to work in
 _VIEWS = {"transpose", "reshape", "squeeze", "broadcast_in_dim", "sharding_constraint"}
 _EXPANSION = 16  # times its rebuild size, above which a value is never saved under a budget
@@ -45,17 +45,15 @@ def choose_saved(
     budget: int,
     backend: Backend,
     options: Options,
-) -> list[Var]:
-    """Inputs and intermediates of `program` from which what `sequel` reads can be rebuilt.
+    is_transposed: bool,
+) -> Program:
+    """Returns the part of `program` that rebuilds what `sequel` reads, from the values to save.
 
     What a checkpoint policy asked for is saved whatever its size. A loop is run again only if what
     it gives would overrun the budget, since the backward call can then cut through both loops.
-    A cold softmax that is rebuilt takes its maximum and its total again, if it can.
     """
     residuals = [program.outputs[n] for n in sequel.reads]
-    exact, cold, _ = find_self_comparisons(program, sequel)
-    cold = list(filter(can_select_again, cold)) if options.may_renormalize else []
-    comparisons, is_promised = [*exact, *cold], options.aim is not None
+    comparisons, is_promised = find_self_comparisons(program, sequel), options.aim is not None
     asked = {var for eqn in program.eqns if is_asked_for(eqn, how) for var in eqn.outvars}
     rebuild_sizes = RebuildSizes().extend(
         eqn for eqn in program.eqns if asked.isdisjoint(eqn.outvars)
@@ -63,7 +61,6 @@ def choose_saved(
     inputs = set(program.inputs)
     costly = {var for eqn in program.eqns if _is_costly(eqn) for var in eqn.outvars}
     trivial = {eqn.outvars[0] for eqn in program.eqns if _is_never_saved(eqn)}
-    trivial |= scaled_values(program) if cold else set()
     sizes = {size_of(var) for eqn in program.eqns for var in eqn.outvars}
 
     def is_large(threshold: int, var: Var) -> bool:
@@ -80,24 +77,35 @@ def choose_saved(
         )
         return slow_to_store and var not in costly
 
-    def held(saved: list[Var]) -> int:
-        return sum(size_of(var) for var in saved if not (var in inputs or is_offloaded(var)))
+    def held(part: Program) -> int:
+        return sum(size_of(var) for var in part.inputs if not (var in inputs or is_offloaded(var)))
 
-    def fewest(may_repeat: Callable[[JaxprEqn], bool]) -> list[Var]:
-        saved, previous = list[Var](), np.inf
+    def fewest(may_repeat: Callable[[JaxprEqn], bool]) -> Program:
+        part, previous = program, np.inf
         for threshold in sorted(sizes | {0}, reverse=True):
             if 2 * threshold <= previous:
                 previous, large = threshold, partial(is_large, threshold)
-                saved = frontier(program, residuals, large, comparisons, may_repeat)
-                if held(saved) <= budget * _BUDGET_SHARE:
+                part, _ = rebuilding(
+                    program,
+                    residuals,
+                    large,
+                    comparisons,
+                    may_repeat,
+                    options.guesses,
+                    is_transposed,
+                )
+                if held(part) <= budget * _BUDGET_SHARE:
                     break
-        return saved
+        return part
 
-    saved = fewest(can_repeat)
+    part = fewest(can_repeat)
     has_policy = bool(asked or how.saved_names)  # what it saves may be made inside a loop
-    if options.may_rerun_loops and not has_policy and held(saved) > budget * _MOST_SAVED:
-        return min(saved, fewest(can_rerun), key=held)
-    return saved
+    if options.may_rerun_loops and not has_policy and held(part) > budget * _MOST_SAVED:
+        part = min(part, fewest(can_rerun), key=held)
+    if not (is_transposed and options.may_save_products and options.guesses):
+        return part
+    room = min(budget * _PRODUCT_SHARE, budget * _MOST_SAVED - held(part))
+    return with_known_products(part, softmaxes_in(program, comparisons.shifts), int(room))
 
 
 def _is_never_saved(eqn: Any) -> bool:

@@ -7,7 +7,7 @@ import pytest
 from jax import lax
 
 import jaxtile
-from jaxtile.schedule import FoldAdds, FuseIntoLoop, Nest, Tile
+from jaxtile.schedule import FoldAdds, Forall, FuseIntoLoop, Nest, Tile, apply
 from tests.nudging import nudged
 from tests.support import KiB, assert_same, loops, normal, temporaries
 from tests.transform.test_shard_maps import ROWS, WHOLE, mapped
@@ -63,11 +63,12 @@ def value_and_gradient(fun):
     return jax.value_and_grad(lambda *args: jnp.sin(fun(*args)).sum(), (0, 1, 2))
 
 
-def check_gradient(fun):
-    """The slopes of the scores are rounding noise times 1e9, in the original as well."""
+def check_gradient(fun, is_normalized=False):
     value, (dq, dk, dv) = run_tiled(value_and_gradient(jaxtile.tile(fun, memory=BUDGET)))
     want, (*_, want_dv) = value_and_gradient(chosen)(Q, K, V)
     assert_same((value, dv), (want, want_dv))
+    if is_normalized:  # so the slope of a weight of 1 cancels exactly
+        assert not dq.any() and not dk.any()
     assert np.isfinite(dq).all() and np.isfinite(dk).all()
 
 
@@ -81,7 +82,22 @@ def check_gradient(fun):
     ],
 )
 def test_the_gradient(weights, place):
-    check_gradient(PLACES[place](attention(WEIGHTS[weights])))
+    check_gradient(PLACES[place](attention(WEIGHTS[weights])), weights != "unnormalized")
+
+
+@pytest.mark.parametrize(
+    "place", [p if p == "scan" else pytest.param(p, marks=pytest.mark.slow) for p in PLACES]
+)
+def test_the_weights_of_near_ties_add_up_to_one(place):
+    """Each column of the values' gradient sums to the number of rows, in any precision."""
+    keys = jnp.concatenate([K[:127], K[:127] * (1 + 3e-7)])
+    fun = jaxtile.tile(
+        PLACES[place](lambda q, k, v: jax.nn.softmax(q @ k.T * 1e7) @ v), memory=BUDGET
+    )
+    with nudged():
+        lowered = jax.jit(jax.grad(lambda v: fun(Q[:300], keys, v).sum())).lower(V)
+    assert loops(lowered)
+    assert_same(lowered.compile()(V).sum(0), jnp.full(4, 300, jnp.float32))
 
 
 def test_the_gradient_with_the_keys_split_across_devices():
@@ -121,9 +137,9 @@ PRODUCT = nest("dot_general#0", "a.b")
 SCHEDULES = {
     "three_nests": [MAXIMUM, TOTAL, PRODUCT],
     "steps_between_the_nests": [MAXIMUM, FoldAdds(), TOTAL, FoldAdds(), PRODUCT],
-    "only_the_maximum": [Tile("reduce_max#0", [8, 16], fuse=True)],
     "maximum_then_total": [Tile(op, [8, 16], fuse=True) for op in ("reduce_max#0", "reduce_sum#1")],
-    "fused_later": [Tile("reduce_max#0", [151]), FuseIntoLoop("mul#0", "reduce_max#0/for")],
+    "fused_later": [Tile("sub#1", [64, 100]), FuseIntoLoop("mul#0", "sub#1")],
+    "in_a_forall": [MAXIMUM, Forall("dot_general#0", [8], fuse=True)],
 }
 
 
@@ -133,6 +149,22 @@ def test_the_maximum_in_a_loop_of_its_own(schedule):
         return jax.nn.softmax(((q[:, None] - k) ** 2).sum(-1) * 1e9) @ v
 
     check_nudged(fun, schedule=SCHEDULES[schedule])
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        [Tile("reduce_max#0", [8, 16], fuse=True)],
+        [Tile("reduce_max#0", [151]), FuseIntoLoop("mul#0", "reduce_max#0/for")],
+    ],
+)
+def test_stored_scores_are_not_shifted_by_the_maximum_of_another_copy(steps):
+    def fun(q, k, v):
+        return jax.nn.softmax(((q[:, None] - k) ** 2).sum(-1) * 1e9) @ v
+
+    assert "scf.for" in str(apply(steps, jaxtile.make_ir(fun)(Q, K, V)))
+    with nudged():
+        assert_same(jaxtile.tile(fun, schedule=steps)(Q, K, V), fun(Q, K, V))
 
 
 @pytest.mark.filterwarnings("ignore::jaxtile.BudgetWarning")

@@ -1,13 +1,12 @@
-"""Where scores nearly tie, a cold softmax's weights hang on last bits. They still add up to one."""
+"""Where scores nearly tie, a softmax's weights hang on last bits. They still add up to one."""
 
 import jax
 import jax.numpy as jnp
 import numpy as np
 import pytest
-from jax import lax
 
 import jaxtile
-from jaxtile.schedule import ForGrad, Nest
+from jaxtile.schedule import ForGrad
 from tests.nudging import nudged
 from tests.support import KiB, assert_same, loops, normal, temporaries
 
@@ -94,30 +93,9 @@ def test_the_greatest_weight_is_exact_at_a_temperature_that_cannot_be_seen():
     assert_same(got, summed_gradient(attend)(*args))
 
 
-def test_a_printed_schedule_normalizes_again_and_an_older_one_keeps_its_ops():
+def test_a_schedule_may_have_the_backward_call_compute_the_statistics_itself():
     fun, args = soft_maximum(SCORES["product"]), (OFFSETS, Q, K, jnp.float32(1e6))
-
-    def backward(**options):
-        report = jaxtile.explain(jaxtile.tile(fun, **options), *args, grad=True, argnums=0)
-        return report, any(op.origin.kind == "reduce_max" for op in report.before.walk())
-
-    planned, takes_the_maximum = backward(memory=BUDGET)
-    assert takes_the_maximum and planned.schedule[0].renormalizes
-    assert backward(schedule=planned.schedule)[0].schedule == planned.schedule
-    steps = [Nest({"a": 8}, {"reduce_sum#0": "a."}, "4KiB")]
-    assert not backward(schedule=[ForGrad(planned.schedule[0].forward, steps, BUDGET)])[1]
-
-
-def test_explain_names_a_cold_softmax_that_gets_no_single_copy():
-    def once(q, k):
-        return jax.nn.softmax(q @ k.T * 1e3) @ k
-
-    def scanned(q, k):
-        return lax.scan(lambda q, _: (once(q, k), None), q, length=2)[0]
-
-    def caveats(fun):
-        return jaxtile.explain(jaxtile.tile(fun, memory=4 * BUDGET), Q, K, grad=True).caveats
-
-    assert not caveats(once)
-    (caveat,) = caveats(scanned)
-    assert f"{__file__}:" in caveat and "low temperature" in caveat
+    tiled = jaxtile.tile(fun, memory=BUDGET, schedule=[ForGrad(memory=BUDGET, renormalizes=True)])
+    (planned,) = jaxtile.explain(tiled, *args, grad=True, argnums=0).schedule
+    assert planned.renormalizes and "reduce_max#0" in repr(planned.backward)
+    assert_same(run_nudged(summed_gradient(tiled), *args), jnp.ones_like(OFFSETS))

@@ -1,0 +1,81 @@
+"""Decides whether the statistics that a nest assumed are as good as those that it found.
+
+To pass is to accept an error as large as the tolerance. So an extreme must have the same bits, and
+a sum may differ only by as much as the order of its terms could explain.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from jaxtile.analysis.softmax import Tie
+from jaxtile.ir.builder import Builder
+from jaxtile.ir.types import BOOL, F32, DType, Value, element_count
+from jaxtile.rewrites.nests.trips import reduced
+
+# In epsilons. The noise of a sum grows with the root of its number of terms, within these bounds.
+_LEAST_NOISE, _MOST_NOISE = 4, 32
+_MANTISSA_BITS = {"float64": 52, "complex128": 52, "float16": 10, "bfloat16": 7}
+
+
+class Figure(NamedTuple):
+    assumed: Value
+    found: Value
+    tie: Tie
+    epsilon: float  # of the products that it comes from, if they round more than its type
+
+
+def agreements(b: Builder, figures: Sequence[Figure], terms: int) -> list[Value]:
+    """Returns where each of one softmax's `figures` agrees. Its rows have that many `terms`."""
+    sums = [each for each in figures if each.tie.narrowest is not None]
+    totals = [each.found for each in sums if each.tie.degree and not each.tie.is_weighted]
+    spread = _spread(b, totals[-1]) if totals else b.constant(1.0, F32)
+    noise = min(max(math.sqrt(terms) / 4, _LEAST_NOISE), _MOST_NOISE)
+    return [_agreement(b, figure, spread, noise) for figure in figures]
+
+
+def _agreement(b: Builder, figure: Figure, spread: Value, noise: float) -> Value:
+    assumed, found, tie, epsilon = figure
+    nans = (b.elementwise("ne", x, x, dtype=BOOL) for x in (assumed, found))
+    is_same = b.elementwise("eq", assumed, found, dtype=BOOL)
+    is_same = b.elementwise("or", is_same, b.elementwise("and", *nans))
+    if tie.narrowest is None or found.dtype.kind != "float":
+        return is_same
+    assumed, found = (_widened(b, x) for x in (assumed, found))
+    size = _finite_or(b, b.elementwise("abs", found), 0.0)
+    if tie.is_weighted:
+        # A row with one weight has a gradient of exactly 0, since its mean cancels. An error in
+        # the mean is harmless only beside the gradients of rows that spread their weight.
+        size = b.elementwise("mul", b.converted(spread, size.dtype), reduced(b, "max", size))
+    tolerance = max(
+        noise * _epsilon(found.dtype),
+        _epsilon(tie.narrowest),
+        _LEAST_NOISE * epsilon,
+    )
+    allowed = b.elementwise("mul", b.constant(tolerance, size.dtype), size)
+    error = b.elementwise("abs", b.elementwise("sub", assumed, found))
+    return b.elementwise("or", is_same, b.elementwise("le", error, allowed, dtype=BOOL))
+
+
+def _spread(b: Builder, totals: Value) -> Value:
+    """Returns the share of a row's weight that is not on its greatest score, on average."""
+    one, totals = b.constant(1.0, F32), b.converted(totals, F32)
+    shares = b.elementwise("abs", b.elementwise("sub", one, b.elementwise("div", one, totals)))
+    shares = b.elementwise("min", one, _finite_or(b, shares, 1.0))
+    count = b.constant(float(element_count(totals.type)), F32)
+    return b.elementwise("div", reduced(b, "add", shares), count)
+
+
+def _finite_or(b: Builder, value: Value, number: float) -> Value:
+    is_finite = b.elementwise("is_finite", value, dtype=BOOL)
+    return b.elementwise("select_n", is_finite, b.constant(number, value.dtype), value)
+
+
+def _widened(b: Builder, value: Value) -> Value:
+    return value if value.dtype.bits >= 32 else b.converted(value, F32)
+
+
+def _epsilon(dtype: DType) -> float:
+    return 2.0 ** -_MANTISSA_BITS.get(dtype.name, 23)
