@@ -121,7 +121,7 @@ def _accumulating(uses):
                 carried.update(op.body.args)
             case ExtractSlice() | Cast() | ExpandShape() | CollapseShape() if op.source in carried:
                 carried.add(op.result)
-            case InsertSlice() if op.dest in carried:
+            case InsertSlice(results=(_,)) if op.dest in carried:
                 carried.add(op.result)
             case Structured(payload=Reduce() | Contract() | Scatter()) if op.outputs[0] in carried:
                 found.add(op)

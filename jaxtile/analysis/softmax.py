@@ -73,6 +73,11 @@ class Softmax:
             element_count(self.extreme.result.type) or 1
         )
 
+    def is_score(self, value: Value) -> bool:
+        """Whether it is `scores`, or made of them on the way to the shift."""
+        tie = self.ties.get(value)
+        return tie is not None and tie.is_wide and not tie.is_shifted
+
     def settles(self, comparison: SelfComparison) -> bool:
         """Whether taking the statistics again has both sides read one copy of their source."""
         is_tied = all(value in self.ties for value in comparison.from_source().between)

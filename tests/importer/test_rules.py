@@ -18,7 +18,7 @@ from jaxtile.ir.ops import Opaque
 from jaxtile.ir.payloads import Copy
 from jaxtile.rewrites.canonical.opening import open_nests
 from jaxtile.rewrites.edit import Edit
-from jaxtile.rewrites.nests.building import tile_to_nest
+from jaxtile.rewrites.nests.rechecking import tile_to_nest
 from jaxtile.tiling import geometry
 from jaxtile.tiling.cuts import Cuts
 from tests.importer.cases import CASES

@@ -24,7 +24,11 @@ def absorb_makers(
 
     `makers` has only the values of which there may be a second copy.
     """
-    absorbed = [_maker(eqn, n, rebuild_sizes, makers) for n in range(len(eqn.invars))]
+    found = [_maker(eqn, n, makers) for n in range(len(eqn.invars))]
+    large = (rebuild_sizes.is_expanded(atom, _LEAST_EXPANSION) for atom in eqn.invars)
+    # A maker's small results come along, since they may be tied to its copy of the large ones.
+    wanted = {id(maker) for maker, is_large in zip(found, large) if is_large}
+    absorbed = [maker if id(maker) in wanted else None for maker in found]
     return _absorb(eqn, absorbed, how) if any(absorbed) else (eqn.invars, None)
 
 
@@ -49,10 +53,10 @@ def _split(eqn: JaxprEqn, body: Region, single: Container[Var]) -> Replacement |
         body.rebuild_sizes.is_expanded(atom) and var not in single
         for atom, var in zip(outputs, eqn.outvars)
     ]
+    large = body.with_tied(large, outputs)
     # Equations that rebuild large values, and do nothing else, have nothing to gain.
     if not body.changed and (not any(large) or (all(large) and not eqn.effects)):
         return None
-    large = body.with_tied(large, outputs)
     rebuild = body.cut(picked(large, outputs))
     first = body.program.returning([*picked(large, outputs, False), *rebuild.inputs])
     if not all(map(_is_plain, rebuild.inputs)):
@@ -104,16 +108,12 @@ def _mapped(eqn: JaxprEqn, body: Any, in_specs: Sequence[Any], out_specs: Sequen
     )
 
 
-def _maker(
-    eqn: JaxprEqn, position: int, rebuild_sizes: RebuildSizes, makers: Mapping[Var, JaxprEqn]
-) -> JaxprEqn | None:
-    """The `shard_map` that makes a large operand, if its shards stay where they were made."""
+def _maker(eqn: JaxprEqn, position: int, makers: Mapping[Var, JaxprEqn]) -> JaxprEqn | None:
+    """The `shard_map` that makes an operand, if its shards stay where they were made."""
     atom = eqn.invars[position]
     if not isinstance(atom, Var) or (maker := makers.get(atom)) is None:
         return None
-    if maker.primitive is not eqn.primitive or not rebuild_sizes.is_expanded(
-        atom, _LEAST_EXPANSION
-    ):
+    if maker.primitive is not eqn.primitive:
         return None
     if eqn.params["check_vma"] and not maker.params["check_vma"]:  # its body may fail the check
         return None

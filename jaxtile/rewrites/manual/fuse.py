@@ -70,8 +70,8 @@ def copy_into_loop(function: Function, producer: Op, loop: Loop) -> Function:
     edit = Edit(function)
     if producer.has_effects:
         raise Declined(f"{describe(producer)} has effects, so it cannot run again in each step")
-    scores = (softmax.scores for softmax in edit.uses.softmaxes)
-    if producer in edit.uses.forks or not set(producer.results).isdisjoint(scores):
+    is_scores = any(each.is_score(x) for each in edit.uses.softmaxes for x in producer.results)
+    if producer in edit.uses.forks or is_scores:
         raise second_copy(producer)
     copies: dict[Value, Value] = {}
     (copy,) = made_for([clone(producer, copies)], producer.origin)
@@ -99,7 +99,7 @@ def _domain_of(producer: Op, result: Value, window: Window) -> Window:
 def _fuse_direct(edit: Edit, producer: Op, read: ExtractSlice) -> None:
     """A softmax's scores bring along the statistics that the same block reads."""
     uses, b = edit.uses, Builder(read.origin)
-    own = [softmax for softmax in uses.softmaxes if softmax.scores is read.source]
+    own = [softmax for softmax in uses.softmaxes if softmax.is_score(read.source)]
     narrow = {op for softmax in own for op in softmax.narrow}
     reads = [op for op in uses.block[read].ops if op is read or op in narrow]
     reads = [op for op in reads if isinstance(op, ExtractSlice) and op not in edit.replaced]

@@ -81,5 +81,6 @@ def _needed(uses: Uses, softmax: Softmax, is_final: bool) -> list[Op]:
 def _is_of_same_scores(uses: Uses, softmax: Softmax, guess: Structured) -> bool:
     """Whether a loop took the guess from the stored scores, and so from no other copy."""
     loop = uses.producer.get(guess.inputs[GUESSED])
-    ties = (softmax.ties.get(value) for value in (loop.reads if loop and loop.regions else ()))
-    return any(tie is not None and tie.is_wide for tie in ties)
+    read = (x for x in (loop.reads if loop and loop.regions else ()) if x in softmax.ties)
+    wide = [x for x in read if softmax.ties[x].is_wide]
+    return bool(wide) and all(x in softmax.extreme.inputs or not softmax.is_score(x) for x in wide)
