@@ -64,7 +64,9 @@ def value_and_gradient(fun):
 
 
 def check_gradient(fun, is_normalized=False):
-    value, (dq, dk, dv) = run_tiled(value_and_gradient(jaxtile.tile(fun, memory=BUDGET)))
+    outside = 2 * chosen(Q, K, V).nbytes  # the result and its cotangent are the caller's
+    tiled = jaxtile.tile(fun, memory=BUDGET - outside)
+    value, (dq, dk, dv) = run_tiled(value_and_gradient(tiled))
     want, (*_, want_dv) = value_and_gradient(chosen)(Q, K, V)
     assert_same((value, dv), (want, want_dv))
     if is_normalized:  # so the slope of a weight of 1 cancels exactly
@@ -137,7 +139,10 @@ PRODUCT = nest("dot_general#0", "a.b")
 SCHEDULES = {
     "three_nests": [MAXIMUM, TOTAL, PRODUCT],
     "steps_between_the_nests": [MAXIMUM, FoldAdds(), TOTAL, FoldAdds(), PRODUCT],
-    "maximum_then_total": [Tile(op, [8, 16], fuse=True) for op in ("reduce_max#0", "reduce_sum#1")],
+    "maximum_then_total": [
+        *(Tile(op, [8, 16], fuse=True) for op in ("reduce_max#0", "reduce_sum#1")),
+        Tile("dot_general#0", [8, 4, 16], fuse=True),
+    ],
     "fused_later": [Tile("sub#1", [64, 100]), FuseIntoLoop("mul#0", "sub#1")],
     "in_a_forall": [MAXIMUM, Forall("dot_general#0", [8], fuse=True)],
 }
@@ -205,7 +210,7 @@ def test_scores_that_a_nest_inside_another_rebuilds():
     outer = dict.fromkeys(["reduce_max#0", "reduce_sum#0", "reduce_sum#2"], "...")
     schedule = [
         Nest({}, outer, fuse_above=3200),
-        rows("reduce_max#0.2", "reduce_sum#0", "reduce_max#1"),
+        rows("reduce_max#0.2", "reduce_sum#0", "reduce_max#1", "reduce_sum#1"),
         rows("reduce_sum#2"),
     ]
     check_nudged(fun, normal((100, 5), (64, 5)), schedule=schedule)
