@@ -15,7 +15,7 @@ from jaxtile.analysis.uses import Uses
 from jaxtile.ir.control import For, Forall, While
 from jaxtile.ir.expansion import inlined
 from jaxtile.ir.payloads import Contract, Elementwise, Kernel, Reduce, Scatter
-from jaxtile.ir.structured import Structured
+from jaxtile.ir.structured import BARRIER, ROUNDED, Structured
 from jaxtile.ir.tensor import Cast, CollapseShape, ExpandShape, ExtractSlice, InsertSlice
 from jaxtile.lowering.arrays import built
 from jaxtile.lowering.interpreter import Interpreter
@@ -63,7 +63,7 @@ class _Nudger:
     def _is_copied(self, op):
         """XLA computes a cheap producer again in each of its users."""
         is_cheap = isinstance(op.payload, Elementwise) and op.origin.is_rewritten
-        is_held = ("jaxtile.barrier", True) in op.attributes
+        is_held = BARRIER in op.attributes or ROUNDED in op.attributes
         is_shared = len(self.uses.users[op.result]) > 1
         return is_cheap and is_shared and not is_held and not self._is_steady_score(op.result)
 

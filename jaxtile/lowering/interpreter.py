@@ -26,7 +26,7 @@ from jaxtile.ir.affine import IndexingMap
 from jaxtile.ir.function import Function
 from jaxtile.ir.ops import Op, Opaque, Size
 from jaxtile.ir.payloads import Body, Contract, Copy, Elementwise, Kernel
-from jaxtile.ir.structured import BARRIER, FULL_TILE, Structured
+from jaxtile.ir.structured import BARRIER, FULL_TILE, ROUNDED, Structured
 from jaxtile.ir.types import INDEX, BufferType, DType, Value
 from jaxtile.lowering import buffers, faults, opaque, slices
 from jaxtile.lowering.arrays import Splat, built, jax_dtype
@@ -199,6 +199,9 @@ class Interpreter(Scope):
             # With its axes of length 1, XLA would not write it in the place of its operand.
             held = (self.workarounds.in_one_buffer(jnp.squeeze(built(x))) for x in results)
             results = [_reshaped(array, x.shape) for array, x in zip(held, results)]
+        elif ROUNDED in op.attributes:
+            rounded = (self.workarounds.rounded(jnp.squeeze(built(x))) for x in results)
+            results = [_reshaped(array, x.shape) for array, x in zip(rounded, results)]
         if op.results:
             return results
         for output, result in zip(op.outputs, results):

@@ -85,6 +85,10 @@ class Workarounds:
         """Keeps XLA from copying an op into each of its users, where it might round differently."""
         return lax.optimization_barrier(array)
 
+    def rounded(self, array: Array) -> Array:
+        """Keeps XLA from contracting a product into an addition, which would skip its rounding."""
+        return self.in_one_buffer(array)
+
     def takes_as_they_are(self, left: Any, right: Any, dtype: Any) -> bool:
         """Whether `dot_general` is given operands of these types, for a result in `dtype`."""
         return False

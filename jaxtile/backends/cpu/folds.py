@@ -15,7 +15,7 @@ from jaxtile.analysis.uses import Uses
 from jaxtile.ir.ops import Op
 from jaxtile.ir.payloads import CHEAP, Contract, Iota, Reduce, combiner_of
 from jaxtile.ir.scalar import Affine, Constant, Scalar
-from jaxtile.ir.structured import BARRIER, Structured, elementwise_name
+from jaxtile.ir.structured import BARRIER, ROUNDED, Structured, elementwise_name
 from jaxtile.ir.types import BOOL, BufferType, Value, element_count, is_static
 from jaxtile.lowering.payloads.fold import term_layout, term_loops
 from jaxtile.lowering.workarounds import Fold
@@ -46,7 +46,7 @@ def _can_fold(op: Structured) -> bool:
         return False
     if not op.has_tensor_semantics or op.result.dtype.name not in ("float32", "float64"):
         return False
-    if BARRIER in op.attributes or not op.has_plain_maps:
+    if _is_held(op) or not op.has_plain_maps:
         return False
     if is_pointwise(op) or not all(is_static(value.type) for value in op.inputs + op.outputs):
         return False
@@ -84,7 +84,7 @@ def _makers(uses: Uses, group: Sequence[Structured], stored: Collection[Op] = ()
             continue
         is_near = uses.block[made] is uses.block[group[0]] and bool(value.shape)
         is_of_tensors = not any(isinstance(x.type, BufferType) for x in made.operands)
-        if is_near and is_of_tensors and BARRIER not in made.attributes:
+        if is_near and is_of_tensors and not _is_held(made):
             found.add(made)
             values += made.operands
     return found
@@ -156,3 +156,7 @@ def _prelude(uses: Uses, group: Sequence[Structured]) -> tuple[Op, ...] | None:
         found.add(made)
         values += made.operands
     return tuple(sorted(found, key=uses.position.__getitem__))
+
+
+def _is_held(op: Op) -> bool:
+    return BARRIER in op.attributes or ROUNDED in op.attributes

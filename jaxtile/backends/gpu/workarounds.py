@@ -49,6 +49,10 @@ class GpuWorkarounds(Workarounds):
 
         return list(map(late, starts, inits))
 
+    def rounded(self, array: Array) -> Array:
+        """Adds a zero that XLA cannot see. That rounds, contracted or not, and needs no buffer."""
+        return array + lax.optimization_barrier(jnp.array(-0.0, array.dtype))
+
     def takes_as_they_are(self, left: Any, right: Any, dtype: Any) -> bool:
         """Tensor cores multiply int8, fp8 and mixed operands, and only while those are narrow."""
         is_one_kind = any(all(jnp.issubdtype(t, k) for t in (left, right, dtype)) for k in _KINDS)

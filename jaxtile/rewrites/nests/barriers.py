@@ -12,12 +12,14 @@ from jaxtile.analysis.uses import Uses
 from jaxtile.ir.function import Function
 from jaxtile.ir.ops import Op
 from jaxtile.ir.payloads import Reduce
-from jaxtile.ir.structured import BARRIER, Structured
+from jaxtile.ir.structured import BARRIER, ROUNDED, Structured, elementwise_name
 from jaxtile.ir.types import Value
 from jaxtile.memory.xla_buffers import is_pointwise
 from jaxtile.rewrites.driver import Note, apply_rule
 from jaxtile.rewrites.edit import Edit
 from jaxtile.tiling.geometry import is_tileable
+
+Mark = tuple[str, bool]
 
 
 def mark_forks(function: Function, untiled: Function, notes: list[Note] | None = None) -> Function:
@@ -29,17 +31,18 @@ def mark_forks(function: Function, untiled: Function, notes: list[Note] | None =
     counted = [uses.producer[x] for c in counted_twice(uses.ops, uses.producer) for x in c.forks]
     before = Uses.of(untiled)
     forks = *_rounding(before, before.forks), *counted, *_rounding(uses, uses.shared_by_turns)
-    forks += tuple(op for softmax in before.softmaxes for op in _unsteady_scores(before, softmax))
-    labels = {op.origin.own_label for op in forks} - {""}
+    marks = {op.origin.own_label: mark for x in before.softmaxes for op, mark in _scores(before, x)}
+    marks |= {op.origin.own_label: BARRIER for op in forks}
+    marks.pop("", None)
 
     def mark_fork(edit: Edit, op: Op) -> None:
-        if op.origin.own_label in labels:
-            _mark(edit, op)
+        if mark := marks.get(op.origin.own_label):
+            _mark(edit, op, mark)
 
-    return apply_rule(function, mark_fork, notes) if labels else function
+    return apply_rule(function, mark_fork, notes) if marks else function
 
 
-def _unsteady_scores(uses: Uses, softmax: Softmax) -> Iterator[Op]:
+def _scores(uses: Uses, softmax: Softmax) -> Iterator[tuple[Op, Mark]]:
     """Yields the ops that XLA might round one way for an extreme, and another to subtract it.
 
     Its copies agree only if they go straight to those two, with no product to contract.
@@ -47,9 +50,11 @@ def _unsteady_scores(uses: Uses, softmax: Softmax) -> Iterator[Op]:
     for value, tie in softmax.ties.items():
         users = set(uses.users[value])
         if not tie.is_shifted and users & softmax.wide and value in uses.producer:
-            is_direct = users <= {*softmax.statistics, *softmax.wide}
-            made = _rounding(uses, [uses.producer[value]])
-            yield from (op for op in made if not is_direct or ends_in_product(uses, op.results[0]))
+            shifts = {op for op in users & softmax.wide if elementwise_name(op) == "sub"}
+            is_direct = users <= {*softmax.statistics, *shifts}
+            for op in _rounding(uses, [uses.producer[value]]):
+                if not is_direct or ends_in_product(uses, op.results[0]):
+                    yield op, ROUNDED if is_direct and value.dtype.bits >= 32 else BARRIER
 
 
 def _rounding(uses: Uses, forks: Iterable[Op]) -> Iterator[Op]:
@@ -68,9 +73,9 @@ def mark_unsteady_score(edit: Edit, op: Op) -> None:
         _mark(edit, op)
 
 
-def _mark(edit: Edit, op: Op) -> None:
-    if isinstance(op, Structured) and is_pointwise(op) and BARRIER not in op.attributes:
-        edit.replaced[op] = [replace(op, attributes=(*op.attributes, BARRIER))]
+def _mark(edit: Edit, op: Op, mark: Mark = BARRIER) -> None:
+    if isinstance(op, Structured) and is_pointwise(op) and mark not in op.attributes:
+        edit.replaced[op] = [replace(op, attributes=(*op.attributes, mark))]
 
 
 def _is_unsteady_score(uses: Uses, value: Value) -> bool:
