@@ -11,7 +11,7 @@ from jaxtile.ir.builder import Builder
 from jaxtile.ir.grid import Tiles
 from jaxtile.ir.ops import Op
 from jaxtile.ir.payloads import ArgReduce, Contract, Reduce, TopK
-from jaxtile.ir.structured import BARRIER, FULL_TILE, Structured
+from jaxtile.ir.structured import FULL_TILE, ROUNDED, Structured
 from jaxtile.ir.tensor import Pad
 from jaxtile.ir.types import Value
 from jaxtile.rewrites.nests import online
@@ -135,5 +135,5 @@ def _scaled(b: Builder, carry: OnlineSum, scale: Value, piece: Piece, tile: Valu
     window = tuple(piece.domain[exponential.loops.index(loop)] for loop in loops)
     factor = b.converted(narrow(b, scale, whole(scale), window), tile.dtype)
     tile = b.elementwise("mul", (factor, list(map(exponential.loops_of(1).index, loops))), tile)
-    b.ops[-1] = replace(b.ops[-1], attributes=(BARRIER,))
+    b.ops[-1] = replace(b.ops[-1], attributes=(ROUNDED,))  # or XLA might scale the sum instead
     return tile
