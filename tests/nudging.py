@@ -15,7 +15,7 @@ from jaxtile.analysis.uses import Uses
 from jaxtile.ir.control import For, Forall, While
 from jaxtile.ir.expansion import inlined
 from jaxtile.ir.payloads import Contract, Elementwise, Kernel, Reduce, Scatter
-from jaxtile.ir.structured import BARRIER, ROUNDED, Structured
+from jaxtile.ir.structured import Structured
 from jaxtile.ir.tensor import Cast, CollapseShape, ExpandShape, ExtractSlice, InsertSlice
 from jaxtile.lowering.arrays import built
 from jaxtile.lowering.interpreter import Interpreter
@@ -63,7 +63,7 @@ class _Nudger:
     def _is_copied(self, op):
         """XLA computes a cheap producer again in each of its users."""
         is_cheap = isinstance(op.payload, Elementwise) and op.origin.is_rewritten
-        is_held = BARRIER in op.attributes or ROUNDED in op.attributes
+        is_held = bool(dict(op.attributes).keys() & {"jaxtile.barrier", "jaxtile.rounded"})
         is_shared = len(self.uses.users[op.result]) > 1
         return is_cheap and is_shared and not is_held and not self._is_steady_score(op.result)
 
@@ -148,11 +148,19 @@ def _passed_through(scope, op, result):
     operands = [scope.values[value] for value in op.inputs + op.outputs]
     if is_arithmetic:
         call = Call(op, operands, (), scope.workarounds)
-        return _shares_mantissa(result, *(call.input(n, call.kept) for n in range(2)))
+        a, b = (call.input(n, call.kept) for n in range(2))
+        is_offset = op.payload.name in ("add", "sub") and _is_offset(result, a, b)
+        return _shares_mantissa(result, a, b) | is_offset
     loops, kept = op.maps[0].used_loops, op.output_maps[0].used_loops
     order = [loops.index(loop) for loop in (*kept, *op.reduced_loops)]
     terms = abs(built(operands[0])).transpose(order).reshape(*result.shape, -1)
     return abs(result) == terms.max(-1, initial=0).astype(result.dtype)
+
+
+@jax.jit
+def _is_offset(result, a, b):
+    """Where a term is added to a mask's fill. It rounds by the term's nudged bits."""
+    return jnp.minimum(abs(a), abs(b)) < abs(result) * 2.0**-20
 
 
 @jax.jit

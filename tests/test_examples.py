@@ -206,7 +206,7 @@ def outputs_of_two_processes(*arguments):
 
 
 def test_distributed(run):
-    arguments = "--points", "2048", "--memory", "4MiB"  # untiled, a device's logits take 8 MiB
+    arguments = "--points", "2048", "--memory", "2MiB"  # untiled, a device's logits take 8 MiB
     alone, _ = summary(run("distributed.py", *arguments), "tiled")
     for rank, output in enumerate(outputs_of_two_processes(*arguments)):
         assert f"process {rank} of 2, 2 devices" in output

@@ -31,24 +31,28 @@ def test_random_programs(mode):
 
 
 def checked(generate, seeds):
-    """Those with odd seeds are nudged, as in `long_run`. Most must be tiled and fit."""
+    """Those with odd seeds are nudged, as in `long_run`."""
     outcomes = []
     for seed in seeds:
         case = generate(random.Random(seed), nudged=seed % 2 == 1)
         print(f"Seed {seed}: {case!r}")
         outcomes.append(check(case))
-    assert 2 * sum(outcome.tiled and not outcome.warned for outcome in outcomes) >= len(outcomes)
     return outcomes
 
 
 @pytest.mark.parametrize("start", range(0, 40, 10))
 def test_random_softmaxes(start):
-    checked(random_softmax_case, range(start, start + 10))
+    outcomes = checked(random_softmax_case, range(start, start + 10))
+    assert 2 * sum(outcome.tiled and not outcome.warned for outcome in outcomes) >= len(outcomes)
 
 
 @pytest.mark.parametrize("start", [0, 6])
 def test_random_loops(start):
-    assert not any(o.excused for o in checked(random_loop_case, range(start, start + 6)))
+    """Their budgets are mostly less than a loop's carry, so those must warn."""
+    outcomes = checked(random_loop_case, range(start, start + 6))
+    assert not any(outcome.excused for outcome in outcomes)
+    assert 2 * sum(outcome.tiled for outcome in outcomes) >= len(outcomes)
+    assert 2 * sum(outcome.warned for outcome in outcomes) >= len(outcomes)
 
 
 def test_random_restructuring():

@@ -179,13 +179,13 @@ def test_a_gradient_with_static_skipping(args):
     backward = [
         Nest({"a": TILE, "b": TILE}, roots, fuse_above=8192, skip="static")
         for roots in (
-            {"reduce_sum#0": "ab"},  # every term depends on the data, so no tile is skipped
-            {"dot_general#1": ".ba", "dot_general#3": "b.a", "dot_general#4": "a.b"},
+            {"reduce_sum#0": "ab"},  # its terms need a product, so no tile is skipped
+            {"dot_general#1": ".ba", "dot_general#3": "b.a", "dot_general#4": "a.b"},  # nor here
         )
     ]
     tiled = jaxtile.tile(fun, schedule=[ForGrad(forward=STATIC, backward=backward, memory="32KiB")])
     report = jaxtile.explain(tiled, *args, grad=True)
-    assert [nest.skipped for nest in report.nests] == [10, 0, 10]
+    assert [nest.skipped for nest in report.nests] == [10, 0, 0]
     found, wanted = (jax.jit(with_gradient(each)) for each in (tiled, fun))
     assert_same(found(*args), wanted(*args))
     for operand in range(3):

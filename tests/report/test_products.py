@@ -10,6 +10,7 @@ from jax.interpreters import mlir
 
 from jaxtile import compare, lowering, tile
 from jaxtile.report.comparing import products
+from jaxtile.schedule import Nest
 
 MANTISSAS = {"TensorFloat-32": 10, "bfloat16": 7}
 Q, K, V = jax.random.normal(jax.random.key(0), (3, 512, 64))
@@ -78,7 +79,9 @@ def test_a_convolution_passes(eps):
         mixed = attention(q, k, v)[None]
         return lax.conv(mixed, K.reshape(16, 512, 4), (1,), "SAME")
 
-    found = compare(tile(fun, memory="512KiB"), Q, K, V)
+    roots = {"reduce_max#0": "ab", "reduce_sum#0": "ab", "dot_general#1": "a.b"}
+    online = Nest({"a": 128, "b": 128}, roots, fuse_above="256KiB")  # so weights round otherwise
+    found = compare(tile(fun, schedule=[online]), Q, K, V)
     found.assert_ok()
     assert found.outputs[0].widened_from
 

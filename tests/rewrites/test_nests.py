@@ -68,14 +68,16 @@ def test_labels_count_one_body_of_a_tiled_reduction():
 
 
 def test_a_rewrite_on_the_decorators_path_says_why_it_declined():
-    def outcomes(dtype):
-        def attention(q, k):
-            return (jax.nn.softmax(q @ k.T) * k[:, 0]) @ k
+    def outcomes(use):
+        def loss(q, k, labels):
+            scores = q @ k.T + k[:, 0]
+            return use(scores, jnp.take_along_axis(scores, labels, 1)).sum(1)
 
-        shapes = [jax.ShapeDtypeStruct((512, 8), dtype)] * 2
-        notes = jaxtile.explain(jaxtile.tile(attention, memory="256KiB"), *shapes).notes
-        return [note.declined for note in notes if note.pattern == "divide_after_summing"]
+        shapes = [jax.ShapeDtypeStruct((512, 8), jnp.float32)] * 2
+        labels = jax.ShapeDtypeStruct((512, 1), jnp.int32)
+        notes = jaxtile.explain(jaxtile.tile(loss, memory="256KiB"), *shapes, labels).notes
+        return [note.declined for note in notes if note.pattern == "gather_early"]
 
-    assert outcomes(jnp.float32) == [None]
-    (reason,) = outcomes(jnp.float16)
-    assert "overflow" in reason
+    assert outcomes(jnp.multiply) == [None]
+    (reason,) = outcomes(jnp.greater)
+    assert "compared" in reason

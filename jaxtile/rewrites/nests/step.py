@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 
+from jaxtile.analysis.uses import Uses
 from jaxtile.ir.affine import largest_value
 from jaxtile.ir.builder import Builder
 from jaxtile.ir.grid import Tiles
@@ -78,7 +79,7 @@ def emit_step(
     maxima = {rescaling.maximum for rescaling in demand.rescalings.values()}
     sums = (carry for carry in (carries or {}).values() if isinstance(carry, OnlineSum))
     scaled: dict[Op, OnlineSum] = {carry.rescaling.chain[-1].op: carry for carry in sums}
-    may_tie = not demand.roots or any(_selects(piece.op) for piece in demand.pieces)
+    may_tie = not demand.roots or any(_sees_ties(demand.uses, p.op) for p in demand.pieces)
     for piece in demand.pieces:
         op, b.origin = piece.op, piece.op.origin
         if cache.pads_slices and isinstance(op, Pad) and _has_inner_slice(demand, piece, cache):
@@ -109,9 +110,12 @@ def emit_step(
     return results
 
 
-def _selects(op: Op) -> bool:
+def _sees_ties(uses: Uses, op: Op) -> bool:
+    """An extreme's own value is the same whichever of two tied elements gives it."""
     payload = getattr(op, "payload", None)
-    return isinstance(payload, ArgReduce | TopK) or payload in (Reduce("max"), Reduce("min"))
+    if payload in (Reduce("max"), Reduce("min")):
+        return bool(uses.softmaxes or uses.self_comparisons)
+    return isinstance(payload, ArgReduce | TopK)
 
 
 def _at_full_size(product: Op, domain: Window) -> Op:
