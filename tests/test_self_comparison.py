@@ -82,6 +82,9 @@ LOSSES = {
     "scan": lambda x, y: lax.scan(
         lambda c, _: (c + scores(c, y).max(1)[:, None], None), x, length=2
     )[0],
+    "scan_over_one_product": lambda x, y: lax.scan(
+        lambda c, t: (c + (x @ y.T * t + c[:, None]).max(1), None), x[:, 0], jnp.arange(1.0, 4)
+    )[0],
     "in_a_branch": lambda x, y: (
         lambda d: lax.cond(
             x[0, 0] < 9, lambda: jnp.sin(jnp.where(d < d.max(0), d, 0)).sum(0), lambda: y[:, 0]

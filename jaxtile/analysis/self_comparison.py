@@ -111,6 +111,14 @@ class SelfComparison:
         between |= {} if self.source is None else {self.source: []}
         return replace(self, forks=[x for x in self.forks if x in between], between=between)
 
+    def around_source(self) -> set[Any]:
+        """Returns the values that reach the test by some path that avoids the source."""
+        values = [x for x in self.test.inputs if x in self.between]
+        for value in values:
+            made_from = () if value is self.source else self.between.get(value, ())
+            values += [x for x in made_from if x not in values]
+        return set(values)
+
 
 class Comparisons(NamedTuple):
     exact: list[SelfComparison]

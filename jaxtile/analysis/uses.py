@@ -115,8 +115,8 @@ class Uses:
             softmaxes = self.softmaxes_using.get(found.test.owner, ())
             if not any(softmax.settles(found) for softmax in softmaxes):
                 return found
-            settled = found.from_source().between
-            return replace(found, forks=[fork for fork in found.forks if fork not in settled])
+            others = found.around_source() - found.from_source().between.keys()
+            return replace(found, forks=[fork for fork in found.forks if fork in others])
 
         exact, shifts = self._comparisons
         unsettled = (found for found in map(left_of, (*exact, *shifts)) if found.forks)

@@ -166,6 +166,8 @@ class _OwnCopy:
         }
         parts |= {self.copies[op][0]: part for op, part in self.recheck.statistics.items()}
         roots = {producer[value]: part for value, part in parts.items() if value in producer}
+        if not roots:  # later nests take its results again, so the trips were dropped
+            return
         steps = tuple(math.gcd(*each) for each in zip(*(part.sizes for part in roots.values())))
         scales = {op: tuple(map(operator.floordiv, own, steps)) for op, (_, own) in roots.items()}
         fused = {value for op in self.b.ops for value in op.results} - self.stored
