@@ -167,3 +167,28 @@ def test_the_gradient_of_a_maximum_in_a_scan():
     assert temporaries(tiled()) <= 2 * BUDGET
     with nudged():
         assert_same(tiled()(*args), gradient(fun)(*args))
+
+
+@pytest.mark.parametrize("fill", [-1e30, -LARGEST])
+def test_padding_that_comes_first_overflows_no_product(fill):
+    """Until a real key is seen, the running maximum gives each padded one a weight of 1."""
+
+    def second_moment(q, k):
+        s = jnp.where(jnp.arange(4096) >= 3000, q @ k.T, fill)
+        return (jax.nn.softmax(s) * s * s).sum(1)
+
+    args = normal((64, 8), (4096, 8))
+    tiled = jaxtile.tile(second_moment, memory=16 * KiB)
+    assert "online" in str(jaxtile.explain(tiled, *args))
+    assert_same(tiled(*args), second_moment(*args))
+
+
+@pytest.mark.parametrize("filler", [-1e30, np.nan])
+def test_rows_with_no_gradient_do_not_loosen_the_check_of_the_others(filler):
+    def attend(q, k, v):
+        return jax.nn.softmax(jnp.where(jnp.arange(302)[:, None] < 200, q @ k.T / 1e-9, filler)) @ v
+
+    args = normal((302, 8), (2048, 8), (2048, 16))
+    tiled = jaxtile.tile(attend, memory=400 * KiB)
+    lowered = jax.jit(jax.grad(lambda *args: jnp.sin(tiled(*args)).sum())).lower(*args)
+    assert loops(lowered) and not lowered.compile()(*args).any()

@@ -69,7 +69,8 @@ def _from_weighted_sum(b: Builder, uses: Uses, total: Structured) -> Value | Non
         return None
     for weights, product in (varying, varying[::-1]):
         for form, undone in _forms(uses, weights[1:]):
-            if (value := _regrouped(b, uses, total, form, product[1:])) is None:
+            is_constant = all(summed.isdisjoint(loops) for *_, loops in undone)
+            if not is_constant or (value := _regrouped(b, uses, total, form, product[1:])) is None:
                 continue
             value = b.elementwise("neg", value) if negations % 2 else value
             kept = total.output_maps[0].used_loops

@@ -49,6 +49,16 @@ class Overwritten(InPlace):
 
 
 @dataclass(frozen=True, eq=False)
+class Resumed(InPlace):
+    """A maximum that starts from what an earlier trip found."""
+
+    found: Value
+
+    def start(self, b: Builder) -> Sequence[Value]:
+        return [self.found]
+
+
+@dataclass(frozen=True, eq=False)
 class Sum(InPlace):
     """It can be taken in batches, each from zero."""
 

@@ -2,7 +2,8 @@
 
 Under a running maximum and before the division, each of `n` weights may be 1, where the program's
 own add up to 1. Their sum with values near the largest float, such as a mask's fill, can overflow.
-A second trip scales the weights of those rows by a power of two of at most `1 / n`, which is exact.
+A second trip starts from the final maximum, and scales the weights of those rows by a power of two
+of at most `1 / n`, which is exact. No weight is then larger than the program's own.
 """
 
 from __future__ import annotations
@@ -13,10 +14,11 @@ from dataclasses import replace
 from functools import reduce
 
 from jaxtile.ir.builder import Builder
+from jaxtile.ir.destinations import get_or_create_destinations
 from jaxtile.ir.grid import Tiles, flat
 from jaxtile.ir.ops import Op
 from jaxtile.ir.types import BOOL, F32, LONGEST_INT32_AXIS, Value
-from jaxtile.rewrites.nests.carries import InPlace, OnlineSum
+from jaxtile.rewrites.nests.carries import InPlace, OnlineSum, Resumed
 from jaxtile.rewrites.nests.trips import Trip, in_trips, reduced
 from jaxtile.tiling.windows import sizes, whole
 
@@ -35,26 +37,32 @@ def without_overflow(
     if not risky:
         return emit(b)
 
-    def set_scales(scales: Sequence[Value]) -> None:
-        scale_of = dict(zip(risky, scales))
+    maxima = list(dict.fromkeys(each[0].rescaling.maximum for each in risky.values()))
+
+    def assume(values: Sequence[Value]) -> None:
+        scale_of, start_of = dict(zip(risky, values)), dict(zip(maxima, values[len(risky) :]))
         for nest in nests:
             for op, carry in nest.items():
                 if isinstance(carry, OnlineSum):
                     nest[op] = replace(carry, scale=scale_of.get(carry.rescaling.chain[-1].op))
+                elif op in start_of:
+                    nest[op] = Resumed(op, carry.windows, start_of[op])
 
-    def trip(b: Builder, scales: Sequence[Value]) -> Trip:
-        set_scales(scales)
+    def trip(b: Builder, assumed: Sequence[Value]) -> Trip:
+        assume(assumed)
         held = emit(b)
         finite = [_finite_rows(b, each, held) for each in risky.values()]
         small = (b.constant(2.0 ** -max(map(_bits, each)), F32) for each in risky.values())
-        updated = [b.elementwise("select_n", *args) for args in zip(finite, small, scales)]
-        return Trip([*scales, *flat({op: held[op] for op in results})], updated, finite)
+        scales = [b.elementwise("select_n", *args) for args in zip(finite, small, assumed)]
+        kept = [*assumed[: len(risky)], *flat({op: held[op] for op in results})]
+        return Trip(kept, [*scales, *(held[op][0] for op in maxima)], finite)
 
-    maxima = (each[0].rescaling.maximum.result for each in risky.values())
-    ones = [b.full(sizes(whole(maximum)), 1.0, F32) for maximum in maxima]
+    rows = (each[0].rescaling.maximum.result for each in risky.values())
+    ones = [b.full(sizes(whole(maximum)), 1.0, F32) for maximum in rows]
+    starts = [get_or_create_destinations(b, op)[0] for op in maxima]
     like = [*ones, *(value for op in results for value in op.results)]
-    done = in_trips(b, ones, like, 2, trip)
-    set_scales(done[: len(ones)])
+    done = in_trips(b, [*ones, *starts], like, 2, trip)
+    assume(done[: len(ones)])
     tiles = iter(done[len(ones) :])
     return {op: [next(tiles) for _ in op.results] for op in results}
 

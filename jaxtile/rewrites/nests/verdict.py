@@ -60,10 +60,15 @@ def _agreement(b: Builder, figure: Figure, spread: Value, noise: float) -> Value
 
 
 def _spread(b: Builder, totals: Value) -> Value:
-    """Returns the share of a row's weight that is not on its greatest score, on average."""
+    """Returns the share of a row's weight that is not on its greatest score, on average.
+
+    A total that is a whole number counts as 0. It may be a padded row's, which has no gradient.
+    """
     one, totals = b.constant(1.0, F32), b.converted(totals, F32)
     shares = b.elementwise("abs", b.elementwise("sub", one, b.elementwise("div", one, totals)))
-    shares = b.elementwise("min", one, _finite_or(b, shares, 1.0))
+    is_whole = b.elementwise("eq", totals, b.elementwise("floor", totals), dtype=BOOL)
+    shares = b.elementwise("select_n", is_whole, shares, b.constant(0.0, F32))
+    shares = b.elementwise("min", one, _finite_or(b, shares, 0.0))
     count = b.constant(float(element_count(totals.type)), F32)
     return b.elementwise("div", reduced(b, "add", shares), count)
 
