@@ -193,7 +193,8 @@ class _Follower:
             self.sums.update(op.results if reads_wide else ())
             crosses_rows = any(loops[n] in self.rows for n in op.reduced_loops)
             is_row = all(axis is not None or n == 1 for axis, n in zip(axes, op.result.shape))
-            if reads_wide and not crosses_rows and (near := _near_division(self.uses, op)):
+            is_of_a_row = is_gather or not crosses_rows  # a gather may look up its rows too
+            if reads_wide and is_of_a_row and (near := _near_division(self.uses, op)):
                 self.ratios |= near
                 tie = tie._replace(is_weighted=False)  # each element must agree by itself
             # Any other value is as good from one copy of the scores as from another.

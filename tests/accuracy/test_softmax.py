@@ -192,3 +192,22 @@ def test_rows_with_no_gradient_do_not_loosen_the_check_of_the_others(filler):
     tiled = jaxtile.tile(attend, memory=400 * KiB)
     lowered = jax.jit(jax.grad(lambda *args: jnp.sin(tiled(*args)).sum())).lower(*args)
     assert loops(lowered) and not lowered.compile()(*args).any()
+
+
+def test_a_cross_entropy_that_indexes_both_axes():
+    """Its derivative divides by a label's weight and then multiplies by it, which must cancel."""
+
+    def losses(q, k):
+        weights = jax.nn.softmax(q @ k.T * 1e3 + 1e5)
+        return jnp.log(weights[jnp.arange(200), jnp.arange(200)])
+
+    def gradient(fun):
+        return jax.jit(jax.grad(lambda q, k: fun(q, k).sum()))
+
+    # One label's key has a coordinate of its own, in which the gradient is 1e3 * (1 - weight).
+    q, k = (x / 8 for x in normal((200, 8), (300, 8)))
+    q, k = jnp.pad(q / 16, [(0, 0), (0, 1)]), jnp.hstack([k, jnp.arange(300)[:, None] == 7])
+    with nudged():
+        lowered = gradient(jaxtile.tile(losses, memory=BUDGET)).lower(q, k)
+    assert loops(lowered)
+    assert_same(lowered.compile()(q, k)[7, 8], gradient(losses)(q, k)[7, 8])
