@@ -41,6 +41,7 @@ class Work:
     flops: int = 0  # of products and convolutions, and one for each other element computed
     seconds: float = 0  # each kernel takes its traffic's time or a launch; arithmetic is free
     host_waits: int = 0  # branches, and loops with no known trip count
+    checks: int = 0  # jaxtile's loops of trips, which wait too, and are taken to run once
     uncounted: int = 0  # those loops, each taken as one step
 
     def relative_to(self, other: "Work") -> float:
@@ -143,7 +144,8 @@ def work_of(compiled: jax.stages.Compiled) -> Work:
             if op.kind == "while":
                 steps = re.search(r'"known_trip_count":\{"n":"(\d+)"', op.rest)
                 work.add(visit(_called(op, "body")), int(steps[1]) if steps else 1)
-                work.add(Work(host_waits=1, uncounted=1), not steps)
+                is_check = 'jaxtile_trips/while"' in op.rest
+                work.add(Work(checks=1) if is_check else Work(host_waits=1, uncounted=1), not steps)
             elif op.kind in ("conditional", "call"):
                 called = re.findall(r"%([\w.-]+)", op.rest.split("metadata=")[0])
                 branches = (visit(x) for x in called if x in computations)

@@ -77,6 +77,7 @@ def print_rows(rows: dict[str, Row], markdown: bool) -> None:
     print_table("Temporaries by XLA's count, MiB", header, memory, markdown)
     views = {"kernels": ("kernels", ",.0f", 1), "traffic, GiB": ("bytes", ",.1f", 2**30)}
     views |= {"Tflop": ("flops", ".2f", 1e12), "host waits": ("host_waits", ",.0f", 1)}
+    views |= {"checks": ("checks", ",.0f", 1)}
 
     def pair(row: Row, field: str, spec: str, unit: float) -> str:
         return " → ".join(cell(getattr(x.work, field), spec, unit) for x in (row.jit, row.tiled))

@@ -1,4 +1,4 @@
-"""Compiled for an H100, no program is silently over its budget or waits more for the host."""
+"""Compiled for an H100, no program is silently over its budget or waits but for a check."""
 
 import json
 import random
@@ -27,6 +27,7 @@ def test_a_workload_fits_an_eighth_of_its_memory(name):
     row = compiled_row(name, scale=8, share=8)
     assert row.tiled.temporary_bytes <= row.budget < row.jit.temporary_bytes
     assert not row.tiled.warned and not row.tiled.work.host_waits
+    assert row.tiled.work.checks <= 2  # one for each pass, and none for each tile
 
 
 @pytest.mark.parametrize("build", PITFALLS)

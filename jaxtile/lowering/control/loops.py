@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
@@ -78,7 +79,9 @@ def run_while(scope: Scope, op: While) -> Sequence[Any]:
         return _carried_on(op, yields, carried)
 
     inits = _settled(scope, op, _as_arrays(op, [scope.array(init) for init in op.inits]), body)
-    return lax.while_loop(lambda carried: scope.run(op.condition, carried)[0], body, inits)
+    # A profile then tells these loops from the user's.
+    with jax.named_scope("jaxtile_trips") if TRIPS in op.attributes else contextlib.nullcontext():
+        return lax.while_loop(lambda carried: scope.run(op.condition, carried)[0], body, inits)
 
 
 def _communicating_axes(loop: While) -> tuple[Any, ...]:
