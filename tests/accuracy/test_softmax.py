@@ -211,3 +211,24 @@ def test_a_cross_entropy_that_indexes_both_axes():
         lowered = gradient(jaxtile.tile(losses, memory=BUDGET)).lower(q, k)
     assert loops(lowered)
     assert_same(lowered.compile()(q, k)[7, 8], gradient(losses)(q, k)[7, 8])
+
+
+def test_a_logarithm_of_votes_in_a_branch():
+    """Its derivative divides by a class's weights and then multiplies by them, which cancels."""
+
+    def votes(q, k):
+        return jnp.log(jax.nn.softmax(q @ k.T * 1.1 + 1e3) @ VOTES)
+
+    def fun(q, k):
+        return lax.cond(q[0, 0] < 9, votes, lambda *_: jnp.ones((200, 4)), q, k)
+
+    def gradient(fun):
+        return jax.jit(jax.grad(lambda q, k: fun(q, k)[:, 0].sum()))
+
+    # The last coordinate takes all weight from class 0, so the slope along it is a constant.
+    q, k = normal((200, 8), (300, 8))
+    q, k = jnp.hstack([q, jnp.full((200, 1), -40.0)]), jnp.hstack([k, VOTES[:, :1]])
+    with nudged():
+        lowered = gradient(jaxtile.tile(fun, memory=BUDGET)).lower(q, k)
+    assert loops(lowered)
+    np.testing.assert_allclose(lowered.compile()(q, k)[:, 8], 1.1, rtol=2e-6)

@@ -57,7 +57,7 @@ def test_two_softmaxes_of_one_matrix():
     [
         lambda s, _: jnp.exp(s * 100),
         lambda s, _: jnp.exp(s - s.mean(0)),
-        slope(lambda s, _: jax.nn.softplus(s)),
+        slope(lambda s, _: jax.nn.silu(s)),
         lambda s, _: jnp.exp(s[jnp.array([0, 2])] - s[jnp.array([1, 2])]),
     ],
 )

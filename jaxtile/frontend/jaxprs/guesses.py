@@ -95,6 +95,7 @@ def _near_division(total: Var, users: Mapping[Var, list[JaxprEqn]]) -> list[Var]
         for eqn in users[var]:
             name = eqn.primitive.name
             divides |= name in _DIVIDING or (name == "div" and eqn.invars[1] is var)
+            divides |= name == "select_n" and is_recheck(eqn) and not is_guess(eqn)
             if name in (*TO_A_DIVISOR, *_VIEWS) and _count(eqn.outvars[0]) <= _count(total):
                 near.append(eqn.outvars[0])
     return near if divides else []
@@ -106,6 +107,12 @@ def _count(atom: Atom) -> int:
 
 def is_recheck(eqn: JaxprEqn) -> bool:
     return RECHECK in str(eqn.source_info.name_stack)
+
+
+def select_tied(index: Any, *cases: Any) -> Any:
+    """Picks a branch's statistic. It is marked, since the branch hides any division by it."""
+    with jax.named_scope(RECHECK):
+        return lax.select_n(index, *cases)
 
 
 def is_guess(eqn: JaxprEqn) -> bool:

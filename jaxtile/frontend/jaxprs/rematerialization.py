@@ -29,6 +29,7 @@ from jaxtile.frontend.jaxprs.dataflow import (
     single_copy_variables,
 )
 from jaxtile.frontend.jaxprs.frontier import RebuildSizes
+from jaxtile.frontend.jaxprs.guesses import select_tied
 from jaxtile.frontend.jaxprs.partition import merged, picked
 from jaxtile.frontend.jaxprs.pinning import changes_under_vmap, is_asked_for, refused_by_vmap
 from jaxtile.frontend.jaxprs.program import (
@@ -150,7 +151,9 @@ def _cond(eqn: JaxprEqn, rebuild_sizes: RebuildSizes, how: Inlining) -> Replacem
     ]
     if not any(large) and not any(branch.changed for branch in branches):
         return None
+    expanded = large
     large = list(map(any, zip(*(b.with_tied(large, b.program.outputs) for b in branches))))
+    choosers = [lax.select_n if x else select_tied for x in picked(large, expanded)]
     rebuilds = [branch.cut(picked(large, branch.program.outputs)) for branch in branches]
     handed = [
         [v for v in r.inputs if v not in b.program.inputs] for b, r in zip(branches, rebuilds)
@@ -179,7 +182,7 @@ def _cond(eqn: JaxprEqn, rebuild_sizes: RebuildSizes, how: Inlining) -> Replacem
             if how.keeps_rules:  # so it may be differentiated
                 operands = [_moving_if(index == n, operand) for operand in operands]
             cases.append(rebuild(*operands))
-        return merged(large, [lax.select_n(index, *case) for case in zip(*cases)], small)
+        return merged(large, [f(index, *case) for f, *case in zip(choosers, *cases)], small)
 
     return replacement
 
