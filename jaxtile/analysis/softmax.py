@@ -81,7 +81,10 @@ class Softmax:
     def settles(self, comparison: SelfComparison) -> bool:
         """Whether taking the statistics again has both sides read one copy of their source."""
         is_tied = all(value in self.ties for value in comparison.from_source().between)
-        return is_tied and comparison.test.owner in self.wide
+        test, source = comparison.test.owner, self.ties.get(comparison.source)
+        # An exact test of what is made of the weights has an extreme that is no statistic of ours.
+        is_later = source is not None and source.is_shifted and elementwise_name(test) != "sub"
+        return is_tied and test in self.wide and not is_later
 
 
 def is_guess(op: Op | None) -> bool:

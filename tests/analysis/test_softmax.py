@@ -63,3 +63,11 @@ def test_two_softmaxes_of_one_matrix():
 )
 def test_there_is_no_softmax(fun):
     assert statistics(fun) == []
+
+
+def test_a_softmax_does_not_settle_a_comparison_of_its_weights():
+    def fun(x, y):
+        weights = jax.nn.softmax(x @ y.T) * 1.1
+        return (weights == weights.max(0)).sum(0)
+
+    assert Uses(jaxtile.make_ir(fun)(X, Y)).forks
