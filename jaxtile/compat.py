@@ -18,7 +18,8 @@ BARRIER_STOPS_FUSION = jax.__version_info__ >= (0, 11)
 # On a CPU, whether XLA slices and updates an array of bfloat16 without widening all of it.
 MOVES_BFLOAT16 = jax.__version_info__ >= (0, 11, 2)
 
-# On a CPU, whether XLA's library works through a long product or a convolution in small blocks.
+# On a CPU, whether XLA's library works through a long product in small blocks, and
+# through a convolution that no reduction follows.
 LIBRARY_STREAMS = jax.__version_info__ >= (0, 11)
 
 # On a CPU, whether that library packs a product's whole right side if a reduction follows it.

@@ -213,11 +213,6 @@ def test_a_cross_entropy_that_indexes_both_axes():
     assert_same(lowered.compile()(q, k)[7, 8], gradient(losses)(q, k)[7, 8])
 
 
-@pytest.mark.xfail(
-    jax.__version_info__ < (0, 11),
-    reason="This JAX hands the total on through a second branch, which hides it from the check.",
-    strict=True,
-)
 def test_a_logarithm_of_votes_in_a_branch():
     """Its derivative divides by a class's weights and then multiplies by them, which cancels."""
 

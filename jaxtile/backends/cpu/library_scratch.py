@@ -88,14 +88,16 @@ def _packed(op: _Op, ops: dict[str, _Op], threads: int) -> int:
     if op.opcode not in ("dot", "convolution"):
         return 0
     left, right = (ops[name] for name in op.operands)
-    if compat.LIBRARY_PACKS_WHOLE and any(other.opcode == "reduce" for other in ops.values()):
-        return right.bytes
-    if compat.LIBRARY_STREAMS:
-        return 0
+    is_reduced = any(other.opcode == "reduce" for other in ops.values())
     if op.opcode == "dot":
+        if compat.LIBRARY_PACKS_WHOLE and is_reduced:
+            return right.bytes
         terms = math.prod(right.shape[axis] for axis in op.numbers("rhs_contracting_dims"))
-        return min(right.bytes, threads * _PANEL * terms * right.element)
-    if op.numbers("pad"):
+        panels = min(right.bytes, threads * _PANEL * terms * right.element)
+        return 0 if compat.LIBRARY_STREAMS else panels
+    if compat.LIBRARY_STREAMS and not is_reduced:
+        return 0
+    if op.numbers("pad") and not compat.LIBRARY_STREAMS:
         return left.bytes
     labels = op.attributes.partition("dim_labels=")[2].split("_")[1]
     features, (groups,) = right.shape[labels.index("o")], op.numbers("feature_group_count") or [1]

@@ -152,7 +152,10 @@ def _cond(eqn: JaxprEqn, rebuild_sizes: RebuildSizes, how: Inlining) -> Replacem
     if not any(large) and not any(branch.changed for branch in branches):
         return None
     expanded = large
-    large = list(map(any, zip(*(b.with_tied(large, b.program.outputs) for b in branches))))
+    tied = [branch.with_tied(large, branch.program.outputs) for branch in branches]
+    # An operand that is only handed on may be tied to a large one, by equations further out.
+    handed_on = [any(large) and _is_handed_on(branches, n) for n in range(len(large))]
+    large = list(map(any, zip(handed_on, *tied)))
     choosers = [lax.select_n if x else select_tied for x in picked(large, expanded)]
     rebuilds = [branch.cut(picked(large, branch.program.outputs)) for branch in branches]
     handed = [
@@ -185,6 +188,13 @@ def _cond(eqn: JaxprEqn, rebuild_sizes: RebuildSizes, how: Inlining) -> Replacem
         return merged(large, [f(index, *case) for f, *case in zip(choosers, *cases)], small)
 
     return replacement
+
+
+def _is_handed_on(branches: Sequence[Region], result: int) -> bool:
+    """Whether some branch returns an operand there, and the others do too, or return a fill."""
+    atoms = [(branch, branch.program.outputs[result]) for branch in branches]
+    computed = [(b, atom) for b, atom in atoms if not any(atom is x for x in b.program.inputs)]
+    return len(computed) < len(atoms) and not any(b.rebuild_sizes[atom] for b, atom in computed)
 
 
 def _slots(values: Sequence[Var]) -> list[tuple[Any, int]]:
