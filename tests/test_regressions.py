@@ -8,7 +8,8 @@ from jax import lax
 
 import jaxtile
 from jaxtile.schedule import Checkpoint, Nest
-from tests.fuzz.programs.check import largest_value
+from tests.fuzz.programs.case import Argument, Case
+from tests.fuzz.programs.check import check, largest_value
 from tests.support import (
     KiB,
     assert_same,
@@ -230,3 +231,20 @@ def test_a_product_of_arguments_transposes_neither():
     args = normal((8192, 32), (8192, 256), (1024, 4))
     tiled = jaxtile.tile(gradient_and_energy, memory=2**19, strict=True)
     assert_tiled(tiled, gradient_and_energy, args, 2**19)
+
+
+def test_both_factors_of_a_reciprocals_derivative_come_from_one_copy_of_the_scores():
+    source = """
+def program(offsets, keys, queries, is_kept):
+    def step(carry, slices):
+        scores = slices[1] @ slices[0].T + carry[None]
+        masked = scores + (1.0 - (is_kept[None] > 0)) * jnp.finfo(scores.dtype).min
+        votes = jnp.exp(jax.nn.log_softmax(masked, 1)) @ jax.nn.one_hot(jnp.arange(256) % 4, 4)
+        return -jnp.roll(carry, 1), [1 / (votes + 0.0001), votes.sum(1)]
+    return lax.scan(step, offsets, [keys, queries])[1]
+"""
+    points = Argument((2, 256, 2), "float32", -32, 32)
+    arguments = Argument((256,), "float32", -1, 1, "rough"), points, points
+    arguments += (Argument((256,), "int32", 0, 3),)
+    case = Case(source, arguments, 174762, "around", seed=720, nudged=True, is_sensitive=True)
+    assert check(case, values_only=True).tiled

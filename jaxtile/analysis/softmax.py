@@ -35,7 +35,19 @@ _FOLLOWED = Copy | Elementwise | Reduce | Contract
 _EXTREMES = Reduce("max"), Reduce("min")
 _COLLECTIVES = "jax.psum", "jax.pmax", "jax.pmin", "jax.all_gather", "jax.reduce_scatter"
 # What may lie between a weighted sum and a division by it, in a jaxpr or in the IR.
-TO_A_DIVISOR = {"add", "sub", "neg", "mul", "div", "max", "min", "abs", "select_n", "convert", "copy"}
+TO_A_DIVISOR = {
+    "add",
+    "sub",
+    "neg",
+    "mul",
+    "div",
+    "max",
+    "min",
+    "abs",
+    "select_n",
+    "convert",
+    "copy",
+}
 FARTHEST_DIVISOR = 12
 _POWERS = {"mul": (1, 1), "div": (1, -1), "square": (2,)}
 _MULTIPLES = {"add": (1, 1), "sub": (1, -1), "neg": (-1,)}

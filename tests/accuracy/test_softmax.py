@@ -232,3 +232,9 @@ def test_a_logarithm_of_votes_in_a_branch():
         lowered = gradient(jaxtile.tile(fun, memory=BUDGET)).lower(q, k)
     assert loops(lowered)
     np.testing.assert_allclose(lowered.compile()(q, k)[:, 8], 1.1, rtol=2e-6)
+
+
+def test_a_sum_of_thousands_of_single_rows():
+    terms = jnp.full((4096, 300), 0.1)
+    schedule = [Nest({"a": 1}, {"reduce_sum#0": "a."})]
+    assert_tiled_accurately(lambda x: jnp.square(x).sum(0), (terms,), schedule=schedule)

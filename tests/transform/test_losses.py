@@ -43,6 +43,13 @@ def test_a_cotangent_of_one_would_underflow_or_overflow(scale, cotangents, dtype
     assert_right_under(behind_barriers(scale, dtype), cotangents, (X / 9, Y / 9))
 
 
+def test_a_cotangent_is_rounded_to_bfloat16_as_in_the_original():
+    def fun(x, y):
+        return jax.lax.reduce_precision(rows(x, y), exponent_bits=8, mantissa_bits=7).sum() / 3
+
+    assert_right_under(fun, [0.25, 0.3, -0.7])
+
+
 def test_the_log_of_a_tiny_likelihood():
     def likelihood(x, y):
         return jnp.exp(-80 - jnp.square(x @ y.T)).mean()

@@ -177,13 +177,13 @@ class NestBuilder:
         return tuple(reversed(levels))
 
     def _sums_cheaply(self, op: Op, cut: int) -> bool:
-        """Whether loop `cut` sums into `op`, and a second accumulator is small beside a tile."""
+        """Whether loop `cut` sums into `op`, whose second accumulator would fit in a tile."""
         if not op.results or self.cuts.roots[op][cut] not in geometry.reduced_loops(op):
             return False
         spans = self.cuts.typical_spans()[:cut]
         held = geometry.result_window(op, op.result, self.cuts.domains(spans)[op])
         tile = max(volume(window or ()) for _, window in self.typical.roots[op].inputs)
-        return volume(held) <= max(tile // 2, _SMALL_ACCUMULATOR)
+        return volume(held) <= max(tile, _SMALL_ACCUMULATOR)
 
     def _fresh_starts(self, b: Builder, demand: Demand) -> Tiles:
         """Fills, in place of carried tiles, for reductions that a step completes and reads twice.

@@ -124,7 +124,8 @@ def _by_gradient(f: _Differentiated, primals: Sequence[Any], tangents: Sequence[
     results = call_jaxpr(closed, f.options, primals)
     count, afresh = len(f.inexact), replace(f.options, role="derived")
     is_linear = not any(_is_narrow(e) or e.primitive.name in _NOT_LINEAR for e in equations(closed))
-    known = Loss(f.jaxpr, f.inexact.index(True), f.moving, afresh, is_linear)
+    is_coarse = any(map(_rounds_coarsely, equations(closed)))
+    known = Loss(f.jaxpr, f.inexact.index(True), f.moving, afresh, is_linear, is_coarse)
     return results[:count], known.tangent(*primals, *results[count:], *tangents)
 
 
@@ -150,6 +151,11 @@ def _has_little_range(var: Any) -> bool:
 def _is_narrow(eqn: core.JaxprEqn) -> bool:
     """Whether it rounds to less range than float32 has."""
     return eqn.params.get("exponent_bits", 8) < 8 or any(map(_has_little_range, eqn.outvars))
+
+
+def _rounds_coarsely(eqn: core.JaxprEqn) -> bool:
+    dtypes = (getattr(var.aval, "dtype", None) for var in eqn.outvars)
+    return eqn.params.get("mantissa_bits", 23) < 23 or "bfloat16" in map(str, dtypes)
 
 
 def _by_residuals(f: _Differentiated, primals: Sequence[Any], tangents: Sequence[Any]) -> Any:

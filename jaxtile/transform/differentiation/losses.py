@@ -3,7 +3,8 @@
 To multiply by it then is sound if the backward pass is linear, the cotangent's size is at most 1,
 and the gradient is finite. Each value of that pass was then at least as large as the true one, so
 it lost no more to underflow, and an overflow would show. Under a larger cotangent, no test of the
-gradient can tell whether a term was lost. So in any other case the gradient is taken again.
+gradient can tell whether a term was lost. Only a power of two commutes with rounding, which matters
+in a pass that rounds to bfloat16. So in any other case the gradient is taken again.
 """
 
 from __future__ import annotations
@@ -37,6 +38,7 @@ class Loss:
     moving: list[bool]  # for each input
     options: Options  # for a call that takes a derivative afresh
     is_linear: bool  # whether its gradient is known to be in proportion to its cotangent
+    rounds_coarsely: bool  # whether it rounds to fewer bits than float32 has
 
     def tangent(self, *args: Any) -> list[Any]:
         """Returns the loss's tangent. Only its transpose has a use for the gradient."""
@@ -85,6 +87,8 @@ class Loss:
 
         totals = jnp.stack([jnp.abs(g).sum(dtype=np.float32) for g in gradient])
         is_in_range = (jnp.abs(cotangent) <= 1) & jnp.isfinite(totals).all()
+        if self.rounds_coarsely:
+            is_in_range &= jnp.abs(jnp.frexp(cotangent)[0]) <= 0.5
         is_sound = (cotangent == 1) | (self.is_linear & is_in_range)
         # The product is taken in the wider of the two types, so the cotangent is not rounded.
         scaled = [lax.convert_element_type(g * cotangent, g.dtype) for g in gradient]
