@@ -143,6 +143,9 @@ def _passed_through(scope, op, result):
     """
     is_arithmetic = isinstance(op.payload, Elementwise) and op.payload.name in _ARITHMETIC
     is_sum = op.payload == Reduce("add") and len(op.inputs) == 1 and op.has_plain_maps
+    if isinstance(op.payload, Contract):  # whose destination may hold a mask that was folded in
+        start = built(scope.values[op.outputs[0]])
+        return _is_offset(result, start, result - start)
     if not result.size or not (is_arithmetic or is_sum):
         return False
     operands = [scope.values[value] for value in op.inputs + op.outputs]

@@ -238,3 +238,23 @@ def test_a_sum_of_thousands_of_single_rows():
     terms = jnp.full((4096, 300), 0.1)
     schedule = [Nest({"a": 1}, {"reduce_sum#0": "a."})]
     assert_tiled_accurately(lambda x: jnp.square(x).sum(0), (terms,), schedule=schedule)
+
+
+def test_the_tangent_of_a_weights_logarithm_in_a_branch():
+    """It divides by a label's weight after its nest, so that weight must come from the nest too."""
+
+    def losses(q, k):
+        return jnp.log(jax.nn.softmax(q @ k.T * 1.1 + 1e3)[jnp.arange(200), jnp.arange(200)])
+
+    def fun(q, k):
+        return lax.cond(q[0, 0] < 9, losses, lambda *_: jnp.ones(200), q, k)
+
+    # The last coordinate takes all weight from the labels, so the slope along it is a constant.
+    q, k = normal((200, 8), (300, 8))
+    q, k = jnp.hstack([q, jnp.full((200, 1), -40.0)]), jnp.hstack([k, jnp.c_[:300] < 200])
+    tiled = jaxtile.tile(fun, memory=BUDGET)
+    slope = jax.jit(lambda q, k: jax.jvp(lambda q: tiled(q, k), [q], [jnp.float32(q == -40)])[1])
+    with nudged():
+        lowered = slope.lower(q, k)
+    assert loops(lowered)
+    np.testing.assert_allclose(lowered.compile()(q, k), 1.1, rtol=2e-6)

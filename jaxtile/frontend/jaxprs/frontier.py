@@ -10,7 +10,13 @@ from jax.extend.core import JaxprEqn, Var
 from jaxtile.analysis.self_comparison import Comparisons, SelfComparison
 from jaxtile.frontend.jaxprs.bodies import CONTROL_FLOW
 from jaxtile.frontend.jaxprs.dataflow import Shared
-from jaxtile.frontend.jaxprs.guesses import COLLECTIVES, is_recheck, softmaxes_in, with_guesses
+from jaxtile.frontend.jaxprs.guesses import (
+    COLLECTIVES,
+    is_recheck,
+    softmaxes_in,
+    with_guesses,
+    without_guesses,
+)
 from jaxtile.frontend.jaxprs.program import (
     Atom,
     Program,
@@ -121,7 +127,9 @@ def rebuilding(
     added = set(map(id, part.eqns)) - set(map(id, plain.eqns))
     small = {var for var in retaken if not is_large(var)}
     if not is_transposed:  # a tangent is divided after its nest, which could check no such guess
+        sums = {var for each in softmaxes for var in each.sums - each.rows}
         small.difference_update(*(each.sums for each in softmaxes))
+        part = without_guesses(part, sums)
     part = with_guesses(part, added, small) if guesses and added else part
     return Rebuilding(part, retaken | rebuilt)
 

@@ -140,6 +140,17 @@ def with_guesses(part: Program, added: Collection[int], may_keep: Collection[Var
     return Program(inputs, read(part.outputs), out.eqns, part.constants)
 
 
+def without_guesses(part: Program, unwanted: Collection[Var]) -> Program:
+    """Returns `part` with their definitions in place of the guesses that give `unwanted`."""
+    eqns = [
+        eqn.replace(eqn.invars[-1:], eqn.outvars, copy_p)
+        if is_guess(eqn) and eqn.outvars[0] in unwanted
+        else eqn
+        for eqn in part.eqns
+    ]
+    return replace(part, eqns=eqns)
+
+
 def with_known_products(part: Program, softmaxes: Sequence[Softmax], room: int) -> Program:
     """Returns `part` with further inputs of `room` bytes at most, for products such as `p @ v`.
 
