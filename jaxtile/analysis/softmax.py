@@ -32,6 +32,7 @@ Axes = tuple[int | None, ...]  # the scores' axis that each axis or loop runs al
 
 DEFINITION, GUESSED = 2, 1  # the positions of a guess's inputs
 _FOLLOWED = Copy | Elementwise | Reduce | Contract
+_VIEWS = ExpandShape | CollapseShape | ExtractSlice
 _EXTREMES = Reduce("max"), Reduce("min")
 _COLLECTIVES = "jax.psum", "jax.pmax", "jax.pmin", "jax.all_gather", "jax.reduce_scatter"
 # What may lie between a weighted sum and a division by it, in a jaxpr or in the IR.
@@ -78,6 +79,9 @@ class Softmax:
     across: set[Op] = field(default_factory=set)  # those of them that come of a sum across rows
     statistics: dict[Op, Axes] = field(default_factory=dict)  # with the axes of their loops
     guesses: list[Structured] = field(default_factory=list)
+    # The sums of weights that a derivative divides by a statistic, as a logarithm's tangent does,
+    # and the ops from there to the division. One step must compute both sides of it.
+    dividends: set[Op] = field(default_factory=set)
 
     @property
     def row_length(self) -> int:
@@ -154,7 +158,29 @@ class _Follower:
                 for user in set(uses.users[op.result]) - seen:
                     seen.add(user)
                     heapq.heappush(waiting, uses.position[user])
+        for op in self.ratios & softmax.narrow:
+            if elementwise_name(op) == "div" and self._is_retaken_ratio(op.operands[1]):
+                softmax.dividends.update(self._from_weights(op.operands[0], FARTHEST_DIVISOR))
         return softmax
+
+    def _is_retaken_ratio(self, divisor: Value) -> bool:
+        """Whether a derivative has rebuilt `divisor` from weights that add up to 1."""
+        tie, maker = self.softmax.ties.get(divisor), self.uses.producer.get(divisor)
+        while isinstance(maker, _VIEWS):
+            maker = self.uses.producer.get(maker.source)
+        return bool(tie and not tie.degree and maker and maker.origin.is_recheck)
+
+    def _from_weights(self, value: Value, reach: int) -> list[Op]:
+        """Returns the ops that make `value` of a sum of the weights, if it is near one."""
+        op = self.uses.producer.get(value)
+        if op is None or op.origin.is_recheck or not reach:
+            return []
+        if value in self.sums:  # a gather that looks up its rows could only be fused whole
+            return [] if isinstance(payload := _payload(op), Gather) and payload.loops[1:] else [op]
+        if not (isinstance(op, _VIEWS) or elementwise_name(op) in TO_A_DIVISOR):
+            return []
+        before = [x for operand in op.operands for x in self._from_weights(operand, reach - 1)]
+        return before and [*before, op]
 
     def _defines(self, guess: Structured) -> bool:
         definition = guess.inputs[DEFINITION]
@@ -252,7 +278,7 @@ def _near_division(uses: Uses, total: Op) -> set[Op]:
                 dict(getattr(_payload(user), "params", ())).get("y"),
             )
             divides |= (name == "div" and user.operands[1] is op.result) or (power or 0) < 0
-            is_view = isinstance(user, ExpandShape | CollapseShape | ExtractSlice)
+            is_view = isinstance(user, _VIEWS)
             if user not in near and (name in TO_A_DIVISOR or power or is_view):
                 near.append(user)
     return set(near) if divides else set()

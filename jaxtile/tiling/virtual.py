@@ -15,8 +15,10 @@ from jaxtile.tiling.geometry import is_tileable
 def virtual_ops(uses: Uses, above: int, unfused: Collection[Op] = ()) -> set[Op]:
     """The ops with a result of more than `above` bytes, which no user needs whole."""
     data_free, large = uses.data_free, set[Op]()
+    dividends = {op for softmax in uses.softmaxes for op in softmax.dividends}
     for op in uses.ops:  # a mask made from large values is as well rebuilt as they are
-        from_large = op in data_free and any(uses.producer.get(v) in large for v in op.operands)
+        follows = op in data_free or op in dividends
+        from_large = follows and any(uses.producer.get(v) in large for v in op.operands)
         if from_large or any(byte_size(result.type) > above for result in op.results):
             large.add(op)
     virtual: set[Op] = set()

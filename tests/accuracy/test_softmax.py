@@ -258,3 +258,26 @@ def test_the_tangent_of_a_weights_logarithm_in_a_branch():
         lowered = slope.lower(q, k)
     assert loops(lowered)
     np.testing.assert_allclose(lowered.compile()(q, k), 1.1, rtol=2e-6)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("mode", ["jvp", "grad"])
+def test_a_logarithm_of_weights_that_a_logsumexp_makes_in_a_loop(mode):
+    def losses(q, k):
+        scores = q @ k.T * 1.1 + 1e3
+        weights = jnp.exp(scores - jax.nn.logsumexp(scores, 1, keepdims=True))
+        return jnp.log((weights * VOTES[:, 0]).sum(1))
+
+    def slopes(q, k):
+        tiled = jaxtile.tile(lambda q, k: lax.map(lambda q: losses(q, k), q), memory=BUDGET)
+        if mode == "jvp":
+            return jax.jvp(lambda q: tiled(q, k), [q], [jnp.float32(q == -40)])[1]
+        return jax.grad(lambda q: tiled(q, k).sum())(q)[..., 8]
+
+    # The last coordinate takes all weight from class 0, so the slope along it is a constant.
+    q, k = normal((2, 200, 8), (300, 8))
+    q, k = jnp.dstack([q, jnp.full((2, 200, 1), -40.0)]), jnp.hstack([k, VOTES[:, :1]])
+    with nudged():
+        lowered = jax.jit(slopes).lower(q, k)
+    assert loops(lowered) > 2
+    np.testing.assert_allclose(lowered.compile()(q, k), 1.1, rtol=2e-6)

@@ -68,7 +68,9 @@ def _followed(shift: SelfComparison, users: Mapping[Var, list[JaxprEqn]]) -> Sof
         for eqn in users[var]:
             if len(eqn.outvars) != 1 or (made := eqn.outvars[0]) in seen or eqn.params.get("jaxpr"):
                 continue
-            name, is_wide = eqn.primitive.name, var not in rows
+            # A statistic may meet the scores once more, as in `exp(s - logsumexp(s))`.
+            is_wide = var not in rows or not found.scores.isdisjoint(variables(eqn.invars))
+            name = eqn.primitive.name
             if is_wide and name in (*_SUMS, "gather") and _count(made) < max(counts):
                 found.products.extend([eqn] * (name == "dot_general"))
                 found.sums.update(_near_division(made, users))

@@ -31,12 +31,12 @@ def agreements(b: Builder, figures: Sequence[Figure], terms: int) -> list[Value]
     """Returns where each of one softmax's `figures` agrees. Its rows have that many `terms`."""
     sums = [each for each in figures if each.tie.narrowest is not None]
     totals = [each.found for each in sums if each.tie.degree and not each.tie.is_weighted]
-    spread = _spread(b, totals[-1]) if totals else b.constant(1.0, F32)
+    shares = _shares(b, totals[-1]) if totals else b.full([], 1.0, F32)
     noise = min(max(math.sqrt(terms) / 4, _LEAST_NOISE), _MOST_NOISE)
-    return [_agreement(b, figure, spread, noise) for figure in figures]
+    return [_agreement(b, figure, shares, noise) for figure in figures]
 
 
-def _agreement(b: Builder, figure: Figure, spread: Value, noise: float) -> Value:
+def _agreement(b: Builder, figure: Figure, shares: Value, noise: float) -> Value:
     assumed, found, tie, epsilon = figure
     nans = (b.elementwise("ne", x, x, dtype=BOOL) for x in (assumed, found))
     is_same = b.elementwise("eq", assumed, found, dtype=BOOL)
@@ -48,7 +48,13 @@ def _agreement(b: Builder, figure: Figure, spread: Value, noise: float) -> Value
     if tie.is_weighted:
         # A row with one weight has a gradient of exactly 0, since its mean cancels. An error in
         # the mean is harmless only beside the gradients of rows that spread their weight.
-        size = b.elementwise("mul", b.converted(spread, size.dtype), reduced(b, "max", size))
+        shares, zero = b.converted(shares, size.dtype), b.constant(0.0, size.dtype)
+        if shares.shape == size.shape:
+            is_spread = b.elementwise("gt", shares, zero, dtype=BOOL)
+            size = b.elementwise("select_n", is_spread, zero, size)
+        count = b.constant(float(element_count(shares.type)), size.dtype)
+        spread = b.elementwise("div", reduced(b, "add", shares), count)
+        size = b.elementwise("mul", spread, reduced(b, "max", size))
     tolerance = max(
         noise * _epsilon(found.dtype),
         _epsilon(tie.narrowest),
@@ -59,8 +65,8 @@ def _agreement(b: Builder, figure: Figure, spread: Value, noise: float) -> Value
     return b.elementwise("or", is_same, b.elementwise("le", error, allowed, dtype=BOOL))
 
 
-def _spread(b: Builder, totals: Value) -> Value:
-    """Returns the share of a row's weight that is not on its greatest score, on average.
+def _shares(b: Builder, totals: Value) -> Value:
+    """Returns the share of each row's weight that is not on its greatest score.
 
     A total that is a whole number counts as 0. It may be a padded row's, which has no gradient.
     """
@@ -68,9 +74,7 @@ def _spread(b: Builder, totals: Value) -> Value:
     shares = b.elementwise("abs", b.elementwise("sub", one, b.elementwise("div", one, totals)))
     is_whole = b.elementwise("eq", totals, b.elementwise("floor", totals), dtype=BOOL)
     shares = b.elementwise("select_n", is_whole, shares, b.constant(0.0, F32))
-    shares = b.elementwise("min", one, _finite_or(b, shares, 0.0))
-    count = b.constant(float(element_count(totals.type)), F32)
-    return b.elementwise("div", reduced(b, "add", shares), count)
+    return b.elementwise("min", one, _finite_or(b, shares, 0.0))
 
 
 def _finite_or(b: Builder, value: Value, number: float) -> Value:
