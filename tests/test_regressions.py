@@ -248,3 +248,35 @@ def program(offsets, keys, queries, is_kept):
     arguments += (Argument((256,), "int32", 0, 3),)
     case = Case(source, arguments, 174762, "around", seed=720, nudged=True, is_sensitive=True)
     assert check(case, values_only=True).tiled
+
+
+@pytest.mark.parametrize("nudged", [False, True])
+def test_a_mean_is_checked_in_each_row_when_the_totals_are_far_apart(nudged):
+    source = """
+def program(x, values):
+    scores = jnp.where(jnp.arange(128) < 113, x @ x.T * 80.5, -jnp.inf)
+    shifted = scores - lax.stop_gradient(scores.max(1, keepdims=True))
+    weights = jnp.where(jnp.arange(128)[:, None] != jnp.arange(128), jnp.exp(shifted), 0)
+    weights = weights / weights.sum(1, keepdims=True)
+    return [weights @ values, weights.sum(1)]
+"""
+    arguments = Argument((128, 8), "float32", -1, 1, "unit"), Argument((128, 3), "float32", -1, 1)
+    case = Case(source, arguments, 32 * KiB, "grad", seed=912, nudged=nudged, is_sensitive=True)
+    assert check(case, values_only=True).tiled
+
+
+def test_the_planner_goes_on_when_a_rewrite_declines_its_steps():
+    def function(x, y, start, steps, values):
+        products = x @ y.T
+
+        def step(state, size):
+            is_kept = lax.broadcasted_iota("int32", (61, 89), 0) > 0
+            weights = jax.nn.softmax(jnp.where(is_kept, products + state, -jnp.inf), 0)
+            again = jnp.exp(weights - lax.stop_gradient(weights.max(1, keepdims=True)))
+            again = again / (again.sum(1, keepdims=True) + 0)
+            votes = lax.dot_general(values, again, (([0], [1]), ([], [])))
+            return jnp.tanh(weights.mean(0)) * size, votes
+
+        return lax.scan(step, start, steps)
+
+    assert_fits(function, normal((61, 1), (89, 1), (89,), (2,), (89, 1)), 6 * KiB)

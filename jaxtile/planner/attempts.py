@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from jaxtile.backends import Backend
+from jaxtile.errors import ScheduleError
 from jaxtile.ir.function import Function
 from jaxtile.memory.estimate import Memory, estimate_memory
 from jaxtile.planner.choice import Choice, Chooser
@@ -30,18 +31,18 @@ class Attempt:
     _children: dict[Schedule, Attempt] = field(default_factory=dict)
 
     def then(self, steps: Sequence[Step], chosen: Sequence[Choice] = ()) -> Attempt:
-        if not (schedule := Schedule(steps)):
-            return self
-        if schedule not in self._children:
-            self._children[schedule] = Attempt(
-                schedule.apply(self.function),
-                self.backend,
-                self.devices,
-                [*self.steps, *steps],
-                chosen,
-                self,
-            )
-        return self._children[schedule]
+        """Returns this attempt with further steps, or as it is if a rewrite declines them.
+
+        The planner judges each nest by itself, and so cannot foresee every conflict between them.
+        """
+        if (schedule := Schedule(steps)) and schedule not in self._children:
+            try:
+                function, every = schedule.apply(self.function), [*self.steps, *steps]
+                child = Attempt(function, self.backend, self.devices, every, chosen, self)
+            except ScheduleError:
+                child = self
+            self._children[schedule] = child
+        return self._children.get(schedule, self)
 
     def restructured(self, step: Step) -> Attempt:
         """Later steps take its function for the untiled one."""

@@ -14,6 +14,7 @@ from jaxtile.analysis.softmax import Tie
 from jaxtile.ir.builder import Builder
 from jaxtile.ir.types import BOOL, F32, DType, Value, element_count
 from jaxtile.rewrites.nests.trips import reduced
+from jaxtile.tiling.windows import sizes, whole
 
 # In epsilons. The noise of a sum grows with the root of its number of terms, within these bounds.
 _LEAST_NOISE, _MOST_NOISE = 4, 32
@@ -30,13 +31,13 @@ class Figure(NamedTuple):
 def agreements(b: Builder, figures: Sequence[Figure], terms: int) -> list[Value]:
     """Returns where each of one softmax's `figures` agrees. Its rows have that many `terms`."""
     sums = [each for each in figures if each.tie.narrowest is not None]
-    totals = [each.found for each in sums if each.tie.degree and not each.tie.is_weighted]
-    shares = _shares(b, totals[-1]) if totals else b.full([], 1.0, F32)
+    totals = [each for each in sums if each.tie.degree and not each.tie.is_weighted]
+    total = totals[-1] if totals else None
     noise = min(max(math.sqrt(terms) / 4, _LEAST_NOISE), _MOST_NOISE)
-    return [_agreement(b, figure, shares, noise) for figure in figures]
+    return [_agreement(b, figure, total, noise) for figure in figures]
 
 
-def _agreement(b: Builder, figure: Figure, shares: Value, noise: float) -> Value:
+def _agreement(b: Builder, figure: Figure, total: Figure | None, noise: float) -> Value:
     assumed, found, tie, epsilon = figure
     nans = (b.elementwise("ne", x, x, dtype=BOOL) for x in (assumed, found))
     is_same = b.elementwise("eq", assumed, found, dtype=BOOL)
@@ -46,15 +47,7 @@ def _agreement(b: Builder, figure: Figure, shares: Value, noise: float) -> Value
     assumed, found = (_widened(b, x) for x in (assumed, found))
     size = _finite_or(b, b.elementwise("abs", found), 0.0)
     if tie.is_weighted:
-        # A row with one weight has a gradient of exactly 0, since its mean cancels. An error in
-        # the mean is harmless only beside the gradients of rows that spread their weight.
-        shares, zero = b.converted(shares, size.dtype), b.constant(0.0, size.dtype)
-        if shares.shape == size.shape:
-            is_spread = b.elementwise("gt", shares, zero, dtype=BOOL)
-            size = b.elementwise("select_n", is_spread, zero, size)
-        count = b.constant(float(element_count(shares.type)), size.dtype)
-        spread = b.elementwise("div", reduced(b, "add", shares), count)
-        size = b.elementwise("mul", spread, reduced(b, "max", size))
+        size = _size_of_gradients(b, size, tie, total) if total else reduced(b, "max", size)
     tolerance = max(
         noise * _epsilon(found.dtype),
         _epsilon(tie.narrowest),
@@ -63,6 +56,29 @@ def _agreement(b: Builder, figure: Figure, shares: Value, noise: float) -> Value
     allowed = b.elementwise("mul", b.constant(tolerance, size.dtype), size)
     error = b.elementwise("abs", b.elementwise("sub", assumed, found))
     return b.elementwise("or", is_same, b.elementwise("le", error, allowed, dtype=BOOL))
+
+
+def _size_of_gradients(b: Builder, size: Value, tie: Tie, total: Figure) -> Value:
+    """Returns what an error in a weighted mean of that `size` is small beside.
+
+    A row with one weight has a gradient of exactly 0, since its mean cancels. So an error is
+    harmless only beside the gradients of the rows that spread their weight.
+    """
+    totals = b.converted(total.found, size.dtype)
+    shares, zero = b.converted(_shares(b, totals), size.dtype), b.constant(0.0, size.dtype)
+    count = b.constant(float(element_count(shares.type)), size.dtype)
+    spread = b.elementwise("div", reduced(b, "add", shares), count)
+    rows = [tie.axes.index(axis) for axis in total.tie.axes if axis in tie.axes]
+    if len(set(rows)) < len(totals.shape) or tuple(size.shape[n] for n in rows) != totals.shape:
+        return b.elementwise("mul", spread, size if tie.degree else reduced(b, "max", size))
+    # A mean may hold a power of its row's total, and totals can be far apart under a mask.
+    power = b.constant(tie.degree / total.tie.degree, size.dtype)
+    unit = b.elementwise("pow", b.elementwise("abs", totals), power), rows
+    is_spread = b.elementwise("gt", shares, zero, dtype=BOOL), rows
+    plain = b.elementwise("select_n", is_spread, zero, b.elementwise("div", size, unit))
+    largest = b.elementwise("mul", spread, reduced(b, "max", _finite_or(b, plain, 0.0)))
+    everywhere = b.elementwise("max", largest, b.full(sizes(whole(size)), 0.0, size.dtype))
+    return _finite_or(b, b.elementwise("mul", everywhere, unit), 0.0)
 
 
 def _shares(b: Builder, totals: Value) -> Value:
