@@ -14,7 +14,7 @@ FLAGS = ["--fold-add-into-dest", "--tile", "linalg.max=32,0", "--fuse-producers"
 
 def main():
     source = Path(__file__).with_name("dense_layer.mlir")
-    command = [sys.executable, "-m", "jaxtile.cli", source, *FLAGS]  # the same as jaxtile-opt
+    command = [sys.executable, "-m", "jaxtile.mlir.cli", source, *FLAGS]  # the same as jaxtile-opt
     text = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
     print(f"$ jaxtile-opt {source.name} {' '.join(FLAGS)}\n{text}")
 

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from jaxtile import ir
-from jaxtile.cli import main
 from jaxtile.lowering import lower
+from jaxtile.mlir.cli import main
 from tests.rewrites.support import arguments, assert_same, build, matmul, names, ops, tensor
 
 ROOT = Path(__file__).parents[1]
@@ -105,7 +105,7 @@ def test_bad_flags(opt, flags):
 
 
 def test_as_a_program_it_fails_without_a_traceback():
-    command = [sys.executable, "-m", "jaxtile.cli", "missing.mlir"]
+    command = [sys.executable, "-m", "jaxtile.mlir.cli", "missing.mlir"]
     done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
     assert done.returncode == 1
     assert done.stderr == "missing.mlir:1:1: cannot read the file: No such file or directory\n"

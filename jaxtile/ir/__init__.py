@@ -23,6 +23,6 @@ def parse(text: str, file: str = "<text>") -> Module:
 
     `file` is the name that later messages give for the text.
     """
-    from jaxtile.ir.text.parser import parse_module  # only now, because it loads lark
+    from jaxtile.mlir.reading.parser import parse_module  # only now, because it loads lark
 
     return parse_module(text, file)

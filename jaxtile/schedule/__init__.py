@@ -1,13 +1,13 @@
 """Schedules: rewrites as plain data, which print as the Python that makes them."""
 
+from jaxtile.mlir.script.step import Script, from_script
+from jaxtile.mlir.steps import Forall, Fuse, FuseIntoLoop, Split, Tile, TileReduction
 from jaxtile.schedule.base import Step
 from jaxtile.schedule.gradient import ForGrad
-from jaxtile.schedule.planned import InBlocks, KeepApart, Nest, Sparse, Unroll
+from jaxtile.schedule.planned import FoldAdds, InBlocks, KeepApart, Nest, Sparse, Unroll
 from jaxtile.schedule.restructuring import Checkpoint, Chunk, Rematerialize
-from jaxtile.schedule.script.step import Script, from_script
 from jaxtile.schedule.selectors import labelled
 from jaxtile.schedule.sequence import Schedule, apply
-from jaxtile.schedule.steps import FoldAdds, Forall, Fuse, FuseIntoLoop, Split, Tile, TileReduction
 
 __all__ = [
     "Checkpoint",

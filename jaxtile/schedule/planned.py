@@ -9,9 +9,9 @@ from jaxtile.errors import Declined
 from jaxtile.ir.function import Function
 from jaxtile.ir.ops import Op
 from jaxtile.rewrites.algebraic.cumulative import cumulate_in_blocks
+from jaxtile.rewrites.algebraic.fold_adds import fold_adds
 from jaxtile.rewrites.canonical.canonicalize import tidy
 from jaxtile.rewrites.edit import Edit
-from jaxtile.rewrites.manual.parts import check_cuts
 from jaxtile.rewrites.nests.building import Skip
 from jaxtile.rewrites.nests.one_copy import tile_soundly
 from jaxtile.rewrites.nests.rechecking import tile_to_nest
@@ -20,7 +20,7 @@ from jaxtile.rewrites.nests.unroll import unroll
 from jaxtile.rewrites.one_hot.sparse_sums import sum_sparsely
 from jaxtile.schedule.base import FrozenMap, Step, byte_count
 from jaxtile.schedule.selectors import Selector, check_loop, loop_count
-from jaxtile.tiling.cuts import Cuts
+from jaxtile.tiling.cuts import Cuts, check_cuts
 from jaxtile.tiling.windows import Window
 
 
@@ -183,3 +183,11 @@ class Sparse(_OnEachOp):
 
     def finish(self, function: Function) -> Function:
         return tidy(function)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class FoldAdds(Step):
+    """Folds each `x @ w + c` that it can into the destination of the contraction."""
+
+    def rewrite(self, function: Function) -> Function:
+        return fold_adds(function)

@@ -5,11 +5,13 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+from jaxtile.analysis.uses import Uses
 from jaxtile.errors import Declined
 from jaxtile.ir.affine import Index, Trip, expr
 from jaxtile.ir.ops import Op
 from jaxtile.ir.scalars.recognition import accumulation
 from jaxtile.ir.structured import Structured
+from jaxtile.ir.tensor import Cast, ExtractSlice
 from jaxtile.ir.types import INDEX, Value
 from jaxtile.tiling import geometry
 from jaxtile.tiling.bounds_inference import describe
@@ -89,3 +91,22 @@ def _check_maps(op: Structured, loops: tuple[int, ...]) -> None:
     reordered = op.regions and len(op.reduced_loops) > 1 and set(loops) & set(op.reduced_loops)
     if reordered and not accumulation(op):
         raise Declined(f"{describe(op)} is not a plain reduction, so its order must stay")
+
+
+def check_cuts(uses: Uses, cuts: Cuts) -> None:
+    """Declines cuts that are not legal, or under which a tile would overwrite another's input."""
+    cuts.check()
+    for op in cuts.roots:
+        if not isinstance(op, Structured) or not op.output_buffers:
+            continue
+        accesses = list(zip(op.inputs + op.outputs, op.maps))
+        for written in accesses[len(op.inputs) :]:
+            shared = (a for a in accesses if _buffer(uses, a[0]) is _buffer(uses, written[0]))
+            if any(access != written for access in shared):
+                raise Declined(f"{describe(op)} writes a buffer that it also sees in another way")
+
+
+def _buffer(uses: Uses, view: Value) -> Value:
+    while isinstance(op := uses.producer.get(view), ExtractSlice | Cast):
+        view = op.source
+    return view

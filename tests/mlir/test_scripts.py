@@ -7,15 +7,15 @@ import numpy as np
 import pytest
 
 from jaxtile import ir, lower
-from jaxtile.cli import main
 from jaxtile.ir import Function
 from jaxtile.ir.control import For, Forall
 from jaxtile.ir.ops import Block
 from jaxtile.ir.structured import Structured
 from jaxtile.ir.tensor import Cast
+from jaxtile.mlir.cli import main
+from jaxtile.mlir.script.ops import OPS
 from jaxtile.rewrites.canonical.canonicalize import resolve_dims
 from jaxtile.rewrites.dead_code import remove_dead_code
-from jaxtile.schedule.script.ops import OPS
 from tests.mlir.judge import mlir_opt, mlir_run
 from tests.rewrites.support import arguments
 

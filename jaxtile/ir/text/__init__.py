@@ -1,1 +1,1 @@
-"""The IR as MLIR text: printing it, and reading it back."""
+"""Prints the IR as MLIR text."""

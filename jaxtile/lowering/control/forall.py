@@ -12,15 +12,14 @@ from jax import lax
 from jax.sharding import AxisType, NamedSharding, PartitionSpec
 
 from jaxtile.frontend.partitioning.collectives import own_bits
-from jaxtile.ir.control import Forall
+from jaxtile.ir.control import MESH_AXIS, Forall
 from jaxtile.ir.types import INDEX, Value
 from jaxtile.lowering.control import loops
 from jaxtile.lowering.control.runs import StepRange, find_step_ranges
 from jaxtile.lowering.faults import fault
 from jaxtile.lowering.scope import Scope
 from jaxtile.lowering.slices import is_traced
-from jaxtile.rewrites.manual.distribute import Blocks, as_loops, find_blocks, localized, with_masks
-from jaxtile.rewrites.manual.forall import MESH_AXIS
+from jaxtile.rewrites.distribute import Blocks, as_loops, find_blocks, localized, with_masks
 
 
 def run_forall(scope: Scope, op: Forall) -> Sequence[Any]:

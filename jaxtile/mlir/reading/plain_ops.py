@@ -21,14 +21,14 @@ from jaxtile.ir.tensor import (
     InsertSlice,
 )
 from jaxtile.ir.text.printer import EFFECTFUL
-from jaxtile.ir.text.reading.attributes import frozen
-from jaxtile.ir.text.reading.maps import NotAffineError, combine, map_names, read_map, read_results
-from jaxtile.ir.text.reading.numbers import read_element, read_integer, read_string
-from jaxtile.ir.text.reading.reader import Reader, reads
-from jaxtile.ir.text.reading.source import Node
-from jaxtile.ir.text.reading.unsupported import in_generic_form, unknown_op
 from jaxtile.ir.text.spelling import STRUCTURE, restore
 from jaxtile.ir.types import INDEX, DType, Value
+from jaxtile.mlir.reading.attributes import frozen
+from jaxtile.mlir.reading.maps import NotAffineError, combine, map_names, read_map, read_results
+from jaxtile.mlir.reading.numbers import read_element, read_integer, read_string
+from jaxtile.mlir.reading.reader import Reader, reads
+from jaxtile.mlir.reading.source import Node
+from jaxtile.mlir.reading.unsupported import in_generic_form, unknown_op
 
 Results = Sequence[Value]
 _OWN_DIALECTS = ("affine", "arith", "builtin", "complex", "func", "linalg", "math", "scf", "tensor")

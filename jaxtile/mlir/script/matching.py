@@ -13,8 +13,8 @@ from jaxtile.ir.ops import Op, Opaque
 from jaxtile.ir.structured import PARALLEL, Structured
 from jaxtile.ir.tensor import Pad
 from jaxtile.ir.text.literals import Verbatim
-from jaxtile.schedule.script.payload import Handle, Payload, Target, in_post_order, target_of
-from jaxtile.schedule.script.statements import Statement
+from jaxtile.mlir.script.payload import Handle, Payload, Target, in_post_order, target_of
+from jaxtile.mlir.script.statements import Statement
 
 _INTERFACES: dict[str, type | UnionType] = {
     "LinalgOp": Structured,

@@ -11,10 +11,10 @@ from jaxtile.ir.checks.op_rules import types_text
 from jaxtile.ir.function import Function
 from jaxtile.ir.ops import Block, Op, Origin, Size
 from jaxtile.ir.text.literals import type_text
-from jaxtile.ir.text.reading.attributes import Attributes
-from jaxtile.ir.text.reading.numbers import read_integer, read_string
-from jaxtile.ir.text.reading.source import Node, Source
 from jaxtile.ir.types import Type, Value
+from jaxtile.mlir.reading.attributes import Attributes
+from jaxtile.mlir.reading.numbers import read_integer, read_string
+from jaxtile.mlir.reading.source import Node, Source
 
 # Takes the reader and the parts of an op's rule; adds ops, and returns the op's results.
 OpReader = Callable[..., Sequence[Value]]

@@ -14,12 +14,12 @@ from jaxtile.ir.payloads import Body
 from jaxtile.ir.scalar import LoopIndex
 from jaxtile.ir.tensor import Pad
 from jaxtile.ir.text.literals import type_text
-from jaxtile.ir.text.reading.attributes import frozen
-from jaxtile.ir.text.reading.numbers import read_integer
-from jaxtile.ir.text.reading.plain_ops import empty_of
-from jaxtile.ir.text.reading.reader import Reader, reads
-from jaxtile.ir.text.reading.source import Node
 from jaxtile.ir.types import INDEX, TensorType, Type, Value, is_static
+from jaxtile.mlir.reading.attributes import frozen
+from jaxtile.mlir.reading.numbers import read_integer
+from jaxtile.mlir.reading.plain_ops import empty_of
+from jaxtile.mlir.reading.reader import Reader, reads
+from jaxtile.mlir.reading.source import Node
 
 Results = Sequence[Value]
 

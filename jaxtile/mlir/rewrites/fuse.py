@@ -18,9 +18,9 @@ from jaxtile.ir.ops import Block, Op, clone, substitute
 from jaxtile.ir.structured import Structured
 from jaxtile.ir.tensor import ExtractSlice
 from jaxtile.ir.types import Value
+from jaxtile.mlir.rewrites.coverage import Loop, find_cover
+from jaxtile.mlir.rewrites.parts import update_part
 from jaxtile.rewrites.edit import Edit
-from jaxtile.rewrites.manual.coverage import Loop, find_cover
-from jaxtile.rewrites.manual.parts import update_part
 from jaxtile.rewrites.nests.building import fuse_nothing
 from jaxtile.rewrites.nests.guesses import take_guesses
 from jaxtile.rewrites.nests.one_copy import second_copy

@@ -12,12 +12,11 @@ from jaxtile.ir.payloads import Body
 from jaxtile.ir.scalars.recognition import accumulation
 from jaxtile.ir.structured import Structured
 from jaxtile.rewrites.edit import Edit, Fusion
-from jaxtile.rewrites.manual.parts import check_cuts
 from jaxtile.rewrites.nests.building import NestBuilder, fuse_nothing
 from jaxtile.rewrites.nests.rechecking import tile_to_nest
 from jaxtile.rewrites.nests.split_reduction import SplitReduction
 from jaxtile.tiling.bounds_inference import Fuses, describe
-from jaxtile.tiling.cuts import Cuts
+from jaxtile.tiling.cuts import Cuts, check_cuts
 
 
 def tile_reduction(

@@ -14,13 +14,13 @@ from jaxtile import ir, schedule
 from jaxtile.analysis.uses import Uses
 from jaxtile.errors import Declined, IRError, ScheduleError
 from jaxtile.ir.ops import Origin
-from jaxtile.ir.text.reading.source import Source
+from jaxtile.mlir.reading.source import Source
+from jaxtile.mlir.rewrites.short_loops import canonicalize_with_loops
+from jaxtile.mlir.script.locating import locate, with_script, without
+from jaxtile.mlir.script.ops import ScriptError
+from jaxtile.mlir.script.step import MAIN
 from jaxtile.rewrites.algebraic.fold_adds import fold_adds
 from jaxtile.rewrites.driver import Note, rewrite
-from jaxtile.rewrites.manual.short_loops import canonicalize_with_loops
-from jaxtile.schedule.script.locating import locate, with_script, without
-from jaxtile.schedule.script.ops import ScriptError
-from jaxtile.schedule.script.step import MAIN
 from jaxtile.schedule.selectors import Selector
 from jaxtile.units import parse_size
 

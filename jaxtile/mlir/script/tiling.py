@@ -16,15 +16,15 @@ from jaxtile.ir.ops import Op, Size
 from jaxtile.ir.structured import Structured
 from jaxtile.ir.tensor import ExtractSlice, Pad
 from jaxtile.ir.types import INDEX
+from jaxtile.mlir.rewrites import split as splitting
+from jaxtile.mlir.rewrites.forall import tile_to_forall
+from jaxtile.mlir.rewrites.fuse import copy_into_loop, fuse_into_loop
+from jaxtile.mlir.rewrites.tile import tile_literally
+from jaxtile.mlir.rewrites.tile_and_fuse import tile_and_fuse
+from jaxtile.mlir.rewrites.tile_reduction import tile_reduction
+from jaxtile.mlir.script.payload import Handle, Payload, Target, target_of
+from jaxtile.mlir.script.statements import Packed, Statement
 from jaxtile.rewrites.edit import Edit
-from jaxtile.rewrites.manual import split as splitting
-from jaxtile.rewrites.manual.forall import tile_to_forall
-from jaxtile.rewrites.manual.fuse import copy_into_loop, fuse_into_loop
-from jaxtile.rewrites.manual.tile import tile_literally
-from jaxtile.rewrites.manual.tile_and_fuse import tile_and_fuse
-from jaxtile.rewrites.manual.tile_reduction import tile_reduction
-from jaxtile.schedule.script.payload import Handle, Payload, Target, target_of
-from jaxtile.schedule.script.statements import Packed, Statement
 from jaxtile.schedule.selectors import check_loop, loop_count, summary
 from jaxtile.tiling import geometry
 from jaxtile.tiling.bounds_inference import Fuses, describe

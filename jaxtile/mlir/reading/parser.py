@@ -1,4 +1,4 @@
-"""Reads MLIR text. The grammar and the readers of ops are in `reading`."""
+"""Reads MLIR text. The grammar and the readers of ops are beside this file."""
 
 from __future__ import annotations
 
@@ -12,10 +12,10 @@ from jaxtile.errors import ParseError
 from jaxtile.ir.checks.verifier import verify
 from jaxtile.ir.function import Module
 from jaxtile.ir.named import NAMES
-from jaxtile.ir.text.reading import built_tensors, control_ops, plain_ops, structured_ops  # noqa: F401
-from jaxtile.ir.text.reading.reader import Reader, symbol_name
-from jaxtile.ir.text.reading.source import Node, Source
-from jaxtile.ir.text.reading.unsupported import unknown_op, unsupported_at
+from jaxtile.mlir.reading import built_tensors, control_ops, plain_ops, structured_ops  # noqa: F401
+from jaxtile.mlir.reading.reader import Reader, symbol_name
+from jaxtile.mlir.reading.source import Node, Source
+from jaxtile.mlir.reading.unsupported import unknown_op, unsupported_at
 
 _WORD = re.compile(r"[%@#!^]?[\w$.]{1,60}|->|\S")
 _ITEMS = {"SCALAR_OP", "MODULE"}  # one of these is expected wherever an op may start
@@ -68,7 +68,7 @@ def parse_module(text: str, file: str) -> Module:
 @cache
 def _parser() -> Lark:
     return Lark.open(
-        "reading/mlir.lark",
+        "mlir.lark",
         rel_to=__file__,
         parser="lalr",
         propagate_positions=True,

@@ -11,12 +11,12 @@ from lark import Lark, Token, UnexpectedInput
 
 from jaxtile.errors import ParseError
 from jaxtile.ir.text.literals import Verbatim
-from jaxtile.ir.text.reading.attributes import Attributes, frozen
-from jaxtile.ir.text.reading.numbers import read_integer, read_string
-from jaxtile.ir.text.reading.source import Node, Source
-from jaxtile.schedule.script.locating import locate, only
-from jaxtile.schedule.script.ops import OPS, PATTERNS
-from jaxtile.schedule.script.statements import HandleName, NamedSequence, Packed, Result, Statement
+from jaxtile.mlir.reading.attributes import Attributes, frozen
+from jaxtile.mlir.reading.numbers import read_integer, read_string
+from jaxtile.mlir.reading.source import Node, Source
+from jaxtile.mlir.script.locating import locate, only
+from jaxtile.mlir.script.ops import OPS, PATTERNS
+from jaxtile.mlir.script.statements import HandleName, NamedSequence, Packed, Result, Statement
 
 _OP = re.compile(r'(?<![\w.!#%@])"?([a-z]\w*\.[\w.]+)')
 _LONGEST_NAME = 200
@@ -55,8 +55,8 @@ def read_sequence(text: str, entry_point: str) -> NamedSequence:
 
 @cache
 def _parser() -> Lark:
-    shared = files("jaxtile.ir.text.reading") / "mlir.lark"
-    own = files("jaxtile.schedule.script") / "script.lark"
+    shared = files("jaxtile.mlir.reading") / "mlir.lark"
+    own = files("jaxtile.mlir.script") / "script.lark"
     grammar = shared.read_text("utf-8") + own.read_text("utf-8")
     return Lark(grammar, start="script", parser="lalr", propagate_positions=True)
 

@@ -4,20 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 
-from jaxtile.analysis.uses import Uses
-from jaxtile.errors import Declined
 from jaxtile.ir.builder import Builder
 from jaxtile.ir.ops import Op, Size
-from jaxtile.ir.structured import Structured
-from jaxtile.ir.tensor import Cast, ExtractSlice
 from jaxtile.ir.types import Value
 from jaxtile.rewrites.edit import Edit, Fusion
 from jaxtile.rewrites.nests.padded_tiles import reads_inside
 from jaxtile.rewrites.nests.step import TileCache, emit_step
 from jaxtile.rewrites.nests.subtiles import narrow, put_back
 from jaxtile.tiling import geometry
-from jaxtile.tiling.bounds_inference import Fuses, describe, infer_bounds
-from jaxtile.tiling.cuts import Cuts
+from jaxtile.tiling.bounds_inference import Fuses, infer_bounds
+from jaxtile.tiling.cuts import Cuts, check_cuts
 from jaxtile.tiling.windows import Window, whole
 
 
@@ -47,22 +43,3 @@ def cuts_of(edit: Edit, op: Op, amounts: Mapping[int, Size]) -> Cuts:
     sizes = tuple(amount if isinstance(amount, int) else 1 for amount in amounts.values())
     check_cuts(edit.uses, cuts := Cuts(sizes, {op: tuple(amounts)}))
     return cuts
-
-
-def check_cuts(uses: Uses, cuts: Cuts) -> None:
-    """Declines cuts that are not legal, or under which a tile would overwrite another's input."""
-    cuts.check()
-    for op in cuts.roots:
-        if not isinstance(op, Structured) or not op.output_buffers:
-            continue
-        accesses = list(zip(op.inputs + op.outputs, op.maps))
-        for written in accesses[len(op.inputs) :]:
-            shared = (a for a in accesses if _buffer(uses, a[0]) is _buffer(uses, written[0]))
-            if any(access != written for access in shared):
-                raise Declined(f"{describe(op)} writes a buffer that it also sees in another way")
-
-
-def _buffer(uses: Uses, view: Value) -> Value:
-    while isinstance(op := uses.producer.get(view), ExtractSlice | Cast):
-        view = op.source
-    return view

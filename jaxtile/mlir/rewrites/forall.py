@@ -14,15 +14,13 @@ from jaxtile.ir.payloads import Params
 from jaxtile.ir.structured import Structured
 from jaxtile.ir.tensor import InsertSlice
 from jaxtile.ir.types import INDEX, TensorType, Value
+from jaxtile.mlir.rewrites.parts import cuts_of, emit_part
 from jaxtile.rewrites.edit import Edit
-from jaxtile.rewrites.manual.parts import cuts_of, emit_part
 from jaxtile.rewrites.nests.building import NestBuilder
 from jaxtile.tiling import geometry
 from jaxtile.tiling.bounds_inference import Fuses, describe
 from jaxtile.tiling.cuts import Cuts
 from jaxtile.tiling.windows import Span, offsets, sizes
-
-MESH_AXIS = "jaxtile.mesh_axis"
 
 
 def tile_to_forall(

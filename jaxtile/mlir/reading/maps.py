@@ -6,9 +6,9 @@ from collections.abc import Sequence
 
 from jaxtile.ir.affine import Index, IndexingMap, expr, loop
 from jaxtile.ir.builder import Builder
-from jaxtile.ir.text.reading.numbers import read_integer
-from jaxtile.ir.text.reading.source import MAX_DIVISIONS, Node, Source
 from jaxtile.ir.types import INDEX
+from jaxtile.mlir.reading.numbers import read_integer
+from jaxtile.mlir.reading.source import MAX_DIVISIONS, Node, Source
 
 
 class NotAffineError(Exception):

@@ -18,10 +18,10 @@ from jaxtile.ir.text.literals import (
     numpy_dtype,
     type_text,
 )
-from jaxtile.ir.text.reading.maps import NotAffineError, map_names, read_map
-from jaxtile.ir.text.reading.numbers import read_dense, read_element, read_integer, read_string
-from jaxtile.ir.text.reading.source import MAX_NESTING, MAX_RANK, Node, Source
 from jaxtile.ir.types import BOOL, DTYPES, BufferType, DType, TensorType, Type
+from jaxtile.mlir.reading.maps import NotAffineError, map_names, read_map
+from jaxtile.mlir.reading.numbers import read_dense, read_element, read_integer, read_string
+from jaxtile.mlir.reading.source import MAX_NESTING, MAX_RANK, Node, Source
 
 _DTYPES = {text: DTYPES[name] for name, text in DTYPE_TEXT.items()}
 _DTYPES |= {f"si{bits}": DTYPES[f"int{bits}"] for bits in (8, 16, 32, 64)}

@@ -14,8 +14,8 @@ from jaxtile.ir.function import Function
 from jaxtile.ir.ops import Block, substitute
 from jaxtile.ir.types import Value
 from jaxtile.rewrites.canonical.canonicalize import canonicalize
+from jaxtile.rewrites.distribute import as_loops
 from jaxtile.rewrites.driver import Note, Patterns, Rewriter, rewrite
-from jaxtile.rewrites.manual.distribute import as_loops
 
 
 def canonicalize_with_loops(function: Function, notes: list[Note] | None = None) -> Function:

@@ -9,12 +9,12 @@ from jaxtile.ir.affine import Index, as_index, bound, expr
 from jaxtile.ir.checks.op_rules import types_text
 from jaxtile.ir.control import For, Forall, Switch, While
 from jaxtile.ir.ops import DECLARED_CALL, Block, Opaque, substitute
-from jaxtile.ir.text.reading.attributes import frozen
-from jaxtile.ir.text.reading.maps import combine
-from jaxtile.ir.text.reading.numbers import read_integer
-from jaxtile.ir.text.reading.reader import Reader, reads, symbol_name
-from jaxtile.ir.text.reading.source import Node
 from jaxtile.ir.types import BOOL, INDEX, Type, Value
+from jaxtile.mlir.reading.attributes import frozen
+from jaxtile.mlir.reading.maps import combine
+from jaxtile.mlir.reading.numbers import read_integer
+from jaxtile.mlir.reading.reader import Reader, reads, symbol_name
+from jaxtile.mlir.reading.source import Node
 
 Results = Sequence[Value]
 

@@ -11,8 +11,8 @@ from jaxtile.ir.destinations import get_or_create_destinations
 from jaxtile.ir.grid import Grid, Level, LiveTiles, Tiles
 from jaxtile.ir.ops import Op, Size
 from jaxtile.ir.types import Value
+from jaxtile.mlir.rewrites.parts import cuts_of, update_part
 from jaxtile.rewrites.edit import Edit, Fusion
-from jaxtile.rewrites.manual.parts import cuts_of, update_part
 from jaxtile.rewrites.nests.building import NestBuilder
 from jaxtile.rewrites.nests.padded_tiles import reads_inside
 from jaxtile.rewrites.nests.rechecking import tile_to_nest

@@ -6,11 +6,11 @@ from collections.abc import Callable, Sequence
 
 from jaxtile.errors import Declined, ScheduleError
 from jaxtile.ir.function import Function
+from jaxtile.mlir.rewrites.short_loops import canonicalize_with_loops
+from jaxtile.mlir.script import matching, tiling
+from jaxtile.mlir.script.payload import Handle, Payload, Target
+from jaxtile.mlir.script.statements import NamedSequence, Statement
 from jaxtile.rewrites.algebraic.fold_adds import fold_adds
-from jaxtile.rewrites.manual.short_loops import canonicalize_with_loops
-from jaxtile.schedule.script import matching, tiling
-from jaxtile.schedule.script.payload import Handle, Payload, Target
-from jaxtile.schedule.script.statements import NamedSequence, Statement
 
 PATTERNS = {
     "transform.apply_patterns.canonicalization": canonicalize_with_loops,

@@ -18,11 +18,11 @@ from jaxtile.ir.structured import PARALLEL, REDUCTION, WINDOW, IteratorType, Str
 from jaxtile.ir.text.literals import Verbatim
 from jaxtile.ir.text.named_syntax import AXIS_FOR_AXIS, CAST, KIND
 from jaxtile.ir.text.printer import WINDOW_LOOPS
-from jaxtile.ir.text.reading.attributes import frozen
-from jaxtile.ir.text.reading.numbers import read_integer
-from jaxtile.ir.text.reading.reader import Reader, reads
-from jaxtile.ir.text.reading.source import Node
 from jaxtile.ir.types import TensorType, Value
+from jaxtile.mlir.reading.attributes import frozen
+from jaxtile.mlir.reading.numbers import read_integer
+from jaxtile.mlir.reading.reader import Reader, reads
+from jaxtile.mlir.reading.source import Node
 
 Values = tuple[Value, ...]
 

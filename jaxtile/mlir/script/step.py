@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from jaxtile.ir.function import Function
+from jaxtile.mlir.script.ops import run
+from jaxtile.mlir.script.statements import NamedSequence
 from jaxtile.schedule.base import Step
-from jaxtile.schedule.script.ops import run
-from jaxtile.schedule.script.statements import NamedSequence
 from jaxtile.schedule.sequence import Schedule
 
 MAIN = "__transform_main"
@@ -36,7 +36,7 @@ class Script(Step):
         return run(self._read(), functions)
 
     def _read(self) -> NamedSequence:
-        from jaxtile.schedule.script.reading import read_sequence  # only now: it loads lark
+        from jaxtile.mlir.script.reading import read_sequence  # only now: it loads lark
 
         return read_sequence(self.text, self.entry_point)
 

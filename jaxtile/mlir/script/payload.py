@@ -12,8 +12,8 @@ from jaxtile.ir.function import Function
 from jaxtile.ir.ops import Block, Op
 from jaxtile.ir.text.spelling import spell
 from jaxtile.ir.types import Value
+from jaxtile.mlir.script.statements import HandleName
 from jaxtile.rewrites.canonical.canonicalize import resolve_dims
-from jaxtile.schedule.script.statements import HandleName
 from jaxtile.schedule.selectors import has_label, labelled
 
 

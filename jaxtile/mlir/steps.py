@@ -7,17 +7,17 @@ from dataclasses import dataclass
 
 from jaxtile.analysis.uses import Uses
 from jaxtile.errors import Declined, ScheduleError
+from jaxtile.ir.control import MESH_AXIS
 from jaxtile.ir.function import Function
 from jaxtile.ir.ops import Op
-from jaxtile.rewrites.algebraic.fold_adds import fold_adds
+from jaxtile.mlir.rewrites.forall import tile_to_forall
+from jaxtile.mlir.rewrites.fuse import fuse_into_loop
+from jaxtile.mlir.rewrites.split import split
+from jaxtile.mlir.rewrites.tile import tile
+from jaxtile.mlir.rewrites.tile_and_fuse import tile_and_fuse
+from jaxtile.mlir.rewrites.tile_reduction import tile_reduction
 from jaxtile.rewrites.canonical.opening import open_nests
 from jaxtile.rewrites.edit import Edit
-from jaxtile.rewrites.manual.forall import MESH_AXIS, tile_to_forall
-from jaxtile.rewrites.manual.fuse import fuse_into_loop
-from jaxtile.rewrites.manual.split import split
-from jaxtile.rewrites.manual.tile import tile
-from jaxtile.rewrites.manual.tile_and_fuse import tile_and_fuse
-from jaxtile.rewrites.manual.tile_reduction import tile_reduction
 from jaxtile.schedule.base import Step
 from jaxtile.schedule.selectors import Selector, check_loop, labelled, loop_count
 from jaxtile.tiling.bounds_inference import Fuses
@@ -205,11 +205,3 @@ class FuseIntoLoop(Step):
                 (loop,) = select.loops(loop_label)
                 function = labelled(fuse_into_loop(function, select.one(producer_label), loop))
         return function
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class FoldAdds(Step):
-    """Folds each `x @ w + c` that it can into the destination of the contraction."""
-
-    def rewrite(self, function: Function) -> Function:
-        return fold_adds(function)

@@ -6,8 +6,8 @@ from jaxtile.ir.affine import as_index, bound
 from jaxtile.ir.builder import Builder
 from jaxtile.ir.destinations import get_or_create_destinations
 from jaxtile.ir.ops import Op, Size
+from jaxtile.mlir.rewrites.parts import cuts_of, update_part
 from jaxtile.rewrites.edit import Edit
-from jaxtile.rewrites.manual.parts import cuts_of, update_part
 from jaxtile.rewrites.nests.building import fuse_nothing
 from jaxtile.tiling.windows import Span
 

@@ -10,8 +10,8 @@ import numpy as np
 
 from jaxtile.ir.scalars.signatures import part_of
 from jaxtile.ir.text.literals import as_array, numpy_dtype, type_text
-from jaxtile.ir.text.reading.source import Node, Source
 from jaxtile.ir.types import BOOL, DType
+from jaxtile.mlir.reading.source import Node, Source
 
 _INTEGER = re.compile(r"-?(0x[0-9A-Fa-f]{1,32}|[0-9]{1,32})")
 _ESCAPE = re.compile(rb"\\([0-9A-Fa-f]{2}|.)")

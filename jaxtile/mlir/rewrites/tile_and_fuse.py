@@ -15,8 +15,8 @@ from jaxtile.ir.ops import Block, Op
 from jaxtile.ir.structured import Structured
 from jaxtile.ir.tensor import Pad
 from jaxtile.ir.types import Value
+from jaxtile.mlir.rewrites.fuse import fuse_into_loop
 from jaxtile.rewrites.edit import Edit
-from jaxtile.rewrites.manual.fuse import fuse_into_loop
 from jaxtile.rewrites.nests.building import fuse_nothing
 from jaxtile.rewrites.nests.one_copy import tile_soundly
 from jaxtile.tiling.bounds_inference import Fuses

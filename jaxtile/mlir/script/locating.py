@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from jaxtile.ir.text.reading.source import Source
+from jaxtile.mlir.reading.source import Source
 
 _TOKEN = re.compile(
     r'//.*|(?P<op>"transform\.[\w.]+"(?=\s*\()|transform\.[\w.]+)|"(?:[^"\\\n]++|\\.)*+"|->'
