@@ -35,3 +35,13 @@ def two_cores():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(host, "processor", lambda: host.Processor(2, 12 * 2**20))
         yield
+
+
+@pytest.fixture(autouse=True, scope="session")
+def no_plan_cache():
+    """Many tests watch the planner at work."""
+    from jaxtile.transform.compilation import cache
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(cache, "folder", lambda: None)
+        yield

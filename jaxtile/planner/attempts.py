@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from jaxtile import progress
 from jaxtile.backends import Backend
 from jaxtile.errors import ScheduleError
 from jaxtile.ir.function import Function
@@ -36,6 +37,7 @@ class Attempt:
         The planner judges each nest by itself, and so cannot foresee every conflict between them.
         """
         if (schedule := Schedule(steps)) and schedule not in self._children:
+            progress.say(f"trying a schedule of {len(self.steps) + len(steps)} steps")
             try:
                 function, every = schedule.apply(self.function), [*self.steps, *steps]
                 child = Attempt(function, self.backend, self.devices, every, chosen, self)

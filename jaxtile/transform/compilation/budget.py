@@ -7,13 +7,12 @@ import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
-from itertools import chain
 from typing import NamedTuple
 
 import jax
 from jax.extend import core
 
-from jaxtile import lowering
+from jaxtile import lowering, progress
 from jaxtile.analysis.uses import Uses, makers_in
 from jaxtile.backends import Backend
 from jaxtile.errors import BudgetError, BudgetWarning
@@ -26,12 +25,13 @@ from jaxtile.frontend.jaxprs.program import (
     trace,
 )
 from jaxtile.frontend.jaxprs.source import user_stack_level
+from jaxtile.ir.function import Function
 from jaxtile.ir.types import byte_size
-from jaxtile.planner import Plan, Planner
+from jaxtile.planner import Plan
 from jaxtile.planner.overrun import Saved, explain_overrun, explain_unchecked
-from jaxtile.rewrites.restructuring.argument_copies import with_argument_copies
 from jaxtile.schedule import Schedule
-from jaxtile.transform.compilation import xla_count
+from jaxtile.transform.compilation import cache, xla_count
+from jaxtile.transform.compilation.cached_planner import CachedPlanner
 from jaxtile.transform.compilation.meshes import run_on_mesh
 from jaxtile.transform.compilation.placement import Placement, Run
 from jaxtile.transform.compilation.planning import (
@@ -69,17 +69,17 @@ class Checked(NamedTuple):
 
 
 @dataclass
-class Call:
+class Compilation:
     """One call of the primitive as it is being lowered, and the owner of its budget."""
 
     jaxpr: core.Jaxpr
     options: Options
     backend: Backend
     placement: Placement
-    _counts: dict[Schedule, Checked] = field(default_factory=dict)
+    _counts: dict[tuple[Function, Schedule], Checked] = field(default_factory=dict)
 
     @property
-    def whole(self) -> Call:
+    def whole(self) -> Compilation:
         """The call on whole arrays, of which this may be one device's part."""
         return self
 
@@ -96,7 +96,7 @@ class Call:
         return fits and is_fast and self.options.schedule is None
 
     @cached_property
-    def planner(self) -> Planner:
+    def planner(self) -> CachedPlanner:
         return planner_for(self.jaxpr, self.options, self.backend, self.placement.devices)
 
     @cached_property
@@ -125,23 +125,35 @@ class Call:
         return _FAR_BELOW * (given + (sum(self._sizes) if size is None else size)) <= self.budget
 
     def checked(self, budget: int, strict: bool, is_promised: bool = True) -> Checked:
-        """Returns the plan, or one that comes nearer to `budget` by XLA's count."""
-        found = self.plan
-        must_count = is_promised or not self.is_far_below_budget(found.peak_bytes)
+        """Returns the first candidate that fits `budget`, or else one that comes near."""
+        with progress.shown(self.options.name):
+            candidates = self.candidates(budget, strict, is_promised)
+            best = next(candidates)
+            while best.bytes > budget and not best.failure and (other := next(candidates, None)):
+                # Later candidates are slower, so one that misses too must come far closer.
+                if not other.failure and other.bytes <= max(budget, best.bytes / 2):
+                    best = other
+            return best
+
+    def candidates(self, budget: int, strict: bool, is_promised: bool) -> Iterator[Checked]:
+        """Yields the ways to run the call, fastest first. Each is planned only when it is due."""
+        plan, steps = self.plan, self.options.steps
+        must_count = is_promised or not self.is_far_below_budget(plan.peak_bytes)
         if not (strict or (must_count and self.placement.has_compiler)):
-            return Checked(found, self._isolated(self.runner(found)), found.peak_bytes)
-        best = self._counted(found)
-        steps = self.options.steps
-        is_given = found.schedule == steps and (bool(steps) or self.options.role == "call")
-        if is_given or best.failure:
-            return best
-        aim = with_room_to_spare(budget, self.jaxpr, self.options)
-        if found.peak_bytes <= budget:  # or else the planner has found that no tiles are enough
-            best = self._shrunk(self.planner, best, max(aim, found.peak_bytes), budget)
-        if best.bytes <= budget:
-            return best
-        others = chain(self._with_arguments_cut(budget), self._untiled(best))
-        return next((each for each in others if each.bytes <= budget and not each.failure), best)
+            yield Checked(plan, self._isolated(self.runner(plan)), plan.peak_bytes)
+            return
+        if plan.schedule == steps and (steps or self.options.role == "call"):
+            yield self._counted(plan)  # the user's own schedule
+            return
+        yield from self._shrinking(self.planner, plan, budget)
+        # XLA or its library may copy an argument that the plan takes to be read in place.
+        if copying := self.planner.with_argument_copies(budget // _NEGLIGIBLE):
+            other = plan_within(copying, self.jaxpr, self.options, budget)
+            if other.schedule and other.peak_bytes <= budget:
+                yield from self._shrinking(copying, other, budget)
+        # XLA may fuse or shard away what the planner set out to tile, and loops can undo that.
+        if self.planner.untiled.peak_bytes <= _MOST_OVERESTIMATED * plan.peak_bytes:
+            yield self._counted(self.planner.untiled)
 
     def overrun(self, checked: Checked, budget: int) -> str | None:
         """Says why `checked` is not known to fit `budget`, or returns None if it fits."""
@@ -161,7 +173,7 @@ class Call:
         return [size for eqn in equations(self.jaxpr) for size in sizes_made(eqn)]
 
     def _left_unbuilt(self, plan: Plan) -> list[int]:
-        """The sizes of the values that importing alone shrinks, such as broadcasts."""
+        """Returns the sizes of the values that importing alone shrinks, such as broadcasts."""
         kept = (byte_size(value.type) for value in makers_in(plan.function))
         largest = max(kept, default=0)
         return [size for size in self._sizes if size > largest]
@@ -175,7 +187,7 @@ class Call:
         return max(self._left_unbuilt(plan), default=0) <= negligible
 
     def _isolated(self, run: Run) -> Run:
-        """Kept from overlapping other calls. A branch would hide shardings, so needs one device."""
+        """Keeps `run` from overlapping other calls, on one device: a branch would hide shardings."""
         if self.options.is_transposed:
             run = xla_count.after_all_operands(run)  # the transpose could bar only each by itself
         is_plain = self.placement.is_one_device and not self.jaxpr.effects
@@ -191,16 +203,32 @@ class Call:
         given = set(map(id, told))
         return [id(var) not in given for var in self.jaxpr.invars]
 
+    @property
+    def _setting(self) -> object:
+        """What a count depends on, beside the program and its schedule."""
+        options = self.options
+        return options.role, options.aim, options.memory, options.is_transposed, self.placement.key
+
     def _counted(self, plan: Plan) -> Checked:
-        if plan.schedule not in self._counts:
-            self._counts[plan.schedule] = self._count(plan)
-        return self._counts[plan.schedule]
+        if (key := (plan.before, plan.schedule)) not in self._counts:
+            self._counts[key] = self._count(plan)
+        return self._counts[key]
 
     def _count(self, plan: Plan) -> Checked:
         avals, placement = [var.aval for var in self.whole.jaxpr.invars], self.placement
         # The count's own `jit` drops dead code, so the program that is emitted must too.
         run: Run = pruned(trace(self._isolated(self.runner(plan)), avals))
-        count = xla_count.counted(run, placement, self.backend, self.options.name)
+        progress.say("asking XLA to count the memory of a plan")
+        count = cache.remembered(
+            lambda: (
+                self.planner.key,
+                plan.before is self.plan.before,
+                plan.schedule,
+                self._setting,
+            ),
+            lambda: xla_count.counted(run, placement, self.backend, self.options.name),
+            is_lasting=lambda found: isinstance(found, int),
+        )
         if isinstance(count, str):
             return Checked(plan, run, plan.peak_bytes, failure=count)
         # The count holds for the shardings that it assumed, so the operands are held to those.
@@ -209,35 +237,27 @@ class Call:
         moved = placement.moved_bytes(self._guessed(), self.options.name)
         return Checked(plan, placement.pinned(run), count + plan.saved + moved, moved)
 
-    def _shrunk(self, planner: Planner, first: Checked, aim: int, budget: int) -> Checked:
-        """Plans again for an aim that is lower by as much as the count was over."""
-        best = last = first
-        saved, fixed = first.plan.saved, first.plan.saved + first.moved
-        for _ in range(_MOST_REPLANS):
-            if last.bytes <= max(aim, fixed):
+    def _shrinking(self, planner: CachedPlanner, plan: Plan, budget: int) -> list[Checked]:
+        """Counts `plan`, and plans again for an aim that is lower by what the count was over.
+
+        Of the plans that fit `budget`, the one that leaves most room to spare comes first.
+        """
+        tried = [last := self._counted(plan)]
+        aim = max(with_room_to_spare(budget, self.jaxpr, self.options), plan.peak_bytes)
+        fixed = plan.saved + last.moved
+        # If the estimate is over too, the planner has found that no tiles are small enough.
+        for _ in range(_MOST_REPLANS if plan.peak_bytes <= budget else 0):
+            if last.failure or last.bytes <= max(aim, fixed):
                 break
             share = max(SHRINK * (aim - fixed) / (last.bytes - fixed), _LEAST_SHARE)
-            lower = min(saved + math.ceil(last.plan.memory.peak * share), self.budget)
+            lower = min(plan.saved + math.ceil(last.plan.memory.peak * share), self.budget)
             smaller = plan_within(planner, self.jaxpr, self.options, lower)
-            if smaller.schedule == last.plan.schedule or (last := self._counted(smaller)).failure:
+            if smaller.schedule == last.plan.schedule:
                 break
-            # Smaller tiles are slower, so they are kept only if they fit or come far closer.
-            if last.bytes <= min(budget, best.bytes) or last.bytes <= best.bytes / 2:
-                best = last
-        return best
-
-    def _with_arguments_cut(self, budget: int) -> Iterator[Checked]:
-        """XLA or its library may copy an argument that the plan takes to be read in place."""
-        if function := with_argument_copies(self.planner.function, budget // _NEGLIGIBLE):
-            planner = replace(self.planner, function=function)
-            plan = plan_within(planner, self.jaxpr, self.options, budget)
-            if plan.schedule and plan.peak_bytes <= budget:
-                yield self._shrunk(planner, self._counted(plan), budget, budget)
-
-    def _untiled(self, tiled: Checked) -> Iterator[Checked]:
-        """XLA may fuse or shard away what the planner set out to tile, and loops can undo that."""
-        if self.planner.untiled.peak_bytes <= _MOST_OVERESTIMATED * tiled.plan.peak_bytes:
-            yield self._counted(self.planner.untiled)
+            tried.append(last := self._counted(smaller))
+        return sorted(
+            tried, key=lambda each: math.inf if each.failure else min(each.bytes, budget + 1)
+        )
 
 
 def complain(message: str, promise: Promise | Options) -> None:

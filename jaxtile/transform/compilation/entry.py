@@ -11,7 +11,7 @@ from jax.extend import core
 
 from jaxtile.backends import Backend, backend_for
 from jaxtile.frontend.jaxprs.program import equations, is_symbolic, run_untiled, size_of
-from jaxtile.transform.compilation.budget import Call, complain
+from jaxtile.transform.compilation.budget import Compilation, complain
 from jaxtile.transform.compilation.per_device import on_each_device
 from jaxtile.transform.compilation.placement import Placement, Run
 from jaxtile.transform.compilation.planning import budget_of
@@ -26,7 +26,7 @@ _WHOLE_SHARE = 0.5  # of a device's memory, that a search for a NaN may take
 def run_tiled(
     jaxpr: core.Jaxpr, options: Options, backend: Backend, placement: Placement, args: Sequence[Any]
 ) -> list[Any]:
-    call = Call(jaxpr, options, backend, placement)
+    call = Compilation(jaxpr, options, backend, placement)
     extents = (n for var in jaxpr.invars for n in getattr(var.aval, "shape", ()))
     if is_symbolic(jaxpr) or any(map(export.is_symbolic_dim, extents)):
         return _unchecked(call)(*args)
@@ -37,7 +37,7 @@ def run_tiled(
     return (_within_inner_budgets(call) or _within_own_budget(call))(*args)
 
 
-def _unchecked(call: Call) -> Run:
+def _unchecked(call: Compilation) -> Run:
     """A symbolic extent has no bound, and so nor have the temporaries."""
     options, plan = call.options, call.plan
     inlined = (function.promise for function in (*options.inlined, *inlined_in(call.jaxpr)))
@@ -52,7 +52,7 @@ def _unchecked(call: Call) -> Run:
     return call.runner(plan)
 
 
-def _within_own_budget(call: Call) -> Run:
+def _within_own_budget(call: Compilation) -> Run:
     options = call.options
     checked = call.checked(call.budget, options.strict, options.memory is not None)
     # Processes plan for the memory that they agree on, but each must fit in its own.
@@ -62,7 +62,7 @@ def _within_own_budget(call: Call) -> Run:
     return checked.run
 
 
-def _within_inner_budgets(call: Call) -> Run | None:
+def _within_inner_budgets(call: Compilation) -> Run | None:
     """Sees to the smaller budgets of the functions inside. None leaves the call to its own."""
     nested = inlined_in(call.whole.jaxpr)
     inner = [f for f in (*nested, *call.options.inlined) if f.promise.memory < call.budget]
@@ -90,13 +90,15 @@ def _within_inner_budgets(call: Call) -> Run | None:
     return None
 
 
-def _with_calls_apart(call: Call, nested: Sequence[Inlined], least: int) -> Call | None:
+def _with_calls_apart(
+    call: Compilation, nested: Sequence[Inlined], least: int
+) -> Compilation | None:
     """Plans nested functions as separate calls, unless that is impossible or doubles the peak."""
     options, promises = call.options, {function.promise for function in nested}
     if options.steps or not promises >= {function.promise for function in options.inlined}:
         return None
     own = replace(options, inherited_aim=None, inlined=())
-    apart = Call(kept_apart(call.jaxpr), own, call.backend, call.placement)
+    apart = Compilation(kept_apart(call.jaxpr), own, call.backend, call.placement)
     return apart if apart.plan.peak_bytes <= _MOST_GROWTH * (call.plan.peak_bytes + least) else None
 
 

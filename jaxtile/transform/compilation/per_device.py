@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import islice
@@ -16,8 +16,9 @@ from jaxtile.backends import Backend
 from jaxtile.errors import Declined, ScheduleError
 from jaxtile.frontend.jaxprs.program import Inlining, equations, run_untiled
 from jaxtile.frontend.partitioning import Partition, partitioned
-from jaxtile.planner import Plan, Planner
-from jaxtile.transform.compilation.budget import SHRINK, Call, Checked
+from jaxtile.planner import Plan
+from jaxtile.transform.compilation.budget import SHRINK, Checked, Compilation
+from jaxtile.transform.compilation.cached_planner import CachedPlanner
 from jaxtile.transform.compilation.meshes import run_on_mesh
 from jaxtile.transform.compilation.placement import Placement, Run
 from jaxtile.transform.compilation.planning import SAVED, inheriting, plan_within, planner_for
@@ -56,7 +57,7 @@ def partition_for(
     return partitioned(jaxpr, mesh, guesses, how, backend.scatters_sums)
 
 
-def on_each_device(whole: Call) -> Call:
+def on_each_device(whole: Compilation) -> Compilation:
     """`whole`, as it is best planned for the devices that it runs on."""
     jaxpr, placement = whole.jaxpr, whole.placement
     if placement.devices == 1 or jax.sharding.get_abstract_mesh().manual_axes or whole.is_small:
@@ -73,17 +74,19 @@ def on_each_device(whole: Call) -> Call:
     return _part_of(whole, partition)
 
 
-def _part_of(whole: Call, partition: Partition) -> Call:
+def _part_of(whole: Compilation, partition: Partition) -> Compilation:
     where, options = whole.placement, inheriting(whole.jaxpr, whole.options)
     own = _DevicePlacement(where.ctx, where.operands, where.platform, partition)
-    return _DeviceCall(partition.jaxpr, options, whole.backend, own, partition=partition, of=whole)
+    return _OnEachDevice(
+        partition.jaxpr, options, whole.backend, own, partition=partition, of=whole
+    )
 
 
-class _LeftToXla(Call):
+class _LeftToXla(Compilation):
     """Its estimate counts each array whole, where a device may hold only a shard."""
 
-    def checked(self, budget: int, strict: bool, is_promised: bool = True) -> Checked:
-        """If no tiles seem small enough, it tries those that would do for sharded arrays."""
+    def candidates(self, budget: int, strict: bool, is_promised: bool) -> Iterator[Checked]:
+        """If no tiles seem small enough, it first tries those that would do for sharded arrays."""
         if self.plan.peak_bytes > budget and self.placement.has_compiler and not self.options.steps:
             aim = budget * self.placement.devices
             for _ in range(_MOST_TRIES):
@@ -91,11 +94,11 @@ class _LeftToXla(Call):
                 if found.failure:
                     break
                 if found.bytes <= budget:
-                    return found
+                    yield found
                 aim = int(SHRINK * min(aim, found.plan.peak_bytes) * budget / found.bytes)
                 if aim <= self.plan.peak_bytes:
                     break
-        return super().checked(budget, strict, is_promised)
+        yield from super().candidates(budget, strict, is_promised)
 
 
 @dataclass(frozen=True)
@@ -122,18 +125,18 @@ class _DevicePlacement(Placement):
 
 
 @dataclass(kw_only=True)
-class _DeviceCall(Call):
+class _OnEachDevice(Compilation):
     """Its jaxpr, and so every size and cost, is one device's. What it runs takes whole arrays."""
 
     partition: Partition
-    of: Call
+    of: Compilation
 
     @property
-    def whole(self) -> Call:
+    def whole(self) -> Compilation:
         return self.of
 
     @cached_property
-    def planner(self) -> Planner:
+    def planner(self) -> CachedPlanner:
         own = partial(planner_for, self.jaxpr, self.options, self.backend, 1)
         return self.partition.on_one_device(own)
 
@@ -146,18 +149,15 @@ class _DeviceCall(Call):
         spread = partial(self.partition.on_each_device, self._on_its_own_arrays(plan))
         return partial(run_on_mesh, spread, self.of.jaxpr)
 
-    def checked(self, budget: int, strict: bool, is_promised: bool = True) -> Checked:
-        """If it does not fit, it gathers more often, and at last leaves the sharding to XLA.
+    def candidates(self, budget: int, strict: bool, is_promised: bool) -> Iterator[Checked]:
+        """After its own, it yields plans that gather more often, and then leaves sharding to XLA.
 
         A collective here stores its whole operand, where XLA may take one for each tile.
         """
-        own = super().checked(budget, strict, is_promised)
-        if own.bytes <= budget or self.options.steps:
-            return own
+        yield from super().candidates(budget, strict, is_promised)
+        if self.options.steps:
+            return
         for variant in islice(self.partition.variants(), 1, None):
-            other = Call.checked(_part_of(self.of, variant), budget, strict, is_promised)
-            own = min(own, other, key=lambda found: found.bytes)
-        if own.bytes <= budget:
-            return own
-        other = self.of.checked(budget, strict, is_promised)
-        return other if other.bytes <= max(budget, own.bytes / 2) else own
+            other = _part_of(self.of, variant)
+            yield from Compilation.candidates(other, budget, strict, is_promised)
+        yield from self.of.candidates(budget, strict, is_promised)

@@ -65,6 +65,15 @@ class Placement:
         """An export may be for a platform, or for more devices, than this process has."""
         return len(self.targets) >= (1 if self.mesh is None else self.mesh.size)
 
+    @property
+    def key(self) -> object:
+        """All that XLA's count of a call depends on here, as it prints alike in any process."""
+        chips = [
+            (device.device_kind, device.client.platform_version) for device in self.targets[:1]
+        ]
+        mesh = self.mesh and self.mesh.abstract_mesh
+        return self.platform, chips, mesh, self.ctx.avals_in, self._assumed_specs()
+
     def lowered_alone(self, run: Run, name: str) -> Any:
         """`run` as a program of its own, on the same mesh."""
         mesh, avals = self.mesh, self.ctx.avals_in

@@ -9,6 +9,7 @@ from typing import Any
 from jax.extend import core
 from jax.extend.core.primitives import name_p
 
+from jaxtile import progress
 from jaxtile.backends import Backend, backend_for
 from jaxtile.errors import ScheduleError, ScheduleWarning
 from jaxtile.frontend.importer import import_jaxpr
@@ -18,6 +19,7 @@ from jaxtile.planner import Plan, Planner
 from jaxtile.rewrites.driver import Note
 from jaxtile.schedule import ForGrad
 from jaxtile.schedule.base import byte_count
+from jaxtile.transform.compilation.cached_planner import CachedPlanner, key_of
 from jaxtile.transform.nesting import inlined_in, nested_calls
 from jaxtile.transform.options import Options, Role
 from jaxtile.units import KiB
@@ -40,7 +42,7 @@ def saved_values(jaxpr: core.Jaxpr) -> list[core.Var]:
 
 
 def budget_of(jaxpr: core.Jaxpr, options: Options, backend: Backend) -> int:
-    """Unless the user gave one, it is most of what arguments, results and other arrays leave."""
+    """Returns the user's budget, or else most of what arguments, results and other arrays leave."""
     if options.memory is not None:
         return options.memory
     arguments, results = (sum(map(size_of, atoms)) for atoms in (jaxpr.invars, jaxpr.outvars))
@@ -84,21 +86,26 @@ def with_room_to_spare(budget: int, jaxpr: core.Jaxpr, options: Options) -> int:
     return budget - min(between, int(budget * MOST_SPARED))
 
 
-def planner_for(jaxpr: core.Jaxpr, options: Options, backend: Backend, devices: int) -> Planner:
+def planner_for(
+    jaxpr: core.Jaxpr, options: Options, backend: Backend, devices: int
+) -> CachedPlanner:
     jaxpr = without_dead_code(jaxpr)
     name = options.name if options.role == "call" else f"{options.name}_{options.role}"
     notes, epsilon = list[Note](), backend.product_epsilon
+    progress.say("importing the program")
     function = import_jaxpr(jaxpr, name, backend.platform, devices, notes, epsilon)
     saved = sum(map(size_of, saved_values(jaxpr))) + options.held
-    return Planner(function, backend, budget_of(jaxpr, options, backend), saved, devices, notes)
+    budget, key = budget_of(jaxpr, options, backend), key_of(jaxpr, backend)
+    return CachedPlanner(function, backend, budget, saved, devices, notes, key)
 
 
 def plan_call(jaxpr: core.Jaxpr, options: Options, backend: Backend, devices: int = 1) -> Plan:
-    return first_plan(planner_for(jaxpr, options, backend, devices), jaxpr, options)
+    with progress.shown(options.name):
+        return first_plan(planner_for(jaxpr, options, backend, devices), jaxpr, options)
 
 
 def first_plan(planner: Planner, jaxpr: core.Jaxpr, options: Options) -> Plan:
-    """By the user's steps, if there are any for this call and they apply."""
+    """Follows the user's steps, if there are any for this call and they apply, or else searches."""
     budget = budget_of(jaxpr, options, planner.backend)
     if options.steps is not None:
         try:
@@ -120,7 +127,7 @@ def first_plan(planner: Planner, jaxpr: core.Jaxpr, options: Options) -> Plan:
 
 
 def plan_within(planner: Planner, jaxpr: core.Jaxpr, options: Options, aim: int) -> Plan:
-    """With room to spare, unless only that keeps it from fitting."""
+    """Plans below `aim`. If that plan narrowly exceeds `aim`, plans again with all of it."""
     found = planner.within(with_room_to_spare(aim, jaxpr, options))
     return planner.within(aim) if aim < found.peak_bytes < _NEAR_MISS * aim else found
 

@@ -11,7 +11,7 @@ import jax
 
 import jaxtile
 from jaxtile.backends.cpu.library_scratch import library_scratch
-from jaxtile.transform.compilation.budget import Call
+from jaxtile.transform.compilation.budget import Compilation
 from jaxtile.transform.compilation.placement import Placement
 from tests.fuzz.programs.judge import judge
 from tests.fuzz.programs.running import ONE_THREAD, QUICK_COMPILE, decorated, inputs_of, transformed
@@ -34,14 +34,14 @@ class Outcome:
 
 @contextlib.contextmanager
 def _recording_steps():
-    kinds, checked = set(), Call.checked
+    kinds, checked = set(), Compilation.checked
 
     def recorded(*args):
         found = checked(*args)
         kinds.update(re.findall(r"\b[A-Z]\w+(?=\()", "".join(map(repr, found.plan.schedule))))
         return found
 
-    with mock.patch.object(Call, "checked", recorded):
+    with mock.patch.object(Compilation, "checked", recorded):
         yield kinds
 
 
