@@ -187,7 +187,7 @@ class Compilation:
         return max(self._left_unbuilt(plan), default=0) <= negligible
 
     def _isolated(self, run: Run) -> Run:
-        """Keeps `run` from overlapping other calls, on one device: a branch would hide shardings."""
+        """Keeps `run` from overlapping other calls. On a mesh, a branch would hide shardings."""
         if self.options.is_transposed:
             run = xla_count.after_all_operands(run)  # the transpose could bar only each by itself
         is_plain = self.placement.is_one_device and not self.jaxpr.effects
