@@ -19,7 +19,7 @@ from jaxtile.ir.structured import Structured
 from jaxtile.ir.tensor import Cast, CollapseShape, ExpandShape, ExtractSlice, InsertSlice
 from jaxtile.lowering.arrays import built
 from jaxtile.lowering.interpreter import Interpreter
-from jaxtile.lowering.payloads.call import Call
+from jaxtile.lowering.payloads.tile_op import TileOp
 
 SPARE_BITS = 8  # an element whose mantissa ends in so many zeros is taken to be exact
 _ARITHMETIC = {"add", "sub", "mul", "div"}
@@ -150,8 +150,8 @@ def _passed_through(scope, op, result):
         return False
     operands = [scope.values[value] for value in op.inputs + op.outputs]
     if is_arithmetic:
-        call = Call(op, operands, (), scope.workarounds)
-        a, b = (call.input(n, call.kept) for n in range(2))
+        tile = TileOp(op, operands, (), scope.workarounds)
+        a, b = (tile.input(n, tile.kept) for n in range(2))
         is_offset = op.payload.name in ("add", "sub") and _is_offset(result, a, b)
         return _shares_mantissa(result, a, b) | is_offset
     loops, kept = op.maps[0].used_loops, op.output_maps[0].used_loops

@@ -1,4 +1,4 @@
-"""From the IR to `jax.lax` loops, slices and primitives."""
+"""Lowers the IR to `jax.lax` loops, slices and primitives."""
 
 from jaxtile.lowering.entry import lower
 from jaxtile.lowering.interpreter import run

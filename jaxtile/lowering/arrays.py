@@ -1,4 +1,4 @@
-"""Arrays whose axes are labelled by the loops of a structured op."""
+"""Builds and rearranges arrays whose axes are labelled by the loops of a structured op."""
 
 from __future__ import annotations
 
@@ -54,7 +54,7 @@ def primitive_named(name: str) -> core.Primitive:
 
 
 def varying_axes(array: Any) -> frozenset[Any]:
-    """The axes of an enclosing `shard_map` along which `array` differs between devices."""
+    """Returns the axes of an enclosing `shard_map` along which `array` differs between devices."""
     aval = array.aval if isinstance(array, jax.core.Tracer) else array
     manual = getattr(aval, "manual_axis_type", None)
     return frozenset() if manual is None else manual.varying
@@ -66,13 +66,13 @@ def varied(array: Any, axes: frozenset[Any]) -> Any:
 
 
 def varied_alike(arrays: Sequence[Any]) -> list[Any]:
-    """Inside `shard_map`, a primitive wants operands that vary along the same mesh axes."""
+    """Makes `arrays` vary along the same mesh axes, as a primitive inside `shard_map` requires."""
     axes = frozenset().union(*map(varying_axes, arrays))
     return [varied(array, axes) for array in arrays]
 
 
 def arrange(array: Array, loops: Loops, order: Loops, extents: Sequence[Any]) -> Array:
-    """`array`, whose axes are `loops`, transposed and broadcast to have the axes `order`."""
+    """Transposes and broadcasts `array`, whose axes are `loops`, to have the axes `order`."""
     if dropped := [axis for axis, n in enumerate(loops) if n not in order]:  # each of length 1
         array, loops = lax.squeeze(array, dropped), [n for n in loops if n in order]
     kept = [n for n in order if n in loops]
@@ -93,7 +93,7 @@ def loop_indices(position: int, order: Loops, extents: Sequence[Any]) -> Array:
 def read_through(
     array: Array, indexing: IndexingMap, order: Loops, extents: Sequence[Any]
 ) -> Array:
-    """The element that `indexing` picks at each point of the loops `order`, for any map."""
+    """Returns the element that `indexing` picks at each point of the loops `order`."""
     if indexing.is_projection:
         return arrange(array, indexing.used_loops, order, extents)
     used = list(indexing.used_loops)

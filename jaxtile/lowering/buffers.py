@@ -1,4 +1,4 @@
-"""Buffers: a `jax.Ref`, or a view of one."""
+"""Reads and writes the IR's buffers, each of which is a `jax.Ref` or a view of one."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from jaxtile.lowering import slices
 
 
 @dataclass(frozen=True, slots=True)
-class View:
+class Subview:
     """A slice of `ref`. Of the axes of `ref`, it shows those in `axes`; the others have size 1."""
 
     ref: Any
@@ -28,7 +28,7 @@ class View:
 
     @property
     def hull(self) -> tuple[Any, ...]:
-        """What to index `ref` with to reach every element of the view, and those between them."""
+        """The index into `ref` that reaches every element of the view, and those between them."""
         return tuple(map(jax.ds, self.offsets, slices.spans(self.sizes, self.strides)))
 
 
@@ -38,19 +38,19 @@ def subview(
     sizes: Sequence[Any],
     strides: Sequence[Any],
     kept: Sequence[int],
-) -> View:
+) -> Subview:
     rank = len(buffer.shape)
-    if not isinstance(buffer, View):
-        buffer = View(buffer, [0] * rank, buffer.shape, [1] * rank, range(rank))
+    if not isinstance(buffer, Subview):
+        buffer = Subview(buffer, [0] * rank, buffer.shape, [1] * rank, range(rank))
     starts, lengths, steps = list(buffer.offsets), list(buffer.sizes), list(buffer.strides)
     for axis, offset, size, stride in zip(buffer.axes, offsets, sizes, strides):
         starts[axis] = starts[axis] + offset * steps[axis]
         lengths[axis], steps[axis] = size, steps[axis] * stride
-    return View(buffer.ref, starts, lengths, steps, [buffer.axes[n] for n in kept])
+    return Subview(buffer.ref, starts, lengths, steps, [buffer.axes[n] for n in kept])
 
 
 def read(buffer: Any) -> Any:
-    if not isinstance(buffer, View):
+    if not isinstance(buffer, Subview):
         return buffer[...]
     if 0 in buffer.sizes:  # JAX refuses an empty slice that starts at the end
         return jnp.zeros(buffer.shape, buffer.ref.dtype)
@@ -60,7 +60,7 @@ def read(buffer: Any) -> Any:
 
 
 def write(buffer: Any, array: Any) -> None:
-    if not isinstance(buffer, View):
+    if not isinstance(buffer, Subview):
         buffer[...] = array
         return
     array = array.reshape(buffer.sizes)

@@ -1,4 +1,4 @@
-"""`lower`: the checked way to call a function of the IR."""
+"""Defines `lower`, which checks a function of the IR and its arguments, and then runs it."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from jaxtile.ir.function import Function
 from jaxtile.ir.text.literals import type_text
 from jaxtile.ir.types import INDEX, BufferType, DType, Type
 from jaxtile.lowering.arrays import jax_dtype
-from jaxtile.lowering.buffers import View
+from jaxtile.lowering.buffers import Subview
 from jaxtile.lowering.interpreter import run
 from jaxtile.lowering.slices import is_symbolic
 from jaxtile.rewrites.canonical.opening import open_nests
@@ -25,7 +25,7 @@ _LITERALS = {"bool": "b", "int": "iu", "uint": "iu", "float": "iuf", "complex": 
 
 
 def lower(function: Function) -> Callable[..., Any]:
-    """A JAX function of arrays, scalars and, for buffers, `jax.Ref`s.
+    """Returns `function` as a JAX function of arrays, scalars and, for buffers, `jax.Ref`s.
 
     One result is returned bare, and several as a tuple. An `index` that decides a size must be
     known while tracing: under `jax.jit`, make it a static argument.
@@ -93,7 +93,7 @@ def _index(arg: Any, wanted: str) -> Any:
 
 
 def _result(result: Any, type: Type) -> Any:
-    if isinstance(result, View):
+    if isinstance(result, Subview):
         raise LoweringError("a function cannot return a view of a buffer: JAX has no such value")
     if isinstance(type, BufferType):
         return result

@@ -1,4 +1,4 @@
-"""Errors for IR that verifies, but that JAX cannot express or the arguments do not fit."""
+"""Builds the errors for valid IR that JAX cannot express, or that its arguments do not fit."""
 
 from __future__ import annotations
 
@@ -33,7 +33,7 @@ def check_cast(op: Cast, shape: Sequence[Any]) -> None:
 
 
 def check_extents(op: Structured, operands: Sequence[Any]) -> None:
-    """What the verifier could not check, because of `?` extents."""
+    """Checks that the operands agree on each `?` extent, which the verifier could not see."""
     extents: dict[int, Any] = {}
     for n, (operand, indexing) in enumerate(zip(operands, op.maps)):
         for loop, length in zip(indexing.plain, operand.shape):

@@ -1,4 +1,4 @@
-"""The integers that stand for `index`: 32 bits, or 64 for a function that counts beyond those."""
+"""Chooses the integers for `index`: 32 bits, or 64 for a function that counts beyond those."""
 
 from __future__ import annotations
 
@@ -79,7 +79,7 @@ class _Reach:
         self.furthest = max([self.furthest, longest, *indices])
 
     def of(self, size: Size) -> int:
-        """Of integers that are read from data and not clamped, only one of 64 bits counts."""
+        """Returns a bound on `size`. Unclamped data counts only if it has 64 bits."""
         if isinstance(size, int):
             return abs(size)
         is_long = size.type != INDEX and size.dtype.bits == 64 and size.dtype.kind == "int"

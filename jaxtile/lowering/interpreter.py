@@ -33,9 +33,9 @@ from jaxtile.lowering.arrays import Splat, built, jax_dtype
 from jaxtile.lowering.control import forall, loops
 from jaxtile.lowering.index_width import as_index, indices_for
 from jaxtile.lowering.payloads.body import apply_body
-from jaxtile.lowering.payloads.call import Call
 from jaxtile.lowering.payloads.dispatch import apply_payload
 from jaxtile.lowering.payloads.fold import apply_fold
+from jaxtile.lowering.payloads.tile_op import TileOp
 from jaxtile.lowering.scalars import apply_scalar
 from jaxtile.lowering.scope import Scope
 from jaxtile.lowering.workarounds import Fold, Workarounds
@@ -47,7 +47,7 @@ _TAG_BITS = 23  # so that tags differ in float32 too
 def run(
     function: Function, args: Sequence[Any], workarounds: Workarounds | None = None
 ) -> list[Any]:
-    """`function` has no nests: they have been opened."""
+    """Traces `function` on `args`. Its nests must have been opened into loops."""
     first_tag = _spread_out(function.name.encode())  # so the calls of a derivative share none
     with own_settings(), indices_for(function):
         workarounds = workarounds or Workarounds()
@@ -61,7 +61,7 @@ def run(
 
 
 def _rounded_products(uses: Uses) -> dict[Op, DType]:
-    """Those that can give their operands' narrow type at once, as the user wrote them."""
+    """Returns the products that can give their operands' narrow type directly, with that type."""
     inner = (op for op in uses.ops if op.results and op.results[0] not in uses.yielded)
     return {op: t for op in inner if (t := rounded_type(op, uses.users[op.results[0]]))}
 
@@ -97,7 +97,7 @@ class Interpreter(Scope):
         return replace(self, in_users_loop=not loop.origin.is_rewritten)
 
     def _call(self, op: control.Call) -> Sequence[Any]:
-        """JAX traces and lowers a jitted function once, and XLA inlines each call of it."""
+        """Runs the callee under `jax.jit`, so that JAX traces it once. XLA inlines each call."""
 
         def nest(first_tag: Any, *args: Any) -> list[Any]:
             inner = replace(self, values={}, pins={}, first_tag=first_tag, tags=itertools.count())
@@ -150,7 +150,7 @@ class Interpreter(Scope):
     def _place(
         self, op: tensor.ExtractSlice | tensor.InsertSlice, whole: Value
     ) -> tuple[Sequence[Any], ...]:
-        """The offsets, sizes and strides of a slice of `whole`."""
+        """Returns the offsets, sizes and strides of a slice of `whole`."""
         offsets = self.sizes(op.offsets)
         sizes, strides = self.shape(op, op.sizes), self.shape(op, op.strides)
         if 0 not in sizes:
@@ -180,7 +180,7 @@ class Interpreter(Scope):
         return as_index(held) if value.type == INDEX else held
 
     def _fold(self, fold: Fold) -> Sequence[Any]:
-        """The result of its first sum. Those of the others are kept for their turn."""
+        """Computes all the sums of `fold`, and returns the first. The others wait in `values`."""
         self.trace(fold.prelude)
         results = apply_fold(fold, self._operand, self.workarounds)
         self.values.update(zip((op.result for op in fold.sums), results))
@@ -195,13 +195,11 @@ class Interpreter(Scope):
             return operands[len(op.inputs) :] if op.results else ()  # no points, so no changes
         full = dict(op.attributes).get(FULL_TILE) if op.has_plain_maps else None
         results = self._compute_at(full, op, operands) if full else self._compute(op, operands)
-        if BARRIER in op.attributes or any(map(self.buffered.__contains__, op.results)):
-            # With its axes of length 1, XLA would not write it in the place of its operand.
-            held = (self.workarounds.in_one_buffer(jnp.squeeze(built(x))) for x in results)
-            results = [_reshaped(array, x.shape) for array, x in zip(held, results)]
-        elif ROUNDED in op.attributes:
-            rounded = (self.workarounds.rounded(jnp.squeeze(built(x))) for x in results)
-            results = [_reshaped(array, x.shape) for array, x in zip(rounded, results)]
+        is_stored = BARRIER in op.attributes or not self.buffered.isdisjoint(op.results)
+        if is_stored or ROUNDED in op.attributes:
+            hold = self.workarounds.in_one_buffer if is_stored else self.workarounds.rounded
+            # With its axes of length 1, XLA would not write a result in the place of its operand.
+            results = [_reshaped(hold(jnp.squeeze(built(x))), x.shape) for x in results]
         if op.results:
             return results
         for output, result in zip(op.outputs, results):
@@ -236,15 +234,15 @@ class Interpreter(Scope):
                 self.captured.remove(value)
             operands = [self._operand(value) for value in op.inputs + op.outputs]
         given = [value in self.given for value in op.inputs]
-        call = Call(op, operands, starts, self.workarounds, given, self.in_users_loop)
-        call.is_untuned = op in self.untuned
-        if op in self.rounded and call.starts_from(0) and not call.is_untuned:
-            call.dtype = jax_dtype(self.rounded[op])
-        return apply_payload(call)
+        tile = TileOp(op, operands, starts, self.workarounds, given, self.in_users_loop)
+        tile.is_untuned = op in self.untuned
+        if op in self.rounded and tile.starts_from(0) and not tile.is_untuned:
+            tile.dtype = jax_dtype(self.rounded[op])
+        return apply_payload(tile)
 
 
 def _deferring_to_tiles(invariant: Any) -> Any:
-    """The same array, but XLA will now reshard it to suit a tile, and not the other way round.
+    """Returns the same array, which XLA will now reshard to suit a tile, and not the reverse.
 
     If a loop's invariant and its tiles are both sharded, XLA would gather every tile. It passes
     shardings through a broadcast last, so behind one, the invariant is gathered once instead.

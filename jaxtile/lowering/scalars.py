@@ -91,7 +91,7 @@ _ON_ARRAYS: Table = {
 
 
 def apply_scalar(op: Scalar, args: Sequence[Any]) -> Any:
-    """An `index` that follows from numbers known while tracing is a Python int, not an array."""
+    """Applies `op`. An `index` that is known while tracing stays a Python int."""
     dialect, _, name = op.name.partition(".")
     if dialect != "jax" and (known := _apply_now(op, name, args)) is not None:
         return known
@@ -139,7 +139,7 @@ def _unsigned(dtype: Any) -> Any:
 
 
 def _as_read(array: Array, unsigned: bool) -> Array:
-    """A signless integer as the op reads it. A true `i1` is 1 if unsigned, and -1 if signed."""
+    """Gives a signless integer the op's sign. A true `i1` is 1 if unsigned, and -1 if signed."""
     if array.dtype == jnp.bool_:
         return array.astype(jnp.uint8) if unsigned else -array.astype(jnp.int8)
     is_signless = jnp.issubdtype(array.dtype, jnp.signedinteger)
@@ -171,7 +171,7 @@ def _is_known(value: Any) -> bool:
 
 
 def _apply_now(op: Scalar, name: str, args: Sequence[Any]) -> Any:
-    """The result of an integer op on known numbers, or None if it must be left to JAX."""
+    """Evaluates an integer op on known numbers. Returns None if the op must be left to JAX."""
     if name == "select" and _is_known(args[0]):
         return args[1] if args[0] else args[2]
     if not all(map(_is_known, args)):

@@ -1,4 +1,4 @@
-"""What each value of the IR stands for while a block is traced."""
+"""Holds the array or number that each value of the IR stands for while a block is traced."""
 
 from __future__ import annotations
 
@@ -42,7 +42,7 @@ class Scope:
         raise NotImplementedError
 
     def run(self, block: Block, args: Sequence[Any], pins: Pins | None = None) -> list[Any]:
-        """The arrays that `block` yields for `args`."""
+        """Traces `block` on `args`, and returns the arrays that it yields."""
         values = {value: self.values[value] for value in block.captures}
         inner = replace(self, values=values, pins={**self.pins, **pins} if pins else self.pins)
         values.update(zip(block.args, args, strict=True))
@@ -59,7 +59,7 @@ class Scope:
                 self.values.update({v: self.pins[v] for v in op.results if v in self.pins})
 
     def new_tag(self) -> Any:
-        """A number by which to make two like computations look different to XLA."""
+        """Returns a new number, which can make two like computations look different to XLA."""
         return self.first_tag + next(self.tags)
 
     def array(self, value: Value) -> Any:
@@ -69,7 +69,7 @@ class Scope:
         return [size if isinstance(size, int) else self.values[size] for size in sizes]
 
     def shape(self, op: Op, sizes: Sequence[Size]) -> tuple[Any, ...]:
-        """Sizes that JAX must know while it traces."""
+        """Returns `sizes` as a shape. Raises LoweringError if one depends on data."""
         shape = self.sizes(sizes)
         if slices.is_traced(*shape):
             raise faults.depends_on_data(op)
@@ -78,7 +78,7 @@ class Scope:
 
 
 def _metadata(op: Op) -> AbstractContextManager[Any]:
-    """A loop over tiles has the origin of one op in it, whose metadata the others must not get."""
+    """Applies the XLA metadata of `op`, unless it is a loop over tiles, which holds other ops."""
     is_users_own = op.origin.kind in ("scan", "while", "cond")
     if not op.origin.metadata or ((op.regions or op.callee) and not is_users_own):
         return nullcontext()

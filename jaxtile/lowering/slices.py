@@ -1,4 +1,4 @@
-"""Slices and pads, whose offsets may be known only at run time."""
+"""Takes, updates and pads slices, whose offsets may be known only at run time."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ def is_traced(*sizes: Any) -> bool:
 
 
 def is_symbolic(*sizes: Any) -> bool:
-    """Whether any is a dimension of `jax.export`, which is known only when it is compiled."""
+    """Whether any size is a symbolic dimension of `jax.export`."""
     return any(not isinstance(size, int) and jax.export.is_symbolic_dim(size) for size in sizes)
 
 
@@ -27,16 +27,12 @@ def as_int32(index: Any) -> Any:
     return np.int32(index) if isinstance(index, int) else jnp.asarray(index, jnp.int32)
 
 
-def _starts(offsets: Sequence[Any]) -> list[Any]:
-    return [as_index(offset) for offset in offsets]
-
-
 def _are_static(*sizes: Any) -> bool:
     return all(isinstance(size, int) for size in sizes)
 
 
 def spans(sizes: Sequence[Any], strides: Sequence[Any]) -> list[Any]:
-    """How far a slice reaches along each axis."""
+    """Returns how far a slice reaches along each axis."""
     return [n if step == 1 or n == 0 else (n - 1) * step + 1 for n, step in zip(sizes, strides)]
 
 
@@ -49,7 +45,8 @@ def extract(
         return jnp.zeros(sizes, source.dtype)
     reach = spans(sizes, strides)
     if not _are_static(*offsets):
-        source = lax.dynamic_slice(source, _starts(offsets), reach, allow_negative_indices=False)
+        starts = list(map(as_index, offsets))
+        source = lax.dynamic_slice(source, starts, reach, allow_negative_indices=False)
         offsets = [0] * len(reach)
     if list(source.shape) == list(sizes):
         return source
@@ -71,9 +68,8 @@ def insert(source: Array, dest: Any, offsets: Sequence[Any], strides: Sequence[A
     if isinstance(dest, Splat) and _are_static(*offsets) and dest.number is not None:
         high = [n - at - size for n, at, size in zip(dest.shape, offsets, source.shape)]
         return pad(source, offsets, high, built(Splat(dest.number, (), dest.dtype)))
-    return lax.dynamic_update_slice(
-        built(dest), source, _starts(offsets), allow_negative_indices=False
-    )
+    starts = list(map(as_index, offsets))
+    return lax.dynamic_update_slice(built(dest), source, starts, allow_negative_indices=False)
 
 
 def pad(source: Array, low: Sequence[Any], high: Sequence[Any], value: Array) -> Array:

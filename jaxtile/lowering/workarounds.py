@@ -1,4 +1,4 @@
-"""The places where a back end may change what is emitted. These defaults suit any platform."""
+"""Lists the places where a back end may change what is emitted. The defaults suit any platform."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ NewTag = Callable[[], Any]  # gives an int32 that no other part of the program h
 
 @dataclass(frozen=True)
 class Fold:
-    """Like sums that take their first stage together, of `width` terms each."""
+    """A group of like sums, which add each `width` of their terms in one shared loop."""
 
     sums: tuple[Structured, ...]
     makers: Mapping[Value, Structured]  # the pointwise ops that compute the terms
@@ -32,7 +32,7 @@ class Fold:
 
 @dataclass(frozen=True)
 class Workarounds:
-    """What an override adds need not be differentiable, so `jaxtile.lower` uses the defaults."""
+    """A back end's hooks. Overrides need not be differentiable, so `jaxtile.lower` uses none."""
 
     sharded: bool = False  # whether XLA will partition the program over several devices
 
@@ -45,40 +45,40 @@ class Workarounds:
     ragged_block: ClassVar[int | None] = None
 
     def folds(self, uses: Uses) -> Mapping[Op, Fold]:
-        """By their first sum."""
+        """Groups the sums that can share a loop, keyed by each group's first sum."""
         return {}
 
     def buffered(self, uses: Uses) -> Collection[Value]:
-        """The values that are faster to write out than to compute in each of their users."""
+        """Returns the values that are faster to write out than to compute in each user."""
         return ()
 
     def untuned(self, uses: Uses) -> Collection[Op]:
-        """The reductions that XLA must compile with its own emitter, and try no other on."""
+        """Returns the reductions that XLA's tuner must not try to compile with Triton."""
         return ()
 
     def loop_start(self, fill: Splat, new_tag: NewTag) -> Any:
-        """The array for a fill that a loop will update."""
+        """Builds the array for a fill that a loop will update."""
         return built(fill)
 
     def filled_late(
         self, starts: Sequence[Any], inits: list[Any], reads: Sequence[Any], new_tag: NewTag
     ) -> list[Any]:
-        """`inits`, the arrays for `starts`, as a loop that `reads` those arrays should get them."""
+        """Returns `inits`, the arrays built from `starts`, for a loop that captures `reads`."""
         return inits
 
     def fori_loop(self, count: Any, body: LoopBody, inits: list[Any], unroll: Any) -> list[Any]:
         return lax.fori_loop(np.int32(0), count, body, inits, unroll=unroll)
 
     def moved(self, move: Callable[..., Any], *arrays: Any) -> Any:
-        """`move(*arrays)`, which takes or updates a slice at a traced offset."""
+        """Calls `move(*arrays)`, which takes or updates a slice at a traced offset."""
         return move(*arrays)
 
     def sliced_in_place(self, argument: Array, offset: Array) -> Array:
-        """An argument of the function, from which a slice at the traced `offset` is taken next."""
+        """Prepares an argument of the function to be sliced at the traced `offset`."""
         return argument
 
     def widened(self, argument: Array, other: Array, dtype: Any) -> tuple[Array, Array]:
-        """The sides of a product in `dtype`. The first is a narrower argument of the function."""
+        """Converts both sides of a product to `dtype`. The first is a function's argument."""
         return lax.convert_element_type(argument, dtype), lax.convert_element_type(other, dtype)
 
     def in_one_buffer(self, array: Array) -> Array:
@@ -94,7 +94,7 @@ class Workarounds:
         return False
 
     def tile_sum(self, terms: Array, axes: Sequence[int]) -> Array:
-        """Of floats, along `axes`."""
+        """Sums the floats `terms` along `axes`."""
         return lax.reduce_sum(terms, axes)
 
     def first_extreme(self, values: Array, axis: int, is_max: bool, dtype: Any) -> Array:
@@ -110,5 +110,5 @@ class Workarounds:
         return values, indices
 
     def sorted_rows(self, arrays: Sequence[Array], keys: int) -> Sequence[Array]:
-        """Along the last axis, by the first `keys` arrays, which are integers."""
+        """Sorts `arrays` along their last axis by the first `keys` of them, which are integers."""
         return lax.sort(tuple(arrays), num_keys=keys)

@@ -1,1 +1,1 @@
-"""Loops and branches."""
+"""Lowers loops and branches."""

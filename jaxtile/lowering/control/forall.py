@@ -1,4 +1,4 @@
-"""`forall`, as a nest of loops, and spread over the devices of a mesh."""
+"""Lowers `forall` to nested loops, which may be spread over the devices of a mesh."""
 
 from __future__ import annotations
 
@@ -33,11 +33,11 @@ def run_forall(scope: Scope, op: Forall) -> Sequence[Any]:
         raise fault(op, "has effects, so it cannot be spread over a mesh")
     if count <= 0:
         return [scope.values[output] for output in op.outputs]
-    return _Spread(scope, op, _find_mesh(scope, op, axis), axis, count).run()
+    return _ForallOnMesh(scope, op, _find_mesh(scope, op, axis), axis, count).run()
 
 
 def _find_mesh(scope: Scope, op: Forall, axis: str) -> Any:
-    """The mesh of `jax.set_mesh`, or else that of an operand."""
+    """Returns the mesh that has `axis`: that of `jax.set_mesh`, or else an operand's."""
     arrays = (x for x in map(scope.values.__getitem__, op.reads) if isinstance(x, jax.Array))
     shardings = (
         jax.typeof(x).sharding if isinstance(x, jax.core.Tracer) else x.sharding for x in arrays
@@ -54,7 +54,7 @@ def _find_mesh(scope: Scope, op: Forall, axis: str) -> Any:
     raise fault(op, f"is spread over the mesh axis {axis!r}, but there is none: {found}")
 
 
-class _Spread:
+class _ForallOnMesh:
     """Each device runs `share` consecutive iterations of the first axis.
 
     A tensor that those iterations see in consecutive blocks is sharded. Any other is replicated,
@@ -137,7 +137,7 @@ class _Spread:
         return PartitionSpec(*([] if blocks is None else [*[None] * blocks.axis, self.axis]))
 
     def _padded(self, array: Any, blocks: Blocks | None) -> Any:
-        """`array`, with as many elements along its sharded axis as all the shares have."""
+        """Pads the sharded axis of `array`, so that every device gets a full share."""
         if blocks is None:
             return array
         widths = [(0, 0, 0)] * array.ndim
@@ -149,7 +149,7 @@ class _Spread:
         return lax.pad(whole, jnp.zeros((), array.dtype), widths)
 
     def _resharded(self, array: Any, spec: PartitionSpec) -> Any:
-        """Along explicit axes, shardings are part of types, and the IR's types have none."""
+        """Reshards `array` along explicit axes, where JAX's types need what the IR's lack."""
         kinds = dict(zip(self.mesh.axis_names, self.mesh.axis_types))
         if AxisType.Explicit not in kinds.values():
             return array

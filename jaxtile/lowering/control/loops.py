@@ -1,4 +1,4 @@
-"""Loops and branches, as `lax.fori_loop`, `lax.while_loop` and `lax.switch`."""
+"""Lowers loops and branches to `lax.fori_loop`, `lax.while_loop` and `lax.switch`."""
 
 from __future__ import annotations
 
@@ -124,7 +124,7 @@ def _selected(index: Any, cases: Sequence[Any]) -> Any:
 
 
 def _as_arrays(op: Op, values: Sequence[Any]) -> list[Any]:
-    """What JAX can carry for the results of `op`."""
+    """Converts the results of `op` to arrays that a JAX loop or branch can carry."""
     if any(isinstance(result.type, BufferType) for result in op.results):
         raise fault(op, "has a buffer as a result, and JAX can only capture a jax.Ref")
     return [as_index(x) if r.type == INDEX else x for x, r in zip(values, op.results)]
@@ -153,7 +153,7 @@ def _varied_like(arrays: Sequence[Any], models: Sequence[Any]) -> list[Any]:
 def _settled(
     scope: Scope, op: Op, inits: list[Any], step: Callable[[list[Any]], list[Any]]
 ) -> list[Any]:
-    """Inside `shard_map`, a carried value must vary from the start as it will after any step."""
+    """Makes each start value vary along the mesh axes that it will vary along after any step."""
     while _is_under_shard_map(scope, op):
         before = [varying_axes(init) for init in inits]
         inits = _varied_like(inits, jax.eval_shape(lambda carried: step(carried), inits))

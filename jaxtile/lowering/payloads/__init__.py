@@ -1,1 +1,1 @@
-"""Each kind of payload, applied to whole tiles."""
+"""Applies each kind of payload to whole tiles."""

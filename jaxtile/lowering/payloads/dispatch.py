@@ -15,52 +15,52 @@ from jaxtile.ir.ops import Origin
 from jaxtile.ir.payloads import Elementwise, Kernel, identity_of
 from jaxtile.lowering.arrays import jax_dtype, loop_indices, primitive_named, varied_alike
 from jaxtile.lowering.parameters import concrete_params
-from jaxtile.lowering.payloads.call import Call
 from jaxtile.lowering.payloads.contraction import contract, sliding_axes
 from jaxtile.lowering.payloads.indexing import gather, scatter
 from jaxtile.lowering.payloads.ragged import ragged_contract
 from jaxtile.lowering.payloads.selection import arg_reduce, top_k
 from jaxtile.lowering.payloads.threefry import random_bits
+from jaxtile.lowering.payloads.tile_op import TileOp
 
 # `lax.reduce_window` has a fast form only for these very functions.
 _POOL = {"add": lax.add, "mul": lax.mul, "max": lax.max, "min": lax.min}
 _POOL |= {"and": lax.bitwise_and, "or": lax.bitwise_or, "xor": lax.bitwise_xor}
 
 
-def apply_payload(call: Call) -> Sequence[Array]:
-    match payload := call.op.payload:
+def apply_payload(tile: TileOp) -> Sequence[Array]:
+    match payload := tile.op.payload:
         case payloads.Copy():
-            return [lax.convert_element_type(call.input(0, call.kept), call.dtype)]
+            return [lax.convert_element_type(tile.input(0, tile.kept), tile.dtype)]
         case payloads.Elementwise():
-            loops = call.long(call.kept)
-            args = [call.input(n, loops) for n in range(len(call.inputs))]
-            if call.has_mask and payload.name == "mul":
-                return [call.result(call.product(*args), loops)]
-            results = apply_elementwise(payload, args, call.dtype)
-            return [call.result(result, loops, n) for n, result in enumerate(results)]
+            loops = tile.long(tile.kept)
+            args = [tile.input(n, loops) for n in range(len(tile.inputs))]
+            if tile.has_mask and payload.name == "mul":
+                return [tile.result(tile.product(*args), loops)]
+            results = apply_elementwise(payload, args, tile.dtype)
+            return [tile.result(result, loops, n) for n, result in enumerate(results)]
         case payloads.Iota(position):
-            indices = loop_indices(position, call.kept, call.extents) + call.starts[position]
-            return [lax.convert_element_type(indices, call.dtype)]
+            indices = loop_indices(position, tile.kept, tile.extents) + tile.starts[position]
+            return [lax.convert_element_type(indices, tile.dtype)]
         case payloads.Reduce(combiner):
-            return _reduce(call, combiner)
+            return _reduce(tile, combiner)
         case payloads.Contract():
-            return call.accumulate("add", *contract(call, payload))
+            return tile.accumulate("add", *contract(tile, payload))
         case payloads.RaggedContract():
-            return ragged_contract(call, payload)
+            return ragged_contract(tile, payload)
         case payloads.ArgReduce():
-            return arg_reduce(call, payload)
+            return arg_reduce(tile, payload)
         case payloads.TopK():
-            return top_k(call)
+            return top_k(tile)
         case payloads.Gather(loops):
-            return [gather(call, loops)]
+            return [gather(tile, loops)]
         case payloads.Scatter(combiner, loops):
-            return [scatter(call, combiner, loops)]
+            return [scatter(tile, combiner, loops)]
         case payloads.RandomBits(strides):
-            return [random_bits(call, strides)]
+            return [random_bits(tile, strides)]
         case payloads.Softmax(position):
-            return [jax.nn.softmax(call.input(0, call.kept), call.kept.index(position))]
+            return [jax.nn.softmax(tile.input(0, tile.kept), tile.kept.index(position))]
         case payloads.Kernel():
-            return _kernel(call, payload)
+            return _kernel(tile, payload)
     raise TypeError(f"{payload} is not applied to whole tiles")
 
 
@@ -91,13 +91,13 @@ def _bind(payload: Elementwise | Kernel, args: Sequence[Array]) -> list[Array]:
     return results if primitive.multiple_results else [results]
 
 
-def _reduce(call: Call, combiner: payloads.Combiner) -> list[Array]:
-    windows = sliding_axes(call, 0)
-    if not call.op.maps[0].is_projection and windows is not None:
-        neutral = np.asarray(identity_of(combiner, call.op.outputs[0].dtype), call.dtype)
-        lengths = [1 if w.inner is None else call.extents[w.inner] for w in windows]
+def _reduce(tile: TileOp, combiner: payloads.Combiner) -> list[Array]:
+    windows = sliding_axes(tile, 0)
+    if not tile.op.maps[0].is_projection and windows is not None:
+        neutral = np.asarray(identity_of(combiner, tile.op.outputs[0].dtype), tile.dtype)
+        lengths = [1 if w.inner is None else tile.extents[w.inner] for w in windows]
         pooled = lax.reduce_window(
-            lax.convert_element_type(call.inputs[0], call.dtype),
+            lax.convert_element_type(tile.inputs[0], tile.dtype),
             neutral,
             _POOL[combiner],
             lengths,
@@ -105,36 +105,36 @@ def _reduce(call: Call, combiner: payloads.Combiner) -> list[Array]:
             "VALID",
             window_dilation=[window.dilation for window in windows],
         )
-        counts = [1 if w.outer is None else call.extents[w.outer] for w in windows]
+        counts = [1 if w.outer is None else tile.extents[w.outer] for w in windows]
         outer = [window.outer for window in windows if window.outer is not None]
         pooled = lax.slice(pooled, [0] * len(counts), counts)
-        return call.accumulate(combiner, pooled.reshape([call.extents[n] for n in outer]), outer)
-    loops = call.long(dict.fromkeys([*call.loops(0), *call.op.reduced_loops]))
-    array = lax.convert_element_type(call.input(0, loops), call.dtype)
-    axes = [axis for axis, n in enumerate(loops) if n not in call.kept]
-    rounds = combiner == "add" and call.op.outputs[0].dtype.inexact
-    if axes and rounds and call.op.origin.is_rewritten and not (call.is_untuned or call.is_strict):
-        array = call.workarounds.tile_sum(array, axes)
+        return tile.accumulate(combiner, pooled.reshape([tile.extents[n] for n in outer]), outer)
+    loops = tile.long(dict.fromkeys([*tile.loops(0), *tile.op.reduced_loops]))
+    array = lax.convert_element_type(tile.input(0, loops), tile.dtype)
+    axes = [axis for axis, n in enumerate(loops) if n not in tile.kept]
+    rounds = combiner == "add" and tile.op.outputs[0].dtype.inexact
+    if axes and rounds and tile.op.origin.is_rewritten and not (tile.is_untuned or tile.is_strict):
+        array = tile.workarounds.tile_sum(array, axes)
     elif axes:
-        array = call.reduce(combiner, array, axes)
-    return call.accumulate(combiner, array, [n for n in loops if n in call.kept])
+        array = tile.reduce(combiner, array, axes)
+    return tile.accumulate(combiner, array, [n for n in loops if n in tile.kept])
 
 
-def _kernel(call: Call, payload: Kernel) -> list[Array]:
+def _kernel(tile: TileOp, payload: Kernel) -> list[Array]:
     batch = list(range(payload.batch))
 
     def loops(position: int) -> list[int]:
-        return batch + sorted(n for n in call.loops(position) if n >= payload.batch)
+        return batch + sorted(n for n in tile.loops(position) if n >= payload.batch)
 
     def apply(*args: Array) -> list[Array]:
         return _bind(payload, args)
 
     for _ in batch:
         apply = jax.vmap(apply)
-    count = len(call.inputs)
-    results = apply(*(call.input(n, loops(n)) for n in range(count)))
-    dtypes = (jax_dtype(output.dtype) for output in call.op.outputs)
+    count = len(tile.inputs)
+    results = apply(*(tile.input(n, loops(n)) for n in range(count)))
+    dtypes = (jax_dtype(output.dtype) for output in tile.op.outputs)
     return [
-        call.result(lax.convert_element_type(result, dtype), loops(count + n), n)
+        tile.result(lax.convert_element_type(result, dtype), loops(count + n), n)
         for n, (result, dtype) in enumerate(zip(results, dtypes))
     ]

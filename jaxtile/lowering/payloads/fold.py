@@ -16,30 +16,30 @@ from jaxtile.ir.payloads import Contract
 from jaxtile.ir.structured import Structured
 from jaxtile.ir.types import Value
 from jaxtile.lowering.arrays import Splat, varied_alike
-from jaxtile.lowering.payloads.call import Call
 from jaxtile.lowering.payloads.dispatch import apply_payload
+from jaxtile.lowering.payloads.tile_op import TileOp
 from jaxtile.lowering.workarounds import Fold, Workarounds
 
 
 def term_loops(op: Structured) -> list[int]:
-    """The loops of the largest input, without those of length 1."""
+    """Returns the loops of the largest input, without those of length 1."""
     each = ([n for n in indexing.used_loops if op.extents[n] != 1] for indexing in op.input_maps)
     return max(each, key=len)
 
 
 def term_layout(op: Structured) -> tuple[tuple[Any, ...], int]:
-    """The shape of the terms, and the axis along which they are folded."""
+    """Returns the shape of the terms, and the axis along which they are folded."""
     loops = term_loops(op)
     axis = max(axis for axis, n in enumerate(loops) if n in op.reduced_loops)
     return tuple(op.extents[n] for n in loops), axis
 
 
 def apply_fold(fold: Fold, held: Callable[[Any], Any], workarounds: Workarounds) -> list[Array]:
-    """The result of each sum. `held` gives what an operand of the IR stands for."""
+    """Returns the result of each sum. `held` gives what an operand of the IR stands for."""
     shape, axis = term_layout(fold.sums[0])
     end = shape[axis] - shape[axis] % fold.width
-    calls = [Call(op, [*map(held, op.inputs + op.outputs)], (), workarounds) for op in fold.sums]
-    results = _folded(calls, fold.width, end)
+    tiles = [TileOp(op, [*map(held, op.inputs + op.outputs)], (), workarounds) for op in fold.sums]
+    results = _folded(tiles, fold.width, end)
     if end == shape[axis]:
         return results
 
@@ -62,34 +62,34 @@ def apply_fold(fold: Fold, held: Callable[[Any], Any], workarounds: Workarounds)
         starts = [*map(held, op.starts)] or [0] * len(op.iterators)
         starts[loop] = starts[loop] + end
         operands = operands if dest is None else [*operands[:-1], dest]
-        return apply_payload(Call(op, operands, starts, workarounds))[0]
+        return apply_payload(TileOp(op, operands, starts, workarounds))[0]
 
     return [for_the_rest(op, term_loops(op)[axis], r) for op, r in zip(fold.sums, results)]
 
 
-def _folded(calls: Sequence[Call], width: int, end: int) -> list[Array]:
-    """The sums of the terms before `end`."""
-    shape, axis = term_layout(calls[0].op)
+def _folded(tiles: Sequence[TileOp], width: int, end: int) -> list[Array]:
+    """Returns each op's sum of the terms before `end`."""
+    shape, axis = term_layout(tiles[0].op)
     # Terms that lie side by side are not added, so that they can share a vector.
     is_last = axis == len(shape) - 1
     split = *shape[:axis], *((width, -1) if is_last else (-1, width)), *shape[axis + 1 :]
-    terms = [lax.slice_in_dim(_terms(call), 0, end, axis=axis).reshape(split) for call in calls]
+    terms = [lax.slice_in_dim(_terms(tile), 0, end, axis=axis).reshape(split) for tile in tiles]
     stages = lax.reduce(
         varied_alike(terms),
-        [np.zeros((), call.dtype) for call in calls],
+        [np.zeros((), tile.dtype) for tile in tiles],
         lambda sums, more: [a - (-b) for a, b in zip(sums, more)],  # or XLA would call a library
         [axis if is_last else axis + 1],
     )
-    return list(map(_finished, calls, stages))
+    return list(map(_finished, tiles, stages))
 
 
-def _terms(call: Call) -> Array:
-    sides = (call.input(n, term_loops(call.op)) for n in range(len(call.inputs)))
-    factors = [lax.convert_element_type(side, call.dtype) for side in sides]
-    return call.product(*factors) if isinstance(call.op.payload, Contract) else factors[0]
+def _terms(tile: TileOp) -> Array:
+    sides = (tile.input(n, term_loops(tile.op)) for n in range(len(tile.inputs)))
+    factors = [lax.convert_element_type(side, tile.dtype) for side in sides]
+    return tile.product(*factors) if isinstance(tile.op.payload, Contract) else factors[0]
 
 
-def _finished(call: Call, stage: Array) -> Array:
-    loops = term_loops(call.op)
-    total = lax.reduce_sum(stage, [axis for axis, n in enumerate(loops) if n not in call.kept])
-    return call.accumulate("add", total, [n for n in loops if n in call.kept])[0]
+def _finished(tile: TileOp, stage: Array) -> Array:
+    loops = term_loops(tile.op)
+    total = lax.reduce_sum(stage, [axis for axis, n in enumerate(loops) if n not in tile.kept])
+    return tile.accumulate("add", total, [n for n in loops if n in tile.kept])[0]

@@ -1,4 +1,4 @@
-"""Gathers and scatters, on a tile that may hold only some of the places that they index."""
+"""Gathers and scatters on a tile, which may hold only some of the places that are indexed."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from jax import Array, lax
 
 from jaxtile.ir.payloads import SORTED, UNIQUE, Combiner
 from jaxtile.lowering.arrays import Loops, arrange, built, loop_indices
-from jaxtile.lowering.payloads.call import Call, combine
+from jaxtile.lowering.payloads.tile_op import TileOp, combine
 
 _SCATTERS = {
     "add": lax.scatter_add,
@@ -19,26 +19,26 @@ _SCATTERS = {
 }
 
 
-def _promises(call: Call, name: str) -> bool:
-    return dict(call.op.attributes).get(name) is True
+def _promises(tile: TileOp, name: str) -> bool:
+    return dict(tile.op.attributes).get(name) is True
 
 
-def _index_loops(call: Call) -> list[int]:
-    return sorted({n for k in range(1, len(call.inputs)) for n in call.loops(k)})
+def _index_loops(tile: TileOp) -> list[int]:
+    return sorted({n for k in range(1, len(tile.inputs)) for n in tile.loops(k)})
 
 
-def _local_indices(call: Call, indexed: Loops, order: Loops) -> list[Array]:
-    """Each is shifted before it is broadcast, so that no large array of indices is made."""
-    owns = ([n for n in order if n in call.loops(1 + k)] for k in range(len(indexed)))
+def _local_indices(tile: TileOp, indexed: Loops, order: Loops) -> list[Array]:
+    """Returns the indices within the tile. Shifting before broadcasting keeps the arrays small."""
+    owns = ([n for n in order if n in tile.loops(1 + k)] for k in range(len(indexed)))
     return [
-        arrange(call.input(1 + k, own) - call.starts[n], own, order, call.extents)
+        arrange(tile.input(1 + k, own) - tile.starts[n], own, order, tile.extents)
         for k, (n, own) in enumerate(zip(indexed, owns))
     ]
 
 
-def gather(call: Call, indexed: Loops) -> Array:
-    loops, outer = call.loops(0), _index_loops(call)
-    indices = _local_indices(call, indexed, outer)
+def gather(tile: TileOp, indexed: Loops) -> Array:
+    loops, outer = tile.loops(0), _index_loops(tile)
+    indices = _local_indices(tile, indexed, outer)
     batch = [n for n in loops if n in outer]
     window = [n for n in loops if n not in outer and n not in indexed]
     numbers = lax.GatherDimensionNumbers(
@@ -48,29 +48,29 @@ def gather(call: Call, indexed: Loops) -> Array:
         operand_batching_dims=tuple(map(loops.index, batch)),
         start_indices_batching_dims=tuple(map(outer.index, batch)),
     )
-    sizes = [call.extents[n] if n in window else 1 for n in loops]
-    places, is_sorted = jnp.stack(indices, -1), _promises(call, SORTED)
+    sizes = [tile.extents[n] if n in window else 1 for n in loops]
+    places, is_sorted = jnp.stack(indices, -1), _promises(tile, SORTED)
     picked = lax.gather(
-        call.inputs[0], places, numbers, sizes, indices_are_sorted=is_sorted, mode="clip"
+        tile.inputs[0], places, numbers, sizes, indices_are_sorted=is_sorted, mode="clip"
     )
-    picked = call.result(picked, outer + window)
-    if call.starts_from(None):
+    picked = tile.result(picked, outer + window)
+    if tile.starts_from(None):
         return picked
     here = reduce(
-        jnp.logical_and, ((i >= 0) & (i < call.extents[n]) for i, n in zip(indices, indexed))
+        jnp.logical_and, ((i >= 0) & (i < tile.extents[n]) for i, n in zip(indices, indexed))
     )
-    return lax.select(call.result(here, outer), picked, built(call.dests[0]))
+    return lax.select(tile.result(here, outer), picked, built(tile.dests[0]))
 
 
-def scatter(call: Call, combiner: Combiner, indexed: Loops) -> Array:
-    dest, loops = built(call.dests[0]), call.kept
-    if not call.op.reduced_loops:  # one update for each row: a comparison, which XLA can fuse
-        order = [n for n in loops if n in (*_index_loops(call), *indexed)]
-        indices = _local_indices(call, indexed, order)
-        hits = (i == loop_indices(n, order, call.extents) for i, n in zip(indices, indexed))
-        hit = arrange(reduce(jnp.logical_and, hits), order, loops, call.extents)
-        return lax.select(hit, combine(combiner, dest, call.input(0, loops)), dest)
-    outer = sorted({*_index_loops(call), *call.op.reduced_loops})
+def scatter(tile: TileOp, combiner: Combiner, indexed: Loops) -> Array:
+    dest, loops = built(tile.dests[0]), tile.kept
+    if not tile.op.reduced_loops:  # one update for each row: a comparison, which XLA can fuse
+        order = [n for n in loops if n in (*_index_loops(tile), *indexed)]
+        indices = _local_indices(tile, indexed, order)
+        hits = (i == loop_indices(n, order, tile.extents) for i, n in zip(indices, indexed))
+        hit = arrange(reduce(jnp.logical_and, hits), order, loops, tile.extents)
+        return lax.select(hit, combine(combiner, dest, tile.input(0, loops)), dest)
+    outer = sorted({*_index_loops(tile), *tile.op.reduced_loops})
     batch = [n for n in loops if n in outer]
     window = [n for n in loops if n not in outer and n not in indexed]
     numbers = lax.ScatterDimensionNumbers(
@@ -80,13 +80,13 @@ def scatter(call: Call, combiner: Combiner, indexed: Loops) -> Array:
         operand_batching_dims=tuple(map(loops.index, batch)),
         scatter_indices_batching_dims=tuple(map(outer.index, batch)),
     )
-    places = jnp.stack(_local_indices(call, indexed, outer), -1)
+    places = jnp.stack(_local_indices(tile, indexed, outer), -1)
     return _SCATTERS[combiner](
         dest,
         places,
-        call.input(0, outer + window),
+        tile.input(0, outer + window),
         numbers,
-        indices_are_sorted=_promises(call, SORTED),
-        unique_indices=_promises(call, UNIQUE),
+        indices_are_sorted=_promises(tile, SORTED),
+        unique_indices=_promises(tile, UNIQUE),
         mode="drop",
     )

@@ -1,4 +1,4 @@
-"""A tile of a ragged product: `ragged_dot_general`, or a loop over each group's own rows."""
+"""Computes a tile of a ragged product, by `ragged_dot_general` or a loop over each group's rows."""
 
 from __future__ import annotations
 
@@ -12,39 +12,39 @@ from jax import Array, lax
 
 from jaxtile.ir.payloads import RaggedContract
 from jaxtile.lowering.arrays import arrange, built, varied_alike
-from jaxtile.lowering.payloads.call import Call
 from jaxtile.lowering.payloads.contraction import Labelled, dot, precision_in_jax, widened
+from jaxtile.lowering.payloads.tile_op import TileOp
 
 
-def ragged_contract(call: Call, payload: RaggedContract) -> list[Array]:
-    tile = _Tile(call, payload)
-    rows = call.workarounds.ragged_block
-    if rows is None or call.workarounds.sharded:
-        return call.accumulate("add", *tile.at_once())
-    return [tile.in_blocks(min(rows, call.extents[payload.ragged]))]
+def ragged_contract(tile: TileOp, payload: RaggedContract) -> list[Array]:
+    product = _RaggedProduct(tile, payload)
+    rows = tile.workarounds.ragged_block
+    if rows is None or tile.workarounds.sharded:
+        return tile.accumulate("add", *product.at_once())
+    return [product.in_blocks(min(rows, tile.extents[payload.ragged]))]
 
 
-class _Tile:
-    def __init__(self, call: Call, payload: RaggedContract) -> None:
-        self.call, self.group, self.ragged = call, payload.group, payload.ragged
-        self.precision = precision_in_jax(call, payload.precision)
-        self.sums_rows = self.ragged not in call.kept
-        self.prefix = [n for n in call.long(call.loops(2)) if n != self.group]
+class _RaggedProduct:
+    def __init__(self, tile: TileOp, payload: RaggedContract) -> None:
+        self.tile, self.group, self.ragged = tile, payload.group, payload.ragged
+        self.precision = precision_in_jax(tile, payload.precision)
+        self.sums_rows = self.ragged not in tile.kept
+        self.prefix = [n for n in tile.long(tile.loops(2)) if n != self.group]
         self.lhs = self._loops(0, self.prefix)
         self.rhs = self._loops(1, self.prefix if self.sums_rows else [])
-        first = jnp.asarray(call.starts[self.ragged], jnp.int32)
-        ends = call.input(2, [*self.prefix, self.group])
-        self.ends = jnp.clip(ends - first, 0, call.extents[self.ragged])
+        first = jnp.asarray(tile.starts[self.ragged], jnp.int32)
+        ends = tile.input(2, [*self.prefix, self.group])
+        self.ends = jnp.clip(ends - first, 0, tile.extents[self.ragged])
         self.starts = jnp.concatenate([jnp.zeros_like(ends[..., :1]), self.ends[..., :-1]], -1)
 
     def _loops(self, position: int, added: list[int]) -> list[int]:
-        loops = dict.fromkeys([*self.call.loops(position), *added])
-        return [n for n in loops if n in (self.group, self.ragged) or self.call.extents[n] != 1]
+        loops = dict.fromkeys([*self.tile.loops(position), *added])
+        return [n for n in loops if n in (self.group, self.ragged) or self.tile.extents[n] != 1]
 
     def at_once(self) -> Labelled:
-        call, lhs, rhs = self.call, self.lhs, self.rhs
+        tile, lhs, rhs = self.tile, self.lhs, self.rhs
         shared = [n for n in lhs if n in rhs]
-        batch = [n for n in shared if n in call.kept]
+        batch = [n for n in shared if n in tile.kept]
         summed, free = [n for n in shared if n not in batch], [n for n in lhs if n not in shared]
         # JAX reads the sizes along the batch axes, and those of the ragged one's kind before it.
         kind = summed if self.sums_rows else free
@@ -53,34 +53,34 @@ class _Tile:
         lhs = batch + free + summed
         along = batch + outer if self.prefix else []
         sizes = self.ends - self.starts
-        sizes = arrange(sizes, [*self.prefix, self.group], [*along, self.group], call.extents)
+        sizes = arrange(sizes, [*self.prefix, self.group], [*along, self.group], tile.extents)
         pairs = (([*map(lhs.index, g)], [*map(rhs.index, g)]) for g in (summed, batch))
         numbers = lax.RaggedDotDimensionNumbers(
             tuple(pairs),
             [lhs.index(self.ragged)],
             [rhs.index(self.group)] if self.group in rhs else [],
         )
-        a, b = widened(call, call.input(0, lhs), call.input(1, rhs), call.given)
+        a, b = widened(tile, tile.input(0, lhs), tile.input(1, rhs), tile.given)
         a, b, sizes = varied_alike([a, b, sizes])
-        product = lax.ragged_dot_general(a, b, sizes, numbers, self.precision, call.dtype)
+        product = lax.ragged_dot_general(a, b, sizes, numbers, self.precision, tile.dtype)
         columns = [n for n in rhs if n not in (*shared, self.group)]
         return product, [self.group] * self.sums_rows + batch + free + columns
 
     def in_blocks(self, rows: int) -> Array:
-        """Each step multiplies `rows` rows for one group, and masks those that are not its own."""
-        call, group, ragged = self.call, self.group, self.ragged
-        a, b = call.input(0, self.lhs), call.input(1, self.rhs)
+        """Multiplies `rows` rows for one group in each step, and masks other groups' rows."""
+        tile, group, ragged = self.tile, self.group, self.ragged
+        a, b = tile.input(0, self.lhs), tile.input(1, self.rhs)
         first, last = self._spans(b)
         counts = (jnp.maximum(last - first, 0) + rows - 1) // rows
         done = lax.cumsum(counts)
-        block = copy.copy(call)
-        block.extents = [rows if n == ragged else length for n, length in enumerate(call.extents)]
+        block = copy.copy(tile)
+        block.extents = [rows if n == ragged else length for n, length in enumerate(tile.extents)]
         block.extents[group], block.given = 1, (False, False)
 
         def step(trip: Array, carried: list[Array]) -> list[Array]:
             which = (done <= trip).sum(dtype=jnp.int32)
             begin = first[which] + (trip - done[which] + counts[which]) * rows
-            at = jnp.minimum(begin, call.extents[ragged] - rows)
+            at = jnp.minimum(begin, tile.extents[ragged] - rows)
             places = at + lax.iota(jnp.int32, rows)
             is_new = places >= begin  # the last block may overlap the one before
             start, end = (edges[..., which, None] for edges in (self.starts, self.ends))
@@ -103,17 +103,17 @@ class _Tile:
                 product = masked(*product, is_new, [ragged])
             term = block.result(*product)
             offset, axis = (which, group) if self.sums_rows else (at, ragged)
-            (total,), axis = carried, call.kept.index(axis)
+            (total,), axis = carried, tile.kept.index(axis)
             term += lax.dynamic_slice_in_dim(total, offset, term.shape[axis], axis)
             return [lax.dynamic_update_slice_in_dim(total, term, offset, axis)]
 
-        inits = varied_alike([built(call.dests[0]), a, b, self.ends])[:1]
-        inits = call.workarounds.filled_late(call.dests, inits, [a], lambda: np.int32(0))
-        return call.workarounds.fori_loop(done[-1], step, inits, None)[0]
+        inits = varied_alike([built(tile.dests[0]), a, b, self.ends])[:1]
+        inits = tile.workarounds.filled_late(tile.dests, inits, [a], lambda: np.int32(0))
+        return tile.workarounds.fori_loop(done[-1], step, inits, None)[0]
 
     def _spans(self, b: Array) -> tuple[Array, Array]:
-        """For each group, the first row that it can change, and the one after the last."""
-        length, axes = self.call.extents[self.ragged], tuple(range(len(self.prefix)))
+        """Returns the first row that each group can change, and the row after the last."""
+        length, axes = self.tile.extents[self.ragged], tuple(range(len(self.prefix)))
         is_empty = self.starts >= self.ends
         first = jnp.where(is_empty, length, self.starts).min(axes)
         last = jnp.where(is_empty, 0, self.ends).max(axes)
@@ -125,6 +125,6 @@ class _Tile:
         return jnp.where(is_finite, first, 0), jnp.where(is_finite, last, length)
 
     def _slice(self, array: Array, offset: Array, size: int, axis: int) -> Any:
-        workarounds = self.call.workarounds
+        workarounds = self.tile.workarounds
         take = partial(lax.dynamic_slice_in_dim, start_index=offset, slice_size=size, axis=axis)
         return workarounds.moved(take, workarounds.sliced_in_place(array, offset))

@@ -1,4 +1,4 @@
-"""Any tile of `jax.random.bits`, with the same bits as the whole draw.
+"""Computes any tile of `jax.random.bits`, with the same bits as the whole draw.
 
 Element i of a draw is Threefry-2x32 (Salmon et al., 2011) of the key and the two words of i.
 The rounds are written out, since JAX's own form on CPU is a loop that XLA cannot fuse.
@@ -13,30 +13,30 @@ import numpy as np
 from jax import Array
 
 from jaxtile.lowering.arrays import arrange, loop_indices
-from jaxtile.lowering.payloads.call import Call
+from jaxtile.lowering.payloads.tile_op import TileOp
 
 _ROTATIONS = ((13, 15, 26, 6), (17, 29, 16, 24))
 _PARITY = np.uint32(0x1BD11BDA)
 _WORD = 2**32
 
 
-def random_bits(call: Call, strides: Sequence[int]) -> Array:
-    keys = [call.input(n, call.kept) for n in (0, 1)]
+def random_bits(tile: TileOp, strides: Sequence[int]) -> Array:
+    keys = [tile.input(n, tile.kept) for n in (0, 1)]
     high = low = jnp.zeros_like(keys[0])
     for n, stride in enumerate(strides):
         if stride:
-            words = _times(loop_indices(n, [n], call.extents) + call.starts[n], stride)
-            more_high, more_low = (arrange(word, [n], call.kept, call.extents) for word in words)
+            words = _times(loop_indices(n, [n], tile.extents) + tile.starts[n], stride)
+            more_high, more_low = (arrange(word, [n], tile.kept, tile.extents) for word in words)
             low += more_low
             high += more_high + (low < more_low).astype(jnp.uint32)
     first, second = _threefry(keys, high, low)
-    if call.dtype == jnp.uint64:
-        return first.astype(call.dtype) << 32 | second.astype(call.dtype)
-    return (first ^ second).astype(call.dtype)
+    if tile.dtype == jnp.uint64:
+        return first.astype(tile.dtype) << 32 | second.astype(tile.dtype)
+    return (first ^ second).astype(tile.dtype)
 
 
 def _times(index: Array, factor: int) -> tuple[Array, Array]:
-    """The high and low words of a product. A 32-bit index needs no 64-bit integers for it."""
+    """Returns the high and low words of a product, with no 64-bit integers for a 32-bit index."""
     if index.dtype.itemsize == 8:
         product = index.astype(jnp.uint64) * np.uint64(factor)
         return (product >> 32).astype(jnp.uint32), product.astype(jnp.uint32)

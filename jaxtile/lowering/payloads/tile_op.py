@@ -1,4 +1,4 @@
-"""A structured op together with the arrays that it is applied to."""
+"""Pairs a structured op with the arrays that it is applied to."""
 
 from __future__ import annotations
 
@@ -46,7 +46,7 @@ def combine(combiner: Combiner, a: Array, b: Array) -> Array:
     return _COMBINE[combiner](a, b)
 
 
-class Call:
+class TileOp:
     def __init__(
         self,
         op: Structured,
@@ -78,15 +78,15 @@ class Call:
         return self.op.maps[position].used_loops
 
     def long(self, loops: Iterable[int]) -> list[int]:
-        """XLA's fast paths, and its vectoriser, do not see through axes of length 1."""
+        """Drops the loops of length 1, which would hide XLA's fast paths from it."""
         return [n for n in loops if self.extents[n] != 1]
 
     def input(self, position: int, order: Loops) -> Array:
-        """An input with one axis for each of the loops `order`."""
+        """Returns an input with one axis for each of the loops `order`."""
         return read_through(self.inputs[position], self.op.maps[position], order, self.extents)
 
     def result(self, array: Array, loops: Loops, position: int = 0) -> Array:
-        """`array`, whose axes are `loops`, laid out as a result."""
+        """Lays out `array`, whose axes are `loops`, as the result at `position`."""
         return arrange(array, loops, self.op.output_maps[position].used_loops, self.extents)
 
     def starts_from(self, number: Any, position: int = 0) -> bool:
@@ -94,7 +94,7 @@ class Call:
         return isinstance(dest, Splat) and dest.number == number
 
     def product(self, a: Array, b: Array) -> Array:
-        """Multiplies the inputs. XLA cannot see a negated mask, and make a selection of it."""
+        """Multiplies the inputs. A mask is negated unless XLA should turn it into a selection."""
         known = dict(self.op.attributes)
         larger = len(self.long(self.loops(1))) > len(self.long(self.loops(0)))
         mask, other = (b, a) if known.get(SELECTS, known.get(MULTIPLIES, larger)) else (a, b)
@@ -103,7 +103,7 @@ class Call:
         return -(-mask * other)
 
     def reduce(self, combiner: Combiner, terms: Array, axes: Sequence[int]) -> Array:
-        """XLA's tuner leaves a reduction with a barrier alone. The barrier is removed later."""
+        """Reduces `terms`. A barrier in the combiner keeps XLA's tuner away, where it must."""
         if not self.is_untuned and not self.is_strict:
             return REDUCE[combiner](terms, axes)
         neutral = np.asarray(identity_of(combiner, self.op.outputs[0].dtype), terms.dtype)
