@@ -1,4 +1,4 @@
-"""One back end for each platform: its limits, costs, memory model, workarounds and compiler."""
+"""Gives each platform a back end: its limits, costs, memory model, workarounds and compiler."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ PLATFORMS = ("cpu", *_ACCELERATORS)
 
 
 def backend_for(platform: str | None = None) -> Backend:
-    """For a platform or a card that a user names, present or not; else the one being traced for."""
+    """Returns the back end of a named platform or card, or else of the one being traced for."""
     if card := card_named(platform):
         return backend_for_lowering("cuda", card.abstract_device)
     if platform is not None and platform not in (*PLATFORMS, *_ALIASES, jax.default_backend()):
@@ -35,7 +35,7 @@ def backend_for(platform: str | None = None) -> Backend:
 
 
 def backend_for_lowering(platform: str, device: Any = None) -> Backend:
-    """A platform that a plugin adds is planned for as a GPU is."""
+    """Returns the back end of `device`. A platform that a plugin adds is planned for as a GPU."""
     if platform == "cpu":
         return cpu(platform)
     return _ACCELERATORS.get(platform, gpu)(platform, memory_of(device))

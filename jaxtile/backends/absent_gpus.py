@@ -1,4 +1,4 @@
-"""NVIDIA cards by name, and devices that compile for one on a machine that does not have it.
+"""Describes NVIDIA cards, and makes devices that compile for one on a machine without it.
 
 XLA's GPU compiler needs only a description of the card, and no driver. What it makes cannot run,
 but its count of memory is the compiler's own.
@@ -41,7 +41,7 @@ class Card(NamedTuple):
 
     @property
     def usable_memory(self) -> int:
-        """What JAX takes of it by default."""
+        """The bytes of the card that JAX takes by default."""
         return int(self.memory * _JAX_SHARE)
 
     @property
@@ -68,7 +68,7 @@ CARDS = {
 
 
 def card_named(name: object) -> Card | None:
-    """By its name in `CARDS` or its device kind, in any case, with or without spaces."""
+    """Looks a card up by its name in `CARDS` or its device kind, ignoring case and spaces."""
 
     def plain(text: str) -> str:
         return re.sub(r"[\W_]", "", text).lower()
@@ -83,7 +83,7 @@ def is_absent(device: Any) -> bool:
 
 
 def traced_for(card: Card) -> AbstractContextManager[Any]:
-    """What a gradient saves is chosen while tracing, so the trace must see the card too."""
+    """Shows the card to a trace, since what a gradient saves is chosen while tracing."""
     mesh = jax.sharding.get_abstract_mesh()
     described = AbstractMesh((), (), abstract_device=card.abstract_device)
     return jax.sharding.use_abstract_mesh(described if mesh.empty else mesh)
@@ -95,7 +95,7 @@ def has_compiler() -> bool:
 
 @functools.cache
 def absent_devices(card: Card, count: int = 1) -> tuple[Any, ...]:
-    """Devices to put in the shardings of shapes, for `jax.jit(...).lower(...).compile()`."""
+    """Returns devices to put in the shardings of shapes, for `jax.jit(f).lower(...).compile()`."""
     if (plugin := _installed_plugin()) is None:
         raise ModuleNotFoundError(
             f"Compiling for the {card.kind} needs XLA's GPU compiler, though no GPU or driver. "
@@ -136,7 +136,7 @@ def _driver_check_skipped() -> Iterator[None]:
 
 
 def _description(card: Card, cuda_version: int) -> str:
-    """XLA's `GpuTargetConfigProto`, as text."""
+    """Returns the card as the text of XLA's `GpuTargetConfigProto`."""
     return f"""
         platform_name: "CUDA"  device_description_str: "{card.kind}"
         dnn_version_info {{ major: 9 minor: 12 }}  runtime_version {{ major: {cuda_version} }}

@@ -1,4 +1,4 @@
-"""What jaxtile knows about one platform. No other code asks which platform it has."""
+"""Defines what jaxtile knows about one platform. No other code asks which platform it has."""
 
 from __future__ import annotations
 
@@ -51,7 +51,7 @@ class Backend:
     workarounds: Workarounds = field(default_factory=Workarounds)
 
     def counted_bytes(self, lowered: jax.stages.Lowered) -> int | None:
-        """The temporaries on each device by the compiler's own count, if it gives one."""
+        """Returns the compiler's count of the temporaries on each device, if it gives one."""
         memory = lowered.compile().memory_analysis()
         return None if memory is None else memory.temp_size_in_bytes
 
@@ -60,6 +60,6 @@ class Backend:
         return self
 
     def free_bytes(self) -> int:
-        """What is not in use now, on JAX's default device."""
+        """Returns the bytes that are not in use now on JAX's default device."""
         stats = jax.local_devices()[0].memory_stats() or {}
         return (self.own_memory or self.memory) - stats.get("bytes_in_use", 0)

@@ -15,7 +15,7 @@ _OVER_MEMORY = re.compile(rb"\) exceeds the base limit|Can't reduce memory use b
 
 @contextmanager
 def without_errors_of(plugin: str) -> Iterator[None]:
-    """With no driver, JAX logs the CUDA plugin's traceback as it starts, and then carries on."""
+    """Hides the traceback that JAX logs when the CUDA plugin finds no driver."""
 
     def is_other(record: logging.LogRecord) -> bool:
         return plugin not in record.getMessage()
@@ -30,7 +30,7 @@ def without_errors_of(plugin: str) -> Iterator[None]:
 
 @contextmanager
 def without_memory_complaints() -> Iterator[None]:
-    """XLA writes to the process's stderr that a program is too large. Other lines follow later."""
+    """Drops the lines on stderr in which XLA says that a program is too large, and no others."""
     with tempfile.TemporaryFile() as held, open(os.dup(_STDERR), "wb") as stderr:
         os.dup2(held.fileno(), _STDERR)
         try:

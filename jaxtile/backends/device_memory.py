@@ -1,4 +1,4 @@
-"""How much memory an accelerator has, and how much of it is taken."""
+"""Reads how much memory an accelerator has, and how much of it is taken."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ class DeviceMemory(NamedTuple):
 
 
 def memory_of(device: Any) -> DeviceMemory:
-    """Of a device that is present, abstract or only compiles. None is this process's first."""
+    """Returns the memory of a present, abstract or compile-only device, by default the first."""
     if isinstance(device, jax.sharding.AbstractDevice):
         present = jax.local_devices()[0]
         device = present if present.device_kind == device.device_kind else device

@@ -1,4 +1,4 @@
-"""XLA's CPU backend. The costs were fitted to two cores, and are scaled to those in use."""
+"""Describes XLA's CPU backend. The costs were fitted to two cores, and scale to those in use."""
 
 from __future__ import annotations
 
@@ -35,7 +35,7 @@ class _Cpu(Backend):
         return memory.temp_size_in_bytes + library_scratch(compiled.as_text() or "", self.cores)
 
     def shared_by(self, devices: int) -> Backend:
-        """The CPU devices of one process all take from its host's memory."""
+        """Divides the host's memory among the CPU devices of one process."""
         share, own = -(-devices // jax.process_count()), self.own_memory
         return replace(self, memory=self.memory // share, own_memory=own and own // share)
 

@@ -1,4 +1,4 @@
-"""The buffers that XLA's CPU backend makes, beyond those of any platform."""
+"""Models the buffers that XLA's CPU backend makes, beyond those of any platform."""
 
 from __future__ import annotations
 
@@ -89,7 +89,7 @@ class CpuBuffers(BufferModel):
 
 
 def _compared_with_its_reduction(op: Structured, uses: Uses) -> Value | None:
-    """In `s == max(s)`, XLA's library for reductions writes out the maximum at the size of `s`."""
+    """Returns `s` if `op` is like `s == max(s)`, where XLA writes the maximum out as large."""
     if not isinstance(op.payload, Elementwise):
         return None
     if op.payload.name not in COMPARISONS or not op.inputs[0].dtype.inexact:
@@ -101,7 +101,7 @@ def _compared_with_its_reduction(op: Structured, uses: Uses) -> Value | None:
 
 
 def _breadth_first(block: Block, uses: Uses) -> tuple[Op, ...]:
-    """XLA starts each op as soon as it can, whatever that keeps alive."""
+    """Orders the ops as XLA does, which starts each as soon as it can."""
     depths: dict[Op | Value, int] = {}
     for op in block.ops:
         is_a_step = not is_pointwise(op) and any(result.shape for result in op.results)

@@ -31,7 +31,7 @@ _ARITHMETIC = {"copy", "add", "sub", "mul", "neg", "abs", "max", "min", "square"
 
 
 def find_folds(uses: Uses) -> dict[Op, Fold]:
-    """By their first sum."""
+    """Groups the sums that can share a loop, keyed by each group's first sum."""
     found: dict[Op, Fold] = {}
     for group in _groups(uses):
         together = _fold_of(uses, group)
@@ -55,7 +55,7 @@ def _can_fold(op: Structured) -> bool:
 
 
 def _groups(uses: Uses) -> Iterator[list[Structured]]:
-    """Sums that are alike, and whose terms have a part in common."""
+    """Groups the sums that are alike, and whose terms have a part in common."""
     groups: dict[Hashable, list[tuple[set[Op], list[Structured]]]] = {}
     for op in uses.ops:
         if isinstance(op, Structured) and _can_fold(op):
@@ -75,7 +75,7 @@ def _is_as_large(value: Value, total: Structured) -> bool:
 
 
 def _makers(uses: Uses, group: Sequence[Structured], stored: Collection[Op] = ()) -> set[Op]:
-    """The pointwise ops that make the terms, back to those that are `stored`."""
+    """Returns the pointwise ops that make the terms, back to those that are `stored`."""
     found: set[Op] = set()
     values = [value for op in group for value in op.inputs]
     for value in values:
@@ -111,7 +111,7 @@ def _fold_of(uses: Uses, group: Sequence[Structured]) -> Fold | None:
 
 
 def _name(op: Op) -> str | None:
-    """Of what a pointwise op computes. A reduction of one term only combines it with another."""
+    """Names what a pointwise op computes. A reduction of one term is named for its combiner."""
     if not isinstance(op, Structured):
         return "copy"
     if isinstance(op.payload, Reduce | Contract) and op.has_plain_maps:
@@ -120,7 +120,7 @@ def _name(op: Op) -> str | None:
 
 
 def _is_stored(uses: Uses, op: Op, inside: set[Op]) -> bool:
-    """Whether XLA writes it out anyway, for a user that would not compute it again."""
+    """Whether XLA writes the result of `op` out anyway, for a user that would not recompute it."""
     if _name(op) == "convert" and op.operands[0].dtype == BOOL:
         return False  # a product with it becomes a selection
     others = [user for user in uses.users[op.result] if user not in inside]
@@ -129,9 +129,10 @@ def _is_stored(uses: Uses, op: Op, inside: set[Op]) -> bool:
 
 
 def _suits_the_library(total: Structured, large: Sequence[Structured], uses: Uses) -> bool:
-    """XLA's library streams a chain of ops into one sum, from a stored tile or even a product.
+    """Whether XLA's library is already fast at streaming the ops `large` into the sum `total`.
 
-    Where every term comes from thin operands, it is fast only for arithmetic, and not in every JAX.
+    It streams from a stored tile or even a product. Where every term comes from thin operands, it
+    is fast only for arithmetic, and not in every JAX.
     """
     names = set(map(_name, large))
     if not names <= _ARITHMETIC | _COSTLY or not all(uses.only_user(op.result) for op in large):
@@ -143,7 +144,7 @@ def _suits_the_library(total: Structured, large: Sequence[Structured], uses: Use
 
 
 def _prelude(uses: Uses, group: Sequence[Structured]) -> tuple[Op, ...] | None:
-    """None if one of the sums has to wait for another, or for an op that cannot move."""
+    """Returns the ops that must move ahead of the group's first sum, or None if one cannot."""
     found: set[Op] = set()
     values = [value for op in group for value in op.operands]
     for value in values:

@@ -1,4 +1,4 @@
-"""How much of the host this process may use: its memory, its cores and their caches."""
+"""Reads how much of the host this process may use: its memory, its cores and their caches."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ class Processor(NamedTuple):
 
 
 def total_bytes() -> int | None:
-    """The machine's memory, or a container's limit if that is less."""
+    """Returns the machine's memory, or a container's limit if that is less."""
     files = *_group_files("", "memory.max"), *_group_files("memory", "memory.limit_in_bytes")
     limits = [int(limit) for file in files if (limit := _read(file).strip()).isdigit()]
     if hasattr(os, "sysconf"):
@@ -32,7 +32,7 @@ def total_bytes() -> int | None:
 
 
 def available_bytes() -> int | None:
-    """What the machine has free just now, where it says."""
+    """Returns the memory that the machine has free just now, if the system says."""
     match = re.search(r"MemAvailable:\s+(\d+) kB", _read(_ROOT / "proc/meminfo"))
     return int(match[1]) * 1024 if match else None
 
@@ -60,7 +60,7 @@ def _processor_of(usable: frozenset[int], root: Path) -> Processor:
 
 
 def _container_cores() -> Iterator[int]:
-    """A container may be given only so much processor time in each period."""
+    """Yields the number of cores that each quota of processor time amounts to."""
     quotas = [_read(file) for file in _group_files("", "cpu.max")]
     for file in _group_files("cpu", "cpu.cfs_quota_us"):
         quotas.append(f"{_read(file)} {_read(file.with_name('cpu.cfs_period_us'))}")
@@ -69,7 +69,7 @@ def _container_cores() -> Iterator[int]:
 
 
 def _group_files(controller: str, name: str) -> Iterator[Path]:
-    """A process is bound by its own control group, and by each above that. In v2 none is named."""
+    """Yields the file `name` of this process's control group, and of each group above it."""
     memberships = re.findall(r"^\d+:([^:]*):/(.*)$", _read(_ROOT / "proc/self/cgroup"), re.M)
     groups = {each: path for names, path in memberships for each in names.split(",")}
     group = PurePosixPath(groups.get(controller, ""))

@@ -1,4 +1,4 @@
-"""What XLA's CPU backend leaves out of its count: the memory that its libraries allocate.
+"""Counts the memory that the libraries of XLA's CPU backend allocate, which XLA leaves out.
 
 XLA hands a chain of ops, up to a whole attention, to a library that streams elementwise ops, but
 may store any product or reduction until its last use. Transforms, sorts and factorizations have

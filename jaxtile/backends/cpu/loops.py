@@ -1,4 +1,4 @@
-"""Loops as XLA's CPU backend needs them. It starts every op as early as it can."""
+"""Emits loops for XLA's CPU backend, which starts every op as early as it can."""
 
 from __future__ import annotations
 
@@ -22,9 +22,9 @@ _SMALLEST_AWAITED = 1 / 16  # of a fill. A smaller array, such as a table, may w
 
 
 def unshared_fill(fill: Splat, new_tag: NewTag) -> Any:
-    """XLA would make one fill for all the loops that start from its like, and keep it beside them.
+    """Builds a fill that XLA cannot share among loops, and so keep beside their own copies.
 
-    So the number is chosen by a test that always holds, and that differs from fill to fill.
+    Its number is chosen by a test that always holds, and that differs from fill to fill.
     """
     if (
         jnp.issubdtype(fill.dtype, jax.dtypes.extended)
@@ -52,7 +52,7 @@ def fori_loop(count: Any, body: LoopBody, inits: list[Any], unroll: int | None) 
 def filled_late(
     starts: Sequence[Any], inits: list[Any], reads: Sequence[Any], new_tag: NewTag
 ) -> list[Any]:
-    """`inits`, with each large fill made to wait for the last array that the loop `reads`.
+    """Returns `inits`, with each large fill made to wait for the last array that the loop reads.
 
     Otherwise the accumulators of every loop in the program are allocated at its very start.
     Each fill has a tag of its own, or XLA would merge those alike and keep an extra copy.
@@ -80,7 +80,7 @@ def filled_late(
 
 
 def static_bytes(array: Any) -> int:
-    """0 for a symbolic shape."""
+    """Returns the size of `array`, or 0 if its shape is symbolic."""
     size = math.prod(array.shape) * array.dtype.itemsize
     return size if isinstance(size, int) else 0
 

@@ -1,7 +1,7 @@
 """Keeps XLA's CPU backend from widening a whole array of narrow floats, or doing so early.
 
-It widens both sides of a product. For some types it also widens a whole array to take one slice,
-and again to update one. Those are moved as their bits.
+XLA widens both sides of a product. For some types it also widens a whole array to take one slice,
+and again to update one. Arrays of those types are moved as their bits.
 """
 
 from __future__ import annotations
@@ -18,16 +18,12 @@ from jaxtile.lowering.arrays import Splat, built
 
 
 def moves_as_bits(name: str) -> bool:
-    """For the name of an element type."""
+    """Whether arrays of the element type `name` are sliced and updated as their bits."""
     return name.startswith("float8") or (name == "bfloat16" and not compat.MOVES_BFLOAT16)
 
 
 def is_moved_as_bits(array: Any) -> bool:
-    return moves_as_bits(str(jnp.dtype(array.dtype) if _is_float(array) else ""))
-
-
-def _is_float(array: Any) -> bool:
-    return hasattr(array, "dtype") and jnp.issubdtype(array.dtype, jnp.floating)
+    return hasattr(array, "dtype") and moves_as_bits(array.dtype.name)
 
 
 def to_bits(arrays: Sequence[Any]) -> list[Any]:
@@ -46,19 +42,19 @@ def from_bits(arrays: Sequence[Any], models: Sequence[Any]) -> list[Any]:
 
 
 def on_bits(move: Callable[..., Any], *arrays: Any) -> Any:
-    """`move(*arrays)`, for a function that only moves elements."""
+    """Calls `move`, which only moves elements, on the bits of any narrow floats in `arrays`."""
     if isinstance(arrays[-1], Splat):
         return move(*arrays)
     return from_bits([move(*to_bits(arrays))], arrays)[0]
 
 
 def tied_to(array: Array, other: Array) -> Array:
-    """`array`, but what is computed from it cannot leave a loop in which `other` changes."""
+    """Returns `array`, whose users XLA cannot then hoist out of a loop in which `other` changes."""
     return barrier([array, other])[0]
 
 
 def widened_late(given: Array, other: Array, dtype: Any) -> tuple[Array, Array]:
-    """Both in `dtype`. Otherwise every weight is widened at the start, and kept until the end."""
+    """Widens `given` only once `other` exists. XLA would widen every weight at the start."""
     given, other = barrier([given, lax.convert_element_type(other, dtype)])
     given = lax.convert_element_type(given, dtype)
     if not compat.BARRIER_STOPS_FUSION:  # nor does it then order anything

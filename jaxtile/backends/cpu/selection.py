@@ -1,4 +1,4 @@
-"""argmax and top_k that take the maximum of each block, and then search only the winning blocks.
+"""Speeds up argmax and top_k by taking each block's maximum, and searching only the best blocks.
 
 The maxima are of integer keys. XLA vectorises those in one loop with whatever computes the values,
 whereas its library for floats would have the values written out first, and can pass over a NaN.
@@ -23,7 +23,7 @@ _FEWEST_BLOCKS = 4  # for each one that is searched
 
 
 def first_extreme(values: Array, axis: int, is_max: bool, dtype: Any) -> Array:
-    """Where the first NaN is, or else the first of the best."""
+    """Returns the index of the first NaN, or else of the first of the best values."""
     length = values.shape[axis]
     block = _BLOCK if all(n == 1 for n in values.shape[axis + 1 :]) else _STRIDED_BLOCK
     if not (_has_keys(values) and has_blocks(length, 1, block) and values.size >= _SLOW_SEARCH):
@@ -41,7 +41,7 @@ def first_extreme(values: Array, axis: int, is_max: bool, dtype: Any) -> Array:
 
 
 def top_k(row: Array, count: int) -> tuple[Array, Array]:
-    """The best `count` lie in the `count` blocks with the best maxima, or after the last block."""
+    """Searches the `count` blocks with the best maxima, and what follows the last whole block."""
     *batch, length = row.shape
     if not (_has_keys(row) and has_blocks(length, count)):
         values, indices = lax.top_k(row, count)
@@ -58,7 +58,7 @@ def top_k(row: Array, count: int) -> tuple[Array, Array]:
 
 
 def sorted_rows(arrays: Sequence[Array], keys: int) -> Sequence[Array]:
-    """XLA's sort calls a function for each comparison. In a short row, it is faster to make all."""
+    """Ranks a short row by comparing all pairs. XLA's sort would call a function for each."""
     length = arrays[0].shape[-1]
     if not isinstance(length, int) or not 0 < length <= _SHORT_ROW:
         return lax.sort(tuple(arrays), num_keys=keys)
@@ -86,14 +86,14 @@ def _has_keys(values: Array) -> bool:
 
 
 def _block_maxima(keys: Array, axis: int, block: int) -> Array:
-    """Of the whole blocks along `axis`."""
+    """Returns the maximum of each whole block along `axis`."""
     count = keys.shape[axis] // block
     blocks = lax.slice_in_dim(keys, 0, count * block, axis=axis)
     return blocks.reshape(*keys.shape[:axis], count, block, *keys.shape[axis + 1 :]).max(axis + 1)
 
 
 def _merits(values: Array, is_max: bool) -> Array:
-    """Integers that are greatest for the best values. NaNs are best, and zeros are equal."""
+    """Returns integers that are greatest for the best values. NaNs are best, and zeros equal."""
     if not jnp.issubdtype(values.dtype, jnp.floating):
         return values if is_max else ~values
     values = values.astype(jnp.promote_types(values.dtype, jnp.float32))
@@ -102,7 +102,7 @@ def _merits(values: Array, is_max: bool) -> Array:
 
 
 def _from_sort_keys(keys: Array, dtype: jnp.dtype) -> Array:
-    """XLA's fast top_k takes only floats. Flipping the same bits again undoes `sort_keys`."""
+    """Undoes `sort_keys` by flipping the same bits, since XLA's fast top_k takes only floats."""
     if keys.dtype == dtype:
         return keys
     return lax.bitcast_convert_type(sort_keys(lax.bitcast_convert_type(keys, dtype)), dtype)

@@ -16,7 +16,7 @@ _MOST_IN_A_ROW = 64  # terms
 
 
 def by_axes(terms: Array, axes: Sequence[int]) -> Array:
-    """The longest axis first. A barrier keeps XLA from joining the stages again."""
+    """Sums one axis at a time, longest first. A barrier keeps XLA from joining the stages."""
     is_static = all(isinstance(length, int) for length in terms.shape)
     if not is_static or len(axes) < 2 or terms.size >= _FEWEST_IN_THE_LIBRARY:
         return lax.reduce_sum(terms, axes)

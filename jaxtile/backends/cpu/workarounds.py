@@ -1,4 +1,4 @@
-"""How code is emitted for XLA's CPU backend. docs/design.md lists what each avoids."""
+"""Adapts the emitted code to XLA's CPU backend. docs/design.md lists what each change avoids."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""GPUs and TPUs. The costs are round guesses, whose ratios favour the largest tiles."""
+"""Describes GPUs and TPUs. The costs are round guesses, whose ratios favour the largest tiles."""
 
 from __future__ import annotations
 

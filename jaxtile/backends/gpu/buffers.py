@@ -1,4 +1,4 @@
-"""The buffers that XLA's GPU backend makes. It fuses far more than the CPU's does."""
+"""Models the buffers that XLA's GPU backend makes. It fuses far more than the CPU's does."""
 
 from __future__ import annotations
 
@@ -60,7 +60,7 @@ def _is_product(op: Structured) -> bool:
 
 
 def _is_plain_reduction(op: Op) -> bool:
-    """One that XLA writes a kernel for. A matrix times a vector is emitted as such a sum."""
+    """Whether XLA writes its own kernel for the reduction `op`, as for a matrix times a vector."""
     if not isinstance(op, Structured) or not op.has_plain_maps:
         return False
     if not isinstance(op.payload, Contract):

@@ -36,7 +36,7 @@ def reductions_of_broadcasts(uses: Uses) -> set[Op]:
 
 
 def _is_reduction(op: Op) -> bool:
-    """XLA may also turn a product into one, if a side has every loop."""
+    """Whether `op` is a reduction, or a product that XLA may turn into one."""
     if not isinstance(op, Structured) or not op.has_plain_maps:
         return False
     if not isinstance(op.payload, Contract):
@@ -51,5 +51,5 @@ def _is_long(op: Structured) -> bool:
 
 
 def _count(extents: Iterable[object]) -> int:
-    """A symbolic extent may be long."""
+    """Multiplies `extents`, and takes a symbolic one to be long."""
     return math.prod(n if isinstance(n, int) else 2 * _LONG for n in extents)

@@ -1,4 +1,4 @@
-"""How code is emitted for XLA's GPU backend. docs/design.md lists what each avoids."""
+"""Adapts the emitted code to XLA's GPU backend. docs/design.md lists what each change avoids."""
 
 from __future__ import annotations
 
@@ -59,14 +59,14 @@ class GpuWorkarounds(Workarounds):
         return is_one_kind and max(left.itemsize, right.itemsize) < dtype.itemsize
 
     def moved(self, move: Callable[..., Any], *arrays: Any) -> Any:
-        """A product's kernel can also apply a vector to its result, but cannot slice one."""
+        """Slices a vector behind a barrier. A product's kernel can add one, but not slice it."""
         is_vector_slice = len(arrays) == 1 and isinstance(arrays[0], Array) and arrays[0].ndim == 1
         part = move(*arrays)
         is_worth_it = is_vector_slice and part.shape != (1,) and not self.sharded
         return lax.optimization_barrier(part) if is_worth_it else part
 
     def extreme_and_place(self, values: Array, axis: int, is_max: bool, dtype: Any) -> list[Array]:
-        """In one pass. Looking the extreme up afterwards would read the whole tile again."""
+        """Finds both in one pass. Looking the extreme up afterwards would read the tile again."""
         if not jnp.issubdtype(values.dtype, jnp.floating) or values.dtype.itemsize < 2:
             return super().extreme_and_place(values, axis, is_max, dtype)
         worst = np.array(-np.inf if is_max else np.inf, values.dtype)
