@@ -1,4 +1,4 @@
-"""From a jaxpr to the IR, with one small rule for each primitive."""
+"""Imports a jaxpr into the IR, with one small rule for each primitive."""
 
 from __future__ import annotations
 
@@ -50,7 +50,7 @@ def import_jaxpr(
     notes: list[Note] | None = None,
     product_epsilon: float = 0.0,
 ) -> Function:
-    """The jaxpr in normal form, with a label on every op that a schedule might select."""
+    """Returns `jaxpr` as normalized IR, with a label on every op that a schedule might select."""
     how = Inlining(platform)
     program = rematerialize(jaxpr, how, Sequel(None, range(len(open_jaxpr(jaxpr)[0].outvars))))
     results, program = len(program.outputs), with_products_returned(program)

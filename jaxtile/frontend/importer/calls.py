@@ -1,4 +1,4 @@
-"""Calls that carry a rule or a name. They stay calls until now, when no transformation is left."""
+"""Inlines the calls that carry a rule or a name, now that no transformation is left to use it."""
 
 from __future__ import annotations
 
@@ -47,7 +47,7 @@ def _composite(
     jaxpr: Any = None,
     call_jaxpr: Any = None,
 ) -> list[View]:
-    """StableHLO defines a composite by its decomposition, which may always take its place."""
+    """Inlines a composite's decomposition, which StableHLO always allows in its place."""
     if name.startswith(_KNOWN_TO_XLA):
         raise Unsupported
     b.origin = replace(b.origin, scope="/".join(filter(None, (b.origin.scope, name))))

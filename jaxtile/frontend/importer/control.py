@@ -1,4 +1,4 @@
-"""Loops, branches and `shard_map`. A body reads outer values directly, so they can be fused in."""
+"""Imports loops, branches and `shard_map`. A body captures outer values, so they can be fused."""
 
 from __future__ import annotations
 
@@ -45,7 +45,7 @@ def _tensors(b: Builder, arrays: Sequence[View]) -> list[Value]:
 
 
 def _check_arrays(b: Site) -> None:
-    """A body that reads or writes a `jax.Ref` stays as JAX made it."""
+    """Raises Unsupported for a body that uses a `jax.Ref`, which must stay as JAX made it."""
     if any(type_of(atom.aval).dtype.bits == 0 for atom in b.eqn.invars):
         raise Unsupported
 
@@ -110,7 +110,7 @@ def _while(
 
 
 def _lane_by_lane(test: Any, tested: int, body: Any, read: int) -> tuple[Any, Any]:
-    """A batched loop's test and body, as JAX lowers them. The body reads all the constants."""
+    """Returns a batched loop's test and body as JAX lowers them. The body takes all constants."""
 
     def step(*args: Any) -> list[Any]:
         carry = args[tested + read :]

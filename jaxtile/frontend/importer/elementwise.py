@@ -1,4 +1,4 @@
-"""Elementwise primitives, and those that change no element."""
+"""Imports elementwise primitives, and those that change no element."""
 
 from __future__ import annotations
 
@@ -94,7 +94,7 @@ def _device_put(
 
 @rule("sharding_constraint", "reshard")
 def _constraint(b: Site, x: View, **params: Any) -> View:
-    """A value far larger than any argument should never exist whole, to have a sharding."""
+    """Drops the constraint on a value far larger than any argument, which would keep it whole."""
     if size_of(b.eqn.invars[0]) < EXPANSION * b.translator.largest_input:
         raise Unsupported
     return x

@@ -1,4 +1,4 @@
-"""Gathers and scatters, as one index array for each axis that they index."""
+"""Imports gathers and scatters, with one index array for each axis that they index."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ SCATTERS = ("scatter", "scatter-add", "scatter-sub", "scatter-mul", "scatter-min
 
 
 class _Access:
-    """How a gather's result, or a scatter's updates, line up with the operand and the indices.
+    """Lines up a gather's result, or a scatter's updates, with the operand and the indices.
 
     Labels: ("index", n) is dim n of the indices; n is dim n of the operand; and ("window", n) is
     the position within a slice of an indexed dim n.
@@ -69,7 +69,7 @@ class _Access:
         )
 
     def promises(self, is_sorted: bool, is_unique: bool) -> Params:
-        """Those that hold for a tile too. Windows, and clamps on several axes, undo an order."""
+        """Returns the promises that hold for a tile too. Windows and clamps undo an order."""
         is_sorted = is_sorted and [self.lengths[n] for n in self.indexed] == [1]
         return tuple(
             (name, True) for name, holds in ((SORTED, is_sorted), (UNIQUE, is_unique)) if holds
@@ -77,13 +77,13 @@ class _Access:
 
 
 def _lengthened(b: Site, operand: View, indexed: Sequence[int], number: Any) -> View:
-    """An indexed axis needs a loop, so one of length 1 gets a second element, `number`."""
+    """Pads each indexed axis of length 1 with `number`, since such an axis needs a loop."""
     config = [(0, int(n in indexed and size == 1), 0) for n, size in enumerate(operand.shape)]
     return padded(b, operand, views.constant(b, number, operand.dtype), config)
 
 
 def _places(b: Site, start: View, length: int, extent: int, clamps: bool) -> View:
-    """Each place in the slices from `start`. A slice that leaves the axis moves back, or is -1."""
+    """Returns each index in the slices from `start`. One out of bounds is moved back, or is -1."""
     room = extent - length
     if b.eqn.primitive.name == "gather" and not clamps and start.dtype.kind in WRAPPED_INDICES:
         start = space.converted(b, start, position_dtype(extent))
@@ -192,7 +192,7 @@ def _scatter(
 
 
 def _last_written(b: Site, args: Sequence[View], numbers: Any, mode: GatherScatterMode) -> View:
-    """Where indices repeat, JAX lets any update win. This takes the last, as a CPU does."""
+    """Imports an overwrite whose indices may repeat. The last update wins, as on a CPU."""
     # It looks every element up, so it is worth it only for an operand that should not be stored.
     if size_of(b.eqn.invars[0]) <= b.translator.largest_input:
         raise Unsupported

@@ -1,4 +1,4 @@
-"""Primitives that need some axes whole, and can be cut along the others."""
+"""Imports the primitives that need some axes whole, and can be cut along the others."""
 
 from __future__ import annotations
 
@@ -38,7 +38,7 @@ def _kernel(
     params: dict[str, Any],
     attributes: Params = (),
 ) -> list[View]:
-    """Operands and results share the dims `batch`. Every other dim gets a loop of its own."""
+    """Adds an op whose arrays share the dims `batch`. Every other dim gets a loop of its own."""
 
     def labels(owner: Any, rank: int) -> list[Any]:
         return [n if n in batch else (owner, n) for n in range(rank)]
@@ -60,7 +60,7 @@ def _kernel(
 
 
 def with_core_axes(b: Site, x: View, batch: Sequence[int]) -> View:
-    """With one axis of the tensor for each dim not in `batch`, even a dim of length 1."""
+    """Gives the tensor of `x` one axis for each dim not in `batch`, even a dim of length 1."""
     core = [n for n in range(x.rank) if n not in batch]
     x = views.flat(b, x, core)
     units = [n for n in core if not x.dims[n]]
@@ -86,7 +86,7 @@ def _cumulative(b: Site, x: View, *, axis: int, reverse: bool) -> list[View]:
 
 @rule("approx_top_k", apart=True)
 def _approx_top_k(b: Site, x: View, *, reduction_dimension: int, **params: Any) -> list[View]:
-    """Each row is searched whole, since the platform chooses among near and equal elements."""
+    """Keeps each row whole, since the platform chooses among near and equal elements."""
     axis = reduction_dimension % x.rank
     batch = [n for n in range(x.rank) if n != axis]
     if not _APPROXIMATION_PARAMETERS.issuperset(params):

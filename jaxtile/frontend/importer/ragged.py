@@ -1,4 +1,4 @@
-"""Products in groups of rows, as a mixture of experts takes them."""
+"""Imports products in groups of rows, as a mixture of experts takes them."""
 
 from __future__ import annotations
 
@@ -73,7 +73,7 @@ def _ragged_dot_general(
 
 
 def _ends(b: Site, sizes: View, rows: int) -> View:
-    """Where each group stops, within the rows."""
+    """Returns the row at which each group stops, clipped to `rows`."""
 
     def ends(sizes: Any) -> list[Any]:
         return [jnp.clip(lax.cumsum(sizes, sizes.ndim - 1), 0, rows).astype(jnp.int32)]

@@ -1,4 +1,4 @@
-"""Reductions and matrix products."""
+"""Imports reductions and matrix products."""
 
 from __future__ import annotations
 
@@ -56,7 +56,7 @@ def _reduce(b: Site, x: View, *, axes: Sequence[int]) -> View:
 
 
 def _plain_combiner(jaxpr: Any) -> Combiner:
-    """The combiner that a reducing jaxpr is, if it is just one."""
+    """Returns the one combiner that `jaxpr` applies. Raises Unsupported for any other reducer."""
     jaxpr = open_jaxpr(jaxpr)[0]
     if len(jaxpr.eqns) == 1 and len(jaxpr.invars) == 2:
         (eqn,) = jaxpr.eqns
@@ -125,7 +125,7 @@ def _sums_in_bits(algorithm: Any) -> int:
 
 
 def product_labels(x: View, y: View, dimension_numbers: Any) -> tuple[list[Any], ...]:
-    """The labels of each operand's axes, those that are summed, and those of the result."""
+    """Returns the labels of each operand's axes, of the summed axes, and of the result's."""
     (x_summed, y_summed), (x_batch, y_batch) = dimension_numbers
     x_labels = [("x", n) for n in range(x.rank)]
     y_labels = [("y", n) for n in range(y.rank)]

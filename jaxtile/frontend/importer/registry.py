@@ -1,4 +1,4 @@
-"""The table of import rules, one for each primitive."""
+"""Holds the table of import rules, one for each primitive."""
 
 from __future__ import annotations
 
@@ -133,7 +133,7 @@ def _tensor_type(shape: tuple[Any, ...], dtype: Any) -> TensorType:
 
 
 def accumulator(*dtypes: DType) -> DType:
-    """The type to sum in, for operands and a result, last, of these types: 32 bits or more."""
+    """Returns the type to sum in, of 32 bits or more. The last of `dtypes` is the result's."""
     if dtypes[-1].kind != "float":
         return dtypes[-1]
     return max((F32, *(t for t in dtypes if t.kind == "float")), key=lambda dtype: dtype.bits)

@@ -1,4 +1,4 @@
-"""Primitives that move elements without changing them."""
+"""Imports the primitives that move elements without changing them."""
 
 from __future__ import annotations
 
@@ -62,7 +62,7 @@ def _shape(value: Value) -> list[int]:
 
 
 def sliced(b: Builder, x: View, ranges: dict[int, Range]) -> View:
-    """`x` with the dims in `ranges` cut."""
+    """Returns the slice of `x` that takes `ranges` along the dims that it lists."""
     ranges = {n: cut for n, cut in ranges.items() if cut[1] != x.shape[n]}
     shape = [ranges[n][1] if n in ranges else size for n, size in enumerate(x.shape)]
     if 0 in shape:
@@ -108,7 +108,7 @@ def scalar(b: Builder, x: View) -> Value:
 
 
 def index_within(b: Builder, index: View, lowest: int, highest: int) -> View:
-    """`index`, of any integer type, clamped to [lowest, highest], as an int32 if that holds it."""
+    """Clamps an integer `index` to [lowest, highest], and makes it int32 if that holds it."""
     dtype = position_dtype(highest)
     if index.dtype.bits >= dtype.bits and index.dtype != dtype:
         least = 0 if index.dtype.kind == "uint" else lowest
@@ -117,7 +117,7 @@ def index_within(b: Builder, index: View, lowest: int, highest: int) -> View:
 
 
 def _start(b: Builder, index: View, room: int) -> Size:
-    """JAX moves a dynamic slice back within bounds."""
+    """Returns where a dynamic slice starts, once moved back within bounds as JAX moves it."""
     if room == 0:
         return 0
     return b.scalar("arith.index_cast", [scalar(b, index_within(b, index, 0, room))], INDEX)
@@ -152,7 +152,7 @@ def _stack(b: Site, *parts: View, axis: int) -> View:
 
 
 def padded(b: Builder, x: View, value: View, config: Sequence[Sequence[Any]]) -> View:
-    """`lax.pad`: for each dim, the elements before, after and between. Negative ones crop."""
+    """Pads as `lax.pad` does. `config` has each dim's elements before, after and between."""
     config = [tuple(map(int, entry)) for entry in config]
     if not any(map(any, config)):
         return x

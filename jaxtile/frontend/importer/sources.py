@@ -1,4 +1,4 @@
-"""Primitives that make an array from nothing, or from a random key."""
+"""Imports the primitives that make an array from nothing, or from a random key."""
 
 from __future__ import annotations
 

@@ -85,7 +85,7 @@ class Space:
         return self.loops.index((label, 0))
 
     def dest(self, labels: Labels, dtype: DType, start: Any = None) -> tuple[Value, list[Key]]:
-        """A new destination with the loops of `labels`, filled with `start` if one is given."""
+        """Makes a destination with the loops of `labels`, filled with `start` if one is given."""
         keys = [key for key in self.loops if key[0] in labels]
         sizes = views.sizes(self.b, [self.size(key) for key in keys])
         value = self.b.empty(sizes, dtype) if start is None else self.b.full(sizes, start, dtype)
@@ -100,7 +100,7 @@ class Space:
         inputs: int | None = None,
         attributes: Params = (),
     ) -> list[View]:
-        """Views of the results, with the given labels. The first `inputs` operands are read."""
+        """Adds the op, which reads the first `inputs` operands. Returns views with `labels`."""
         operands = [*self.keys[:inputs], *(keys for _, keys in dests)]
         maps = [projection(len(self.loops), map(self.loops.index, keys)) for keys in operands]
         iterators = [REDUCTION if label in reduced else PARALLEL for label, _ in self.loops]
@@ -126,7 +126,7 @@ def pointwise(
     dtypes: Sequence[DType],
     attributes: Params = (),
 ) -> list[View]:
-    """Operands have the result's rank or none, and broadcast along their axes of length 1."""
+    """Applies `payload` to scalars and arrays of one rank, whose axes of length 1 broadcast."""
     rank = max(arg.rank for arg in args)
     shaped = [arg for arg in args if arg.rank]
     shape = [next((a.shape[n] for a in shaped if a.dims[n]), 1) for n in range(rank)]
@@ -141,7 +141,7 @@ def pointwise(
 
 
 def apply(b: Builder, name: str, *args: View | int | float, dtype: DType | None = None) -> View:
-    """The elementwise primitive `name`. Numbers and the result take the last view's type."""
+    """Applies the elementwise primitive `name`. Numbers and the result get the last view's type."""
     like = next(arg for arg in reversed(args) if isinstance(arg, View)).dtype
     operands = [a if isinstance(a, View) else views.constant(b, a, like) for a in args]
     return pointwise(b, Elementwise(name), operands, [dtype or like])[0]

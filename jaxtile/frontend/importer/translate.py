@@ -41,7 +41,7 @@ class Translator:
         self.masks: dict[Value, tuple[views.Dim, ...]] = {}  # floats from booleans, as first seen
 
     def block(self, program: Program, origin: Origin) -> Block:
-        """A block that takes the program's inputs as arguments, and uses nothing else."""
+        """Imports `program` as a block that takes its inputs as arguments, and captures nothing."""
         b = Builder(origin)
         args = [Value(type_of(var.aval)) for var in program.inputs]
         given = [views.view_of(b, arg, shape_of(v.aval)) for arg, v in zip(args, program.inputs)]
@@ -114,7 +114,7 @@ def _import(b: Site, args: Sequence[View]) -> Sequence[View]:
 
 
 def _hidden_memory(eqn: JaxprEqn) -> Params:
-    """For the memory estimate: the largest few values of the jaxprs inside an equation."""
+    """Records the largest few values of the jaxprs inside `eqn`, for the memory estimate."""
     size = sum(heapq.nlargest(4, (size_of(v) for e in equations_inside(eqn) for v in e.outvars)))
     return ((SCRATCH, size),) if size else ()
 

@@ -1,4 +1,4 @@
-"""JAX arrays as views of IR tensors.
+"""Represents JAX arrays as views of IR tensors.
 
 Broadcasts, transposes and most reshapes only change the view. They end up in the indexing maps of
 the ops that read it, so the IR has the same form however a program arranged its axes.
@@ -64,7 +64,7 @@ def sizes(b: Builder, shape: Sequence[Any]) -> list[int | Value]:
 
 
 def _unit_groups(shape: Sequence[Any]) -> Groups:
-    """Each axis of length 1 joined to a longer neighbour."""
+    """Groups the axes of `shape`, with each of length 1 joined to a longer neighbour."""
     long = [axis for axis, n in enumerate(shape) if n != 1]
     edges = [0, *long[1:], len(shape)]
     return tuple(tuple(range(edges[n], edges[n + 1])) for n in range(len(long)))
@@ -80,7 +80,7 @@ def view_of(b: Builder, tensor: Value, shape: Sequence[Any] | None = None) -> Vi
 
 
 def without_unit_factors(b: Builder, view: View) -> View:
-    """A proper view, from one whose tensor has axes of length 1."""
+    """Drops the axes of length 1 from the tensor of `view`, as every other rule expects."""
     shape = view.value.shape
     if 1 not in shape:
         return view
@@ -90,7 +90,7 @@ def without_unit_factors(b: Builder, view: View) -> View:
 
 
 def tensor_of(b: Builder, view: View) -> Value:
-    """A tensor of the array's own shape."""
+    """Returns a tensor that has the array's own shape."""
     if view.exact is not None:
         return view.exact
     everything = range(view.rank)
@@ -103,7 +103,7 @@ def tensor_of(b: Builder, view: View) -> Value:
 
 
 def _laid_out(b: Builder, view: View, real: Collection[int]) -> View:
-    """With the tensor's axes in the array's order, and no broadcast in the dims `real`."""
+    """Copies the tensor, if need be, into the array's order with no broadcast in dims `real`."""
     stored = [f for n, dim in enumerate(view.dims) for f in dim if f.axis is not None or n in real]
     axes = [factor.axis for factor in stored]
     if axes == list(range(len(axes))) and not isinstance(view.value.type, DType):
@@ -123,13 +123,13 @@ def _laid_out(b: Builder, view: View, real: Collection[int]) -> View:
 
 
 def realized(b: Builder, view: View, dims: Collection[int]) -> View:
-    """With no broadcast in `dims`."""
+    """Returns the same array with no broadcast in `dims`."""
     stored = all(factor.axis is not None for n in dims for factor in view.dims[n])
     return view if stored else _laid_out(b, view, dims)
 
 
 def flat(b: Builder, view: View, dims: Collection[int]) -> View:
-    """With each of `dims` one axis of the tensor, unless its length is 1."""
+    """Returns the same array with one axis of its tensor for each of `dims` that is above 1."""
     view = realized(b, view, dims)
     if all(len(view.dims[n]) < 2 for n in dims):
         return view
@@ -152,7 +152,7 @@ def renumbered(dim: Dim, new_axis: dict[int, int]) -> Dim:
 
 
 def common_factors(factorings: Sequence[Sequence[Any]]) -> list[Any] | None:
-    """The coarsest factors of a length that refine every one of `factorings`, if any do."""
+    """Returns the coarsest factors of a length that refine all `factorings`, or None."""
     distinct = list(dict.fromkeys(map(tuple, factorings)))
     if len(distinct) == 1:
         return list(distinct[0])
@@ -163,7 +163,7 @@ def common_factors(factorings: Sequence[Sequence[Any]]) -> list[Any] | None:
 
 
 def refined(b: Builder, view: View, dim: int, finer: Sequence[Any]) -> View:
-    """With the factors of `dim` split into `finer`."""
+    """Splits the factors of `dim` into those of `finer`."""
     if len(view.dims[dim]) == len(finer):
         return view
     rest, parts = iter(finer), []

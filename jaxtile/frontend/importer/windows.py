@@ -1,4 +1,4 @@
-"""Convolutions and pooling: an explicit pad, then maps of the form `stride * i + dilation * k`."""
+"""Imports convolutions and pooling as a pad, then maps of the form `stride * i + dilation * k`."""
 
 from __future__ import annotations
 
@@ -126,7 +126,7 @@ def _pool(
 def _taps(
     lengths: Sequence[int], strides: Sequence[int], dilation: Sequence[int], counts: Sequence[int]
 ) -> Iterator[dict[int, Range]]:
-    """For each place in a window, the slice that holds that place of every window."""
+    """Yields, for each place in a window, the slice that holds that place of every window."""
     if math.prod(lengths) > _LARGEST_UNROLLED_WINDOW:
         raise Unsupported
     for place in itertools.product(*map(range, lengths)):
@@ -135,7 +135,7 @@ def _taps(
 
 
 def _choices(b: Site, x: View, taps: list[dict[int, Range]], comparison: str) -> list[View]:
-    """For each tap after the first, where it takes the lead in its window."""
+    """Returns, for each tap after the first, whether it beats the earlier taps of its window."""
     best, leads = sliced(b, x, taps[0]), []
     for tap in taps[1:]:
         value = sliced(b, x, tap)
