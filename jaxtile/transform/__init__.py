@@ -1,4 +1,4 @@
-"""The decorator, and the JAX primitive behind it."""
+"""Holds the decorator, and the JAX primitive behind it."""
 
 from jaxtile.transform.decorator import make_ir, tile
 from jaxtile.transform.differentiation import (  # they register the primitive's rules

@@ -1,7 +1,8 @@
 """Lets `checkify` see inside a tiled call.
 
-It has no public way to learn a new primitive. So a call that is traced under it checks itself, tile
-by tile, and hands its errors out. The `checkify` around it keeps the kinds that were asked for.
+JAX has no public way to teach `checkify` a new primitive. So a call that is traced under `checkify`
+checks itself, tile by tile, and hands its errors out. The `checkify` around the call keeps the
+kinds that were asked for.
 """
 
 from __future__ import annotations
@@ -41,7 +42,7 @@ def is_under_checkify() -> bool:
 
 
 def call_with_checks(call: Bind, closed: Any, options: Options, args: Sequence[Any]) -> list[Any]:
-    """`call(closed, options, args)`, with whatever errors it finds raised outside the call."""
+    """Runs `call(closed, options, args)`, and raises outside the call any errors found inside."""
     written = (
         [e for e in equations(closed) if e.primitive.name == "check"] if closed.effects else []
     )
@@ -64,7 +65,7 @@ def call_with_checks(call: Bind, closed: Any, options: Options, args: Sequence[A
 
 
 def _hand_out(error: checkify.Error, optional: bool) -> None:
-    """An `optional` error does nothing outside `checkify`, where a cached trace may yet be run."""
+    """Raises `error` to `checkify`. If `optional`, it is ignored in a trace run outside one."""
     leaves, tree = jax.tree.flatten(error)
 
     def check(*operands: Any) -> list[Any]:
@@ -77,7 +78,7 @@ def _hand_out(error: checkify.Error, optional: bool) -> None:
 
 
 def object_if_unseen(options: Options) -> None:
-    """Speaks up if the primitive is being bound by a `checkify` whose checks it does not hold."""
+    """Warns or raises if `checkify` binds a call that was traced without its checks."""
     # The primitive's `bind` calls this. Its own caller is `checkify` only once tracing is over.
     is_final = sys._getframe(2).f_code.co_filename == _CHECKIFY.co_filename
     frame = _checkify_frame() if is_final and (options.of_tangents or not options.checked) else None

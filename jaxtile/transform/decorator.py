@@ -1,4 +1,4 @@
-"""`jaxtile.tile` and `jaxtile.make_ir`."""
+"""Defines `jaxtile.tile` and `jaxtile.make_ir`."""
 
 from __future__ import annotations
 
@@ -32,7 +32,7 @@ Fun = TypeVar("Fun", bound=Callable[..., Any])
 
 @dataclass(frozen=True)
 class Tiled:
-    """What a decorated function was made from."""
+    """A function, with the options that the decorator was given for it."""
 
     original: Callable[..., Any]
     options: Options
@@ -71,7 +71,7 @@ class Tiled:
         return jax.tree.map(lambda leaf: own.get(id(leaf), leaf), args)
 
     def trace(self, arguments: Any) -> tuple[Any, list[Any], Any]:
-        """The jaxpr for wrapped arguments, their leaves, and the structure of the results."""
+        """Returns the jaxpr for wrapped arguments, their leaves, and the results' structure."""
 
         # JAX's tracing errors then name the user's function and its arguments.
         @functools.wraps(self.original, assigned=("__name__",), updated=())
@@ -91,7 +91,7 @@ class _HasStatics(NamedTuple):
 
 
 def unwrapped(fun: Callable[..., Any]) -> Tiled:
-    """The making of a decorated function or method. A plain function has the default options."""
+    """Returns what the decorator was given to make `fun`. A plain function gets the defaults."""
     found = getattr(fun, "_jaxtile", None)
     # `wraps` copies attributes, so a function around a decorated one has this too.
     inner = "__wrapped__" if isinstance(fun, jax.stages.Wrapped) else "__func__"  # jitted, or bound
@@ -158,7 +158,7 @@ def tile(  # type: ignore[misc]
 def _static_keys(
     fun: Callable[..., Any], numbers: int | Iterable[int], names: str | Iterable[str]
 ) -> frozenset[int | str]:
-    """An argument that is static by position is static by name too, and the other way round."""
+    """Returns both the position and the name of each static argument."""
     keys: set[int | str] = {numbers} if isinstance(numbers, int) else set(numbers)
     keys |= {names} if isinstance(names, str) else set(names)
     parameters = list(inspect.signature(fun).parameters.values()) if keys else []
@@ -220,7 +220,7 @@ def decorated(tiled: Tiled) -> Callable[..., Any]:
 
 
 def make_ir(fun: Callable[..., Any]) -> Callable[..., Function]:
-    """A function of `fun`'s arguments, or of their shapes, that returns its untiled IR.
+    """Returns a function that takes `fun`'s arguments, or their shapes, and gives untiled IR.
 
     The IR takes the array leaves of the arguments, in order, and returns those of the results.
     After those come any values that `fun` stores in Flax NNX objects.

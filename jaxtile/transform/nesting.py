@@ -1,7 +1,7 @@
-"""The budgets of decorated functions that another one calls.
+"""Keeps the budgets of decorated functions that another decorated function calls.
 
-The caller inlines them, and is planned as a whole for the smallest. It may need more than that for
-values of its own, and the question is then whether theirs are still within their budgets.
+The caller inlines them, and is planned as a whole for the smallest budget. The caller may need more
+than that for values of its own, so each callee's values are then checked against its budget.
 """
 
 from __future__ import annotations
@@ -31,7 +31,7 @@ def _has_promise(eqn: core.JaxprEqn) -> bool:
 
 
 def inlined_in(jaxpr: core.Jaxpr) -> tuple[Inlined, ...]:
-    """The functions with a budget that `jaxpr` calls, or that its calls have already inlined."""
+    """Returns the functions with a budget that `jaxpr` calls, or that its calls have inlined."""
     found: list[Inlined] = []
     for eqn in nested_calls(jaxpr):
         options, body = eqn.params["options"], eqn.params["jaxpr"]
@@ -44,7 +44,7 @@ def inlined_in(jaxpr: core.Jaxpr) -> tuple[Inlined, ...]:
 
 
 def own_bytes(function: Inlined, plan: Plan) -> int:
-    """The most that `plan` is known to hold for an inlined function, told by its source lines."""
+    """Returns the most that `plan` is known to hold for values made on the lines of `function`."""
     makers = makers_in(plan.function)
     every = makers_in(plan.after)  # since like nests share the first one's lines
 
@@ -57,16 +57,16 @@ def own_bytes(function: Inlined, plan: Plan) -> int:
 
 
 def kept_apart(jaxpr: core.Jaxpr) -> core.Jaxpr:
-    """`jaxpr`, in which each call with a budget passes through whole, to be planned on its own."""
+    """Hides each call with a budget in `jaxpr` from the importer, to be planned on its own."""
     return with_replaced(
         jaxpr,
         _has_promise,
-        lambda eqn: eqn.replace(primitive=_apart_p, params={"call": _Call(eqn)}),
+        lambda eqn: eqn.replace(primitive=_apart_p, params={"call": _Hidden(eqn)}),
     )
 
 
 @dataclass(frozen=True, eq=False)
-class _Call:
+class _Hidden:
     """Hides an equation's jaxpr from everything that looks into parameters."""
 
     eqn: core.JaxprEqn
@@ -77,7 +77,7 @@ _apart_p.multiple_results = True
 
 
 @_apart_p.def_effectful_abstract_eval
-def _abstract(*_: Any, call: _Call) -> Any:
+def _abstract(*_: Any, call: _Hidden) -> Any:
     return [var.aval for var in call.eqn.outvars], call.eqn.params["jaxpr"].effects
 
 

@@ -41,7 +41,7 @@ class _Split:
 @jax.tree_util.register_dataclass
 @dataclass
 class Changed:
-    """What a call returns if it changed NNX objects, or has some among its results."""
+    """The results of a call that changed NNX objects, or that returns some."""
 
     results: Any
     updates: Sequence[Any] = ()  # the objects that changed
@@ -51,7 +51,7 @@ class Changed:
 
 
 def _nnx() -> Any:
-    """Flax is optional. If nobody has imported it, no NNX object exists."""
+    """Returns Flax's NNX module, or None if nobody has imported it and so no NNX object exists."""
     return sys.modules.get("flax.nnx")
 
 

@@ -1,4 +1,4 @@
-"""The primitive that holds a function's original jaxpr until it is lowered.
+"""Defines the primitive that holds a function's original jaxpr until it is lowered.
 
 Its rules transform that jaxpr and bind the primitive again. Tiling comes last, when the platform
 and the true batch size are known, so a derivative is tiled as a whole and stores no tiles.
@@ -48,7 +48,7 @@ class _Tiled(core.Primitive):
         return params["jaxpr"].is_high
 
     def to_lojax(self, *args: Any, **params: Any) -> list[Any]:
-        """JAX comes here after its last derivative, so hijax primitives keep their rules."""
+        """Expands hijax primitives. JAX asks after its last derivative, so their rules hold."""
         jaxpr = params["jaxpr"]
         parts = [part for var, arg in zip(jaxpr.invars, args) for part in var.aval.lower_val(arg)]
         results = iter(_bind(expanded(jaxpr), params["options"], parts))
@@ -65,17 +65,18 @@ def call(
     args: Sequence[Any],
     of_tangents: bool = False,
 ) -> list[Any]:
-    """`fun(*args)`, as one equation. `fun` takes and returns flat sequences of arrays."""
+    """Binds `fun(*args)` as one equation. `fun` takes and returns flat sequences of arrays."""
     return call_jaxpr(trace(fun, args), options, args, of_tangents)
 
 
 def call_backward(
     fun: Callable[..., Sequence[Any]], options: Options, args: Sequence[Any]
 ) -> list[Any]:
-    """As `call`. Barriers keep XLA from merging what `fun` rebuilds with the forward call's copy.
+    """Binds `fun(*args)` behind barriers, so XLA cannot merge it with the forward call's values.
 
-    Each operand has its own, since JAX would take all the results of a shared one for linear, and
-    could not transpose the call again. They get a shared one when the call is lowered.
+    Each operand has a barrier of its own. JAX would take all the results of a shared one for
+    linear, and could not transpose the call again. The operands get a shared one when the call is
+    lowered.
     """
     return call(fun, replace(options, is_transposed=True), [barrier([arg])[0] for arg in args])
 
@@ -103,7 +104,7 @@ def _bind(closed: Any, options: Options, args: Sequence[Any]) -> list[Any]:
 
 @tiled_p.def_impl
 def _run(*args: Any, jaxpr: core.Jaxpr, options: Options) -> list[Any]:
-    """Under `jax_debug_nans`, JAX comes here to find the op at fault, which takes whole values."""
+    """Runs a call eagerly. Under `jax_debug_nans` it runs untiled, to find the op at fault."""
     if (jax.debug_nans.value or jax.debug_infs.value) and may_run_whole(jaxpr, options):
         return flatten(jaxpr, Inlining())(*args)  # `run_untiled` would turn the checks off
     with jax.disable_jit(False), jax.debug_nans(False), jax.debug_infs(False):
@@ -129,7 +130,7 @@ def _lower(platform: str | None, ctx: Any, *args: Any, jaxpr: core.Jaxpr, option
 
 @contextmanager
 def collector_paused() -> Iterator[None]:
-    """Tracing and planning make many objects that stay live, which Python would keep scanning."""
+    """Pauses Python's garbage collector, which would keep scanning the objects of a plan."""
     was_enabled = gc.isenabled()
     gc.disable()
     try:
@@ -171,7 +172,7 @@ def _batch(
 
 
 def _are_batched(values: Sequence[Any]) -> list[bool]:
-    """It must be exact: a batch of copies of one `rbg` key draws other bits than that key."""
+    """Says exactly which values `vmap` batches. Copies of an `rbg` key would draw other bits."""
     found = [False] * len(values)
     probe = jax.custom_batching.custom_vmap(lambda *_: ())
 

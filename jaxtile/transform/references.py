@@ -1,4 +1,4 @@
-"""Runs a function that reads or writes a `jax.Ref`: the stretches between those are tiled."""
+"""Runs a function that reads or writes a `jax.Ref`, and tiles the stretches between those ops."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 import jax
-from jax.extend.core import ClosedJaxpr, JaxprEqn, Var
+from jax.extend.core import ClosedJaxpr, JaxprEqn, Var, jaxprs_in_params
 
 from jaxtile.compat import is_mutable
 from jaxtile.frontend.jaxprs.bodies import CONTROL_FLOW
@@ -37,7 +37,7 @@ def uses_references(jaxpr: Any) -> bool:
 
 
 def _is_impure(eqn: JaxprEqn) -> bool:
-    return _touches_reference(eqn) or any(map(uses_references, _bodies(eqn)))
+    return _touches_reference(eqn) or any(map(_touches_reference, equations_inside(eqn)))
 
 
 def call_in_stretches(jaxpr: Any, options: Options, args: Sequence[Any]) -> list[Any]:
@@ -63,11 +63,11 @@ def call_in_stretches(jaxpr: Any, options: Options, args: Sequence[Any]) -> list
 
 
 def _given(program: Program) -> set[Var]:
-    """Arguments and results, and what is read from or written to a reference that is one."""
+    """Returns the arguments and results, and the values read from or written to any of those."""
     given = {*program.inputs, *program.constants, *variables(program.outputs)}
     outer = {var for var in given if isinstance(var.aval, jax.ref.AbstractRef)}
     for eqn in program.eqns:
-        if not _bodies(eqn) and not outer.isdisjoint(variables(eqn.invars)):
+        if not outer.isdisjoint(variables(eqn.invars)) and not [*jaxprs_in_params(eqn.params)]:
             given.update(variables([*eqn.invars, *eqn.outvars]))
     return given
 
@@ -76,12 +76,8 @@ def _stored_bytes(var: Var) -> int:
     return size_of(Var(var.aval.inner_aval) if isinstance(var.aval, jax.ref.AbstractRef) else var)
 
 
-def _bodies(eqn: JaxprEqn) -> list[Any]:
-    return list(jax.extend.core.jaxprs_in_params(eqn.params))
-
-
 def _with_tiled_bodies(eqn: JaxprEqn, options: Options) -> JaxprEqn:
-    """A loop or a branch that uses a reference, with the stretches inside it tiled in turn."""
+    """Tiles the stretches inside a loop or a branch that uses a reference."""
     if eqn.primitive.name not in CONTROL_FLOW:
         _check_untiled(eqn, options)
         return eqn

@@ -1,6 +1,6 @@
-"""`in_shardings=`, which becomes a constraint on each argument inside the traced function.
+"""Turns `in_shardings=` into a constraint on each argument inside the traced function.
 
-JAX's own rules then carry it through every transformation, to where the call is partitioned.
+JAX's own rules then carry each through every transformation, to where the call is partitioned.
 """
 
 from __future__ import annotations
@@ -20,7 +20,7 @@ def _is_leaf(node: Any) -> bool:
 
 
 def checked(in_shardings: Any) -> Any:
-    """As `jax.jit` does, it takes a list for a tuple."""
+    """Checks the types in `in_shardings`, and takes a list for a tuple as `jax.jit` does."""
     for leaf in jax.tree.leaves(in_shardings, is_leaf=_is_leaf):
         if not (_is_leaf(leaf) or isinstance(leaf, Sharding)):
             raise TypeError(

@@ -1,4 +1,4 @@
-"""The state of a Python object at one moment, as a key that any later change to it alters."""
+"""Records the state of a Python object as a key, which any later change to the object alters."""
 
 from __future__ import annotations
 
@@ -29,7 +29,7 @@ def is_hashable(value: Any) -> bool:
 
 
 def snapshot(value: Any) -> tuple[tuple[Any, ...], list[Any]]:
-    """The key, and the objects in it. While those are held, no other can take one's id."""
+    """Returns the key, and the objects in it. While those are held, no other can take their ids."""
     parts, key = [value], list[Any]()
     first_seen: dict[int, int] = {}
     for part in parts:
@@ -46,7 +46,7 @@ def snapshot(value: Any) -> tuple[tuple[Any, ...], list[Any]]:
 
 
 def _key(value: Any) -> Any:
-    """What tells `value` from another, apart from the objects that it holds."""
+    """Returns what tells `value` from another, apart from the objects that it holds."""
     kind = type(value)
     if kind in _PLAIN:
         return kind, value

@@ -43,7 +43,7 @@ def _is_traced(leaf: Any, numbers: bool) -> bool:
 
 
 def wrap(tree: Any) -> Any:
-    """Python numbers are traced, as by `jax.jit`, but not in an Equinox module, as by its own."""
+    """Makes each leaf that is not traced a `Static`. Numbers are traced outside Equinox modules."""
 
     def wrap_leaf(leaf: Any, numbers: bool = True) -> Any:
         if numbers and _is_equinox_module(leaf):
