@@ -187,7 +187,7 @@ def reads(op: Op, domain: Window) -> list[Read]:
         case Pad():
             return [(op.source, placed_window(op, domain))]
         case InsertSlice():
-            covered = all(place.covers(span) for place, span in zip(placements(op), domain))
+            covered = all(place.covers(span) for place, span in zip(insertions(op), domain))
             return [(op.source, placed_window(op, domain)), (op.dest, None if covered else domain)]
         case ExpandShape():
             return [(op.source, tuple(_merged_span(op, group, domain) for group in op.groups))]
@@ -221,8 +221,8 @@ def _merged_span(op: ExpandShape, group: tuple[int, ...], domain: Window) -> Spa
     return Span(offset, size, any(domain[axis].overhangs for axis in group))
 
 
-class Placement:
-    """Along one axis of a pad or an insert: `count` elements, `stride` apart, from `start`."""
+class Insertion:
+    """Where a pad or an insert puts its source along one axis: `count` elements from `start`."""
 
     def __init__(self, start: Index, count: Index, stride: int, length: Index) -> None:
         self.start, self.count, self.stride, self.length = start, count, stride, length
@@ -248,20 +248,20 @@ class Placement:
         return Span(first, (span.size + round_up) // self.stride, True)
 
 
-def placements(op: Pad | InsertSlice) -> list[Placement]:
+def insertions(op: Pad | InsertSlice) -> list[Insertion]:
     lengths = domain_extents(op)
     if isinstance(op, Pad):
         places = zip(op.low, whole(op.source), lengths)
-        return [Placement(as_index(low), span.size, 1, length) for low, span, length in places]
+        return [Insertion(as_index(low), span.size, 1, length) for low, span, length in places]
     strides: Any = op.strides
     return [
-        Placement(as_index(offset), as_index(size), stride, length)
+        Insertion(as_index(offset), as_index(size), stride, length)
         for offset, size, stride, length in zip(op.offsets, op.sizes, strides, lengths)
     ]
 
 
 def placed_window(op: Pad | InsertSlice, domain: Window) -> Window | None:
-    pairs = list(zip(placements(op), domain))
+    pairs = list(zip(insertions(op), domain))
     if any(place.misses(span) for place, span in pairs):
         return None
     return tuple(place.source_span(span) for place, span in pairs)

@@ -11,7 +11,7 @@ from jaxtile.ir.payloads import identity_of
 from jaxtile.ir.tensor import InsertSlice, Pad
 from jaxtile.ir.types import BOOL, I32, Value, position_dtype
 from jaxtile.rewrites.nests.subtiles import clamp, counting, narrow
-from jaxtile.tiling.geometry import Placement, Read, placements, reads
+from jaxtile.tiling.geometry import Insertion, Read, insertions, reads
 from jaxtile.tiling.windows import Span, Window, sizes
 
 
@@ -19,7 +19,7 @@ def reads_inside(op: Op, domain: Window) -> list[Read]:
     """What a tile needs, where a pad takes the slice for `padded_slice`, which has no overhang."""
     if not isinstance(op, Pad):
         return reads(op, domain)
-    return [(op.source, tuple(part[0] for part in map(_padded_span, placements(op), domain)))]
+    return [(op.source, tuple(part[0] for part in map(_padded_span, insertions(op), domain)))]
 
 
 def padded_slice(b: Builder, op: Pad, domain: Window, tile: Value) -> Value:
@@ -28,13 +28,13 @@ def padded_slice(b: Builder, op: Pad, domain: Window, tile: Value) -> Value:
     No size depends on where the tile is. Sound because a tile that crosses an edge of the source
     gets a slice that ends at that edge, so the padding that it sees is in the right place.
     """
-    taken, low, high, kept = zip(*map(_padded_span, placements(op), domain))
+    taken, low, high, kept = zip(*map(_padded_span, insertions(op), domain))
     tile = b.pad(tile, low, high, op.value)
     held = (Span(0, before + span.size + after) for before, span, after in zip(low, taken, high))
     return narrow(b, tile, tuple(held), kept)
 
 
-def _padded_span(place: Placement, span: Span) -> tuple[Span, Index, Index, Span]:
+def _padded_span(place: Insertion, span: Span) -> tuple[Span, Index, Index, Span]:
     """Along one axis: the slice, the padding before and after it, and the tile within those."""
     if place.covers(span):
         return place.source_span(span), 0, 0, Span(0, span.size)
@@ -54,7 +54,7 @@ def emit_placed(
     """A tile of a pad or an insert. Where the tile's edge may cross the source's, a mask picks."""
     if source is None:
         return b.fill(op.value, b.empty(sizes(domain), op.result.dtype)) if dest is None else dest  # type: ignore[union-attr]
-    places = placements(op)
+    places = insertions(op)
     inner = [
         p if s.is_whole(p.length) and not p.covers(s) else None for p, s in zip(places, domain)
     ]
@@ -83,7 +83,7 @@ def emit_placed(
 
 
 def _spread(
-    b: Builder, source: Value, places: list[Placement], domain: Window, axes: list[int]
+    b: Builder, source: Value, places: list[Insertion], domain: Window, axes: list[int]
 ) -> Value:
     """`source` with its elements a stride apart along `axes`, where they land in the tile."""
     strided = [axis for axis in axes if places[axis].stride > 1]
@@ -102,7 +102,7 @@ def _spread(
     return narrow(b, spread, room, tuple(wanted))
 
 
-def _mask(b: Builder, place: Placement, span: Span) -> Value:
+def _mask(b: Builder, place: Insertion, span: Span) -> Value:
     """Which elements of `span` come from the source."""
     dtype = position_dtype(place.length) if isinstance(place.length, int) else I32
     edges = place.start, place.stop
