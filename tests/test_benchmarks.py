@@ -143,6 +143,7 @@ def test_speed(command):
     assert "share of matmul |" in output
 
 
+@pytest.mark.release
 def test_speed_reports_a_peak_on_request(command):
     flags = "--scale", 0.01, "--dtype", "float64", "--only", BARE, "--peak"
     _, figures = command("speed", "kernel_norm", *flags)
@@ -155,6 +156,7 @@ def test_speed_lists_the_workloads_when_one_is_unknown(capsys):
     assert "there are attention, lm_loss" in capsys.readouterr().err
 
 
+@pytest.mark.release
 def test_sweep(command, tmp_path):
     image = pytest.importorskip("matplotlib.image")
     plot = tmp_path / "sweep.png"
@@ -176,6 +178,7 @@ def test_planning(command):
     assert "A cached call" in output
 
 
+@pytest.mark.release
 def test_large(command):
     _, figures = command("large", "--scale", 1 / 128)
     assert figures["results"].keys() == {"kernel_matvec", "attention"}
@@ -186,6 +189,7 @@ def test_large(command):
 
 
 @pytest.mark.libraries
+@pytest.mark.release
 def test_whole_models_by_hand_agree_with_the_plain_ones():
     pytest.importorskip("optax")
     for name, build in whole_models().items():
@@ -207,6 +211,7 @@ def test_models(command):
 
 
 @pytest.mark.libraries
+@pytest.mark.release
 def test_tradeoff(command, tmp_path):
     pytest.importorskip("optax")
     image, plot = pytest.importorskip("matplotlib.image"), tmp_path / "tradeoff.png"
@@ -218,6 +223,7 @@ def test_tradeoff(command, tmp_path):
 
 
 @pytest.mark.libraries
+@pytest.mark.release
 def test_finetune(command, tmp_path):
     _, figures = command("finetune", *write_llama(tmp_path), "--tokens", 512, "--memory", "3MiB")
     checkpoints, chunks, tiled = figures["results"].values()
@@ -234,6 +240,7 @@ def test_the_call_of_cudnn_does_the_workloads_job(name, monkeypatch):
         assert measured(name, 1 / 32, JIT, CUDNN)[CUDNN].error < 1e-4
 
 
+@pytest.mark.release
 def test_the_gpu_command_needs_few_packages(command, tmp_path, monkeypatch):
     for package in ("lark", "hypothesis", "xdist", "optax"):
         (tmp_path / f"{package}.py").write_text("raise ModuleNotFoundError")

@@ -114,6 +114,7 @@ def test_as_a_program_it_fails_without_a_traceback():
 SCRIPTS = ROOT / "tests" / "mlir" / "scripts"
 
 
+@pytest.mark.medium
 def test_the_example_of_a_script(opt):
     example = ROOT / "examples" / "tile_and_fuse.mlir"
     before, after = (

@@ -45,7 +45,11 @@ def links(page):
     return [target for target in targets if "://" not in target]
 
 
-@each_page
+@pytest.mark.parametrize(
+    "page",
+    [PAGES[0], *(pytest.param(page, marks=pytest.mark.medium) for page in PAGES[1:])],
+    ids=lambda page: page.name,
+)
 def test_the_code_runs(page):
     blocks = python_blocks(page)
     assert len(blocks) == read(page).count("\n```python\n")
@@ -55,6 +59,7 @@ def test_the_code_runs(page):
 
 
 @pytest.mark.slow
+@pytest.mark.release
 def test_the_code_runs_on_one_device():
     """The suite has four devices, and a laptop has one."""
     flags = re.sub(r"--xla_force_host_platform_device_count=\d+", "", os.environ["XLA_FLAGS"])

@@ -9,14 +9,13 @@ import pytest
 pytestmark = pytest.mark.slow
 
 NOTEBOOKS = sorted((Path(__file__).parents[1] / "notebooks").glob("*.ipynb"))
-each_notebook = pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
 
 
 def code_cells(notebook):
     return [cell for cell in notebook["cells"] if cell["cell_type"] == "code"]
 
 
-@each_notebook
+@pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
 def test_stored_with_outputs_and_without_paths(path):
     cells = code_cells(json.loads(path.read_text("utf-8")))
     assert [cell["execution_count"] for cell in cells] == list(range(1, len(cells) + 1))
@@ -27,7 +26,11 @@ def test_stored_with_outputs_and_without_paths(path):
 
 
 @pytest.mark.libraries
-@each_notebook
+@pytest.mark.parametrize(
+    "path",
+    [p if p.stem == "2_ir_tour" else pytest.param(p, marks=pytest.mark.release) for p in NOTEBOOKS],
+    ids=lambda path: path.stem,
+)
 def test_runs(path):
     nbformat, nbclient = map(pytest.importorskip, ("nbformat", "nbclient"))
     notebook = nbclient.execute(nbformat.read(path, as_version=4), cwd=path.parent)

@@ -60,6 +60,7 @@ COUNTS = {
 
 
 @pytest.mark.parametrize("name", COUNTS)
+@pytest.mark.medium
 def test_counts(name):
     def fun(x, y):
         return COUNTS[name](scores(x, y))
@@ -138,6 +139,7 @@ def test_exact_ties_share_the_gradient():
     assert_tiled(with_gradient(tiled), with_gradient(fun), args, BUDGET)
 
 
+@pytest.mark.medium
 def test_a_softmax_shares_a_grid_with_a_rank():
     def fun(x, y):
         s = scores(x, y)

@@ -45,6 +45,7 @@ def unit(x):
 
 @pytest.mark.parametrize("consumer", CONSUMERS)
 @pytest.mark.parametrize("size", [1e-25, 1.0, 1e30])
+@pytest.mark.medium
 def test_an_online_mean(consumer, size):
     def fun(q, k, v):
         return CONSUMERS[consumer](jax.nn.softmax(q @ k.T) @ v / size)
@@ -111,6 +112,7 @@ LOSSES = {
 @pytest.mark.parametrize("loss", LOSSES)
 @pytest.mark.parametrize("logit", [4, 32])
 @pytest.mark.parametrize("calls", [1, 2])
+@pytest.mark.medium
 def test_the_gradient_of_a_logarithm_of_confident_weights(loss, logit, calls):
     def fun(q, k):
         terms = LOSSES[loss](jax.nn.softmax(q @ k.T))
@@ -122,6 +124,7 @@ def test_the_gradient_of_a_logarithm_of_confident_weights(loss, logit, calls):
     )
 
 
+@pytest.mark.medium
 def test_the_gradient_of_padded_rows_under_an_additive_mask():
     def fun(v, q, k):
         real = jnp.arange(300) < 150
@@ -143,6 +146,7 @@ def test_equal_keys_tie_across_a_ragged_tile():
     assert_same(lowered.compile()(q, jnp.tile(k, (2, 1)), halves), jnp.full((301, 2), 0.5, q.dtype))
 
 
+@pytest.mark.medium
 def test_statistics_that_depend_on_other_statistics():
     def fun(offsets, q, k):
         first = jax.nn.softmax(q @ k.T * 1e6, 0)
@@ -157,6 +161,7 @@ def test_statistics_that_depend_on_other_statistics():
     assert_same(lowered.compile()(*args), jnp.ones((200, 1)))
 
 
+@pytest.mark.medium
 def test_the_gradient_of_a_maximum_in_a_scan():
     def fun(x, y):
         step = lambda c, t: (c + (x @ y.T * t + c[:, None]).max(1), None)
@@ -170,6 +175,7 @@ def test_the_gradient_of_a_maximum_in_a_scan():
 
 
 @pytest.mark.parametrize("fill", [-1e30, -LARGEST])
+@pytest.mark.medium
 def test_padding_that_comes_first_overflows_no_product(fill):
     """Until a real key is seen, the running maximum gives each padded one a weight of 1."""
 
@@ -184,6 +190,7 @@ def test_padding_that_comes_first_overflows_no_product(fill):
 
 
 @pytest.mark.parametrize("filler", [-1e30, np.nan])
+@pytest.mark.medium
 def test_rows_with_no_gradient_do_not_loosen_the_check_of_the_others(filler):
     def attend(q, k, v):
         return jax.nn.softmax(jnp.where(jnp.arange(302)[:, None] < 200, q @ k.T / 1e-9, filler)) @ v
@@ -194,6 +201,7 @@ def test_rows_with_no_gradient_do_not_loosen_the_check_of_the_others(filler):
     assert loops(lowered) and not lowered.compile()(*args).any()
 
 
+@pytest.mark.medium
 def test_a_cross_entropy_that_indexes_both_axes():
     """Its derivative divides by a label's weight and then multiplies by it, which must cancel."""
 

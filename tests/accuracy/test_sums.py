@@ -158,6 +158,7 @@ def layers(w, x):
 
 
 @pytest.mark.parametrize("dtype", ["float32", "bfloat16"])
+@pytest.mark.medium
 def test_a_gradient_whose_chunks_cancel(dtype):
     def gradient(w, x, weights):
         return jax.grad(lambda w: (layers(w, x).astype(float) * weights).sum())(w)

@@ -44,6 +44,7 @@ def test_a_saved_schedule_is_followed(name):
 
 
 @pytest.mark.parametrize("path", TEXTS, ids=lambda path: f"{path.parent.name}-{path.stem}")
+@pytest.mark.medium
 def test_saved_text_opens_whole(path):
     program, text = PROGRAMS[path.name.partition(".")[0]], path.read_text()
     (function,) = jaxtile.ir.parse(text).functions

@@ -233,6 +233,7 @@ def test_mutated_text_is_refused_cleanly_or_prints_a_fixed_point(name):
     assert outcomes == {ParseError, VerifyError, str}
 
 
+@pytest.mark.medium
 def test_lark_is_loaded_only_when_text_is_parsed():
     script = "import sys, jaxtile.ir; assert 'lark' not in sys.modules; jaxtile.ir.parse('')"
     subprocess.run([sys.executable, "-c", script], check=True)

@@ -168,6 +168,7 @@ def test_a_second_level_is_planned_where_it_is_faster():
     assert min(inner.sizes.values()) >= 256
 
 
+@pytest.mark.medium
 def test_two_levels_give_the_same_values():
     args = normal(*[(3, 4100, 64)] * 3)
     tiled = jaxtile.tile(causal_attention, memory="2MiB")
@@ -221,6 +222,7 @@ def test_planning_again_reuses_what_was_tried():
     assert planner.within(256 * 1024).function is first.function
 
 
+@pytest.mark.medium
 def test_a_hopeless_search_stops_at_a_lower_bound(monkeypatch):
     costed, find_tilings = [], choice.find_tilings
 

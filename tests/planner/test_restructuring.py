@@ -88,6 +88,7 @@ def test_a_long_scan_has_as_few_levels_of_checkpoints_as_fit(memory, levels):
     assert round((report.flops - report.untiled_flops) / forward) == levels
 
 
+@pytest.mark.medium
 def test_a_backward_call_runs_the_scan_again_and_its_schedule_replays():
     def outputs(w, x):
         return lax.scan(lambda x, w: (block(x, w), None), x, w)[0].sum(1)
@@ -112,6 +113,7 @@ def test_explain_says_what_is_kept_and_what_it_costs():
     assert "0 nests" not in text
 
 
+@pytest.mark.medium
 def test_a_histogram_is_cut_through_its_search():
     histogram = lambda x: jnp.histogram(abs(x[:, None] - x), 16, (0.0, 4.0))[0]
     (x,) = normal((600,))

@@ -90,6 +90,7 @@ def test_just_the_hidden_tiles_are_skipped(name, fill, added, args):
 
 
 @pytest.mark.parametrize(("name", "count"), [("causal", 15), ("anticausal", 15), ("window", 13)])
+@pytest.mark.medium
 def test_the_emitted_loop_skips(name, count, args):
     fun = attention(MASKS[name], -np.inf)
     assert tiles_run(fun, args) == count
@@ -98,6 +99,7 @@ def test_the_emitted_loop_skips(name, count, args):
 
 
 @pytest.mark.parametrize(("name", "count"), [("causal", 15), ("anticausal", 15), ("window", 13)])
+@pytest.mark.medium
 def test_an_inner_nest_skips_by_its_place_in_the_outer_one(name, count, args):
     inner = {f"div#0/{label}": loops for label, loops in ROOTS.items()}
     schedule = [
@@ -136,6 +138,7 @@ def test_scores_that_could_outweigh_a_finite_fill_turn_skipping_off(args):
     assert_unchanged(fun, args)
 
 
+@pytest.mark.medium
 def test_a_wholly_masked_row_is_as_in_the_original(args):
     strictly_before = lambda i, j: j < i
     assert live_tiles(attention(strictly_before, -1e30), args) is None  # row 0 is the mean of v
@@ -144,6 +147,7 @@ def test_a_wholly_masked_row_is_as_in_the_original(args):
 
 
 @pytest.mark.parametrize(("name", "count"), [("causal", 15), ("window", 13), ("blocks", 9)])
+@pytest.mark.medium
 def test_static_skipping_runs_just_the_live_tiles_whatever_the_data(name, count, args):
     fun = attention(MASKS[name], -np.inf)
     args[2, -1, 0] = np.nan

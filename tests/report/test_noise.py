@@ -40,6 +40,7 @@ def judged(precision):
 
 
 @pytest.mark.parametrize("precision", TYPES)
+@pytest.mark.medium
 def test_a_right_result_passes_and_little_is_allowed_on_its_loss(precision):
     judge, results = judged(precision)
     outputs = judge.check(results)

@@ -26,6 +26,7 @@ def test_a_window_past_either_end(held_overhangs, start, size):
 
 
 @pytest.mark.filterwarnings("ignore::jaxtile.BudgetWarning")
+@pytest.mark.medium
 def test_the_gradient_of_an_exclusive_cumulative_product():
     def fun(x, y):
         a = jax.nn.sigmoid(x @ y.T)

@@ -78,7 +78,13 @@ def test_every_function_is_called_or_left_out_for_a_reason():
 
 @pytest.mark.parametrize(
     "names",
-    [*BATCHES, *(pytest.param([name], marks=ON_REQUEST) for name in SLOW_NAMES)],
+    [
+        *(
+            pytest.param(b, marks=pytest.mark.release) if n % 4 else b
+            for n, b in enumerate(BATCHES)
+        ),
+        *(pytest.param([name], marks=ON_REQUEST) for name in SLOW_NAMES),
+    ],
     ids=lambda names: names[0],
 )
 def test_a_batch_of_functions(names):

@@ -243,6 +243,7 @@ def test_the_count_holds_even_if_the_operands_are_not_the_arguments():
 
 
 @FOUR_DEVICES
+@pytest.mark.medium
 def test_the_copy_that_a_wrong_guess_makes_is_counted():
     """The operands come in the other order, so `x` is gathered whole, which takes 256 KiB."""
 
@@ -313,6 +314,7 @@ def test_an_inner_function_stays_tiled_beside_values_of_its_callers(memory):
     assert_same(lowered.compile()(*args), caller(rows)(*args))
 
 
+@pytest.mark.medium
 def test_a_callers_own_values_are_not_held_against_an_inner_budget():
     inner = jaxtile.tile(lambda x: jnp.sin(x) ** 2, memory=BUDGET, strict=True)
     outer = jaxtile.tile(lambda x, y: determinant(inner(x)) * y.sum(1))

@@ -80,6 +80,7 @@ def scanned(fun):
 @pytest.mark.parametrize(
     "around", [lambda f: lambda x: jax.vmap(f)(x[None]), jax.checkpoint, scanned]
 )
+@pytest.mark.medium
 def test_an_error_in_the_gradient_of_a_transformed_call(around):
     assert_same_errors(roots, checkify.nan_checks, lambda f: jax.grad(lambda x: around(f)(x).sum()))
 
@@ -100,6 +101,7 @@ def test_an_error_in_a_value_that_is_saved_for_the_gradient():
     ],
     ids=["jvp", "linearize", "vmap"],
 )
+@pytest.mark.medium
 def test_tangents_are_checked_inside_the_decorator_and_refused_outside(push, fun):
     outside = push(jaxtile.tile(fun, memory=BUDGET))
     with pytest.raises(NotImplementedError, match="Decorate the function that calls"):

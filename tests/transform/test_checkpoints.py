@@ -90,6 +90,7 @@ def test_the_rest_is_tiled(place):
     check(use, small)
 
 
+@pytest.mark.medium
 def test_a_second_derivative_keeps_custom_rules():
     @jax.custom_jvp
     def odd(s):

@@ -176,6 +176,7 @@ def test_clipping_sees_the_true_cotangent():
 
 
 @pytest.mark.parametrize("derive", [gradient, tangent])
+@pytest.mark.medium
 def test_ties_share_the_derivative_of_a_maximum(derive):
     def fun(x, y):
         s = x @ y.T
@@ -246,6 +247,7 @@ def smooth(x, y):
     ids=["call", "vmap", "jvp", "grad"],
 )
 @pytest.mark.parametrize("fun", [smooth, lambda x, y: smooth(x, y).mean()], ids=["rows", "loss"])
+@pytest.mark.medium
 def test_taylor_mode(fun, around):
     def use(fun):
         return lambda x, y: jet(around(fun), (x, y), ((x, -x), (y / 3, y)))

@@ -53,11 +53,13 @@ def assert_same_effects(tiled, original):
 
 
 @pytest.mark.parametrize("use", USES)
+@pytest.mark.medium
 def test_ordered_callbacks(use):
     assert_same_effects(lambda fun: USES[use](tile(fun)), USES[use])
 
 
 @pytest.mark.parametrize("use", [called, gradient])
+@pytest.mark.medium
 def test_callbacks_in_a_scan(use):
     assert_same_effects(lambda fun: use(tile(scanned(fun))), lambda fun: use(scanned(fun)))
 
@@ -74,6 +76,7 @@ def test_a_callback_that_feeds_the_tiles_runs_once(callback):
     assert calls == [X.shape] * 2  # the tiled function's, and the original's
 
 
+@pytest.mark.medium
 def test_the_second_derivative_of_a_softmax_beside_a_callback():
     def fun(x, y):
         jax.debug.callback(lambda _: None, x[0, 0])

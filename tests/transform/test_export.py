@@ -82,6 +82,7 @@ def symbolic(fun):
 
 
 @pytest.mark.parametrize("schedule", [None, [Tile("reduce_sum#1", (16, 32), fuse=True)]])
+@pytest.mark.medium
 def test_symbolic_shapes_tile_where_a_schedule_says_how(schedule):
     function = symbolic(jaxtile.tile(kernel_sum, schedule=schedule))
     assert ("stablehlo.while" in function.mlir_module()) == (schedule is not None)

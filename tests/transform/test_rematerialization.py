@@ -34,6 +34,7 @@ def dropout_in_a_scan(impl):
 
 
 @pytest.mark.parametrize("impl", ["rbg", "unsafe_rbg"])
+@pytest.mark.medium
 def test_random_bits_that_vmap_would_change(impl):
     assert_right(gradient, dropout_in_a_scan(impl))
 
@@ -136,12 +137,14 @@ def products(block):
 
 
 @pytest.mark.parametrize("fun", [switched, switched_pair])
+@pytest.mark.medium
 def test_only_the_chosen_branch_runs(fun):
     after = jaxtile.explain(tile(fun), X, Y).after
     assert any(isinstance(op, For) for op in after.walk()) and products(after.body) == 1
     check(lambda fun: lambda xs, y: lax.map(lambda x: fun(x, y), xs), fun, BOTH_WAYS, Y[:509])
 
 
+@pytest.mark.medium
 def test_the_gradient_of_a_switch_runs_one_branch():
     calls = jaxtile.explain(tile(switched), X, Y, grad=True).calls
     assert [products(call.after.body) for call in calls] == [1, 3]

@@ -24,6 +24,13 @@ from tests.support import assert_same, loops, normal
 from tests.transform.programs import BUDGET, X, Y, attend, called, check, gradient, loss, rows, tile
 
 
+@pytest.fixture(autouse=True, scope="module")
+def _quick_collections():
+    """Hides what earlier tests left from the collector, which JAX's leak checker calls often."""
+    gc.collect()
+    gc.freeze()
+
+
 def test_disable_jit_runs_the_python():
     def fun(x):
         return x if x[0, 0] > 0 else -x
@@ -52,6 +59,7 @@ def test_debug_nans_finds_a_nan_and_invents_none():
 
 
 @pytest.mark.parametrize("dtype", ["float32", "float64"])
+@pytest.mark.medium
 def test_x64(dtype):
     with jax.enable_x64():
         check(gradient, attend, *normal((256, 4), (512, 4), dtype=dtype), budget=2 * BUDGET)
@@ -66,6 +74,7 @@ def many_kinds(x, y):
 
 
 @pytest.mark.parametrize("x64", [False, True])
+@pytest.mark.medium
 def test_strict_promotion(x64):
     strict = jax.numpy_rank_promotion("raise"), jax.numpy_dtype_promotion("strict")
     with strict[0], strict[1], jax.enable_x64(x64):
@@ -151,6 +160,7 @@ def test_a_second_process_finds_the_persistent_cache(tmp_path):
     assert entries[0] == entries[1]
 
 
+@pytest.mark.medium
 def test_a_long_chain_does_not_overflow_the_stack():
     def fun(x, y):
         for _ in range(sys.getrecursionlimit()):
@@ -175,6 +185,7 @@ def hashed(x, y):
 
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("use", [called, gradient])
+@pytest.mark.medium
 def test_x64_inside_the_function(use):
     check(use, hashed)
 
@@ -275,6 +286,7 @@ def looped(x, y):
         *((gradient, fun) for fun in (attend, loss, looped, on_each_device)),
     ],
 )
+@pytest.mark.medium
 def test_no_setting_changes_how_a_traced_function_is_lowered(use, fun):
     def traced():
         return jax.jit(use(jaxtile.tile(fun, memory=2 * BUDGET))).trace(X, Y)
@@ -285,6 +297,7 @@ def test_no_setting_changes_how_a_traced_function_is_lowered(use, fun):
         assert unusual.lower().as_text() == usual.as_text()
 
 
+@pytest.mark.medium
 def test_no_setting_changes_how_any_primitive_is_imported_or_lowered():
     def through_the_ir(jaxpr, args):
         function = import_jaxpr(jaxpr, "row", "cpu")

@@ -30,6 +30,7 @@ def matches(s, top):
     return (s == top[:, None]).sum(1)
 
 
+@pytest.mark.medium
 def test_the_gradient_of_a_contrastive_loss():
     def loss(a, b):
         s = a @ lax.all_gather(b, "rows", tiled=True).T
@@ -84,6 +85,7 @@ def test_two_selections_that_the_caller_may_compare():
 
 
 @pytest.mark.parametrize("reduce", [jnp.max, jax.nn.logsumexp])
+@pytest.mark.medium
 def test_the_gradient_of_a_selection(reduce):
     with nudged():
         check(gradient, mapped(lambda x, y: reduce(x @ y.T, axis=1), (ROWS, WHOLE)))
@@ -93,10 +95,12 @@ def branching(x, y):
     return lax.cond(y[0, 0] < 0, attend, lambda x, y: attend(-x, y), x, y)
 
 
+@pytest.mark.medium
 def test_the_gradient_of_a_branch_in_the_body():
     check(called, gradient(mapped(branching, (ROWS, WHOLE))))
 
 
+@pytest.mark.medium
 def test_the_backward_call_of_a_branch_in_the_body_fits_or_warns():
     fun = mapped(branching, (ROWS, WHOLE))
     with warnings.catch_warnings(record=True) as caught:  # which of the two depends on JAX

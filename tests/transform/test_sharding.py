@@ -70,6 +70,7 @@ JOBS = pytest.mark.parametrize("job", [lambda fun: fun, with_gradient], ids=["va
 @JOBS
 @pytest.mark.parametrize("fun", [loss, attend])
 @pytest.mark.parametrize("kind", [AxisType.Auto, AxisType.Explicit], ids=str)
+@pytest.mark.medium
 def test_rows_sharded(kind, fun, job):
     mesh = mesh_of(kind)
     args = placed(mesh, (P("i"), (2056, 4)), (P(), (1000, 4)))
@@ -87,6 +88,7 @@ def test_the_plain_gradient_of_a_loss(kind):
 
 
 @JOBS
+@pytest.mark.medium
 def test_both_operands_sharded_with_no_mesh_set(job):
     args = placed(mesh_of(AxisType.Auto), (P("i"), (2048, 4)), (P("i"), (1024, 4)))
     check(job(attend), job(jaxtile.tile(attend, memory=BUDGET)), args)
@@ -94,6 +96,7 @@ def test_both_operands_sharded_with_no_mesh_set(job):
 
 @JOBS
 @pytest.mark.parametrize("kind", [AxisType.Auto, AxisType.Explicit], ids=str)
+@pytest.mark.medium
 def test_batch_and_rows_on_a_square_mesh(kind, job):
     mesh = mesh_of(kind, (2, 2), ("b", "i"))
     args = placed(mesh, (P("b", "i"), (2, 1024, 4)), (P("b"), (2, 1000, 4)))
@@ -101,6 +104,7 @@ def test_batch_and_rows_on_a_square_mesh(kind, job):
         check(job(jax.vmap(attend)), job(jaxtile.tile(jax.vmap(attend), memory=BUDGET)), args)
 
 
+@pytest.mark.medium
 def test_an_op_that_passes_through_keeps_its_explicit_sharding():
     def fun(x, y):
         return attend(x, jax.sharding.reshard(y, P()))
@@ -130,6 +134,7 @@ def test_shard_map(kind, where, job):
 
 
 @JOBS
+@pytest.mark.medium
 def test_a_replicated_operand_inside_shard_map(job):
     mesh = mesh_of(AxisType.Auto)
     mapped = jax.shard_map(mesh=mesh, in_specs=(P("i"), P()), out_specs=P("i"))

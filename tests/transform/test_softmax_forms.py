@@ -83,6 +83,7 @@ def check_gradient(fun, is_normalized=False):
         if p == "plain" or w in ("softmax", "unnormalized", "log_softmax")
     ],
 )
+@pytest.mark.medium
 def test_the_gradient(weights, place):
     check_gradient(PLACES[place](attention(WEIGHTS[weights])), weights != "unnormalized")
 
@@ -90,6 +91,7 @@ def test_the_gradient(weights, place):
 @pytest.mark.parametrize(
     "place", [p if p == "scan" else pytest.param(p, marks=pytest.mark.slow) for p in PLACES]
 )
+@pytest.mark.medium
 def test_the_weights_of_near_ties_add_up_to_one(place):
     """Each column of the values' gradient sums to the number of rows, in any precision."""
     keys = jnp.concatenate([K[:127], K[:127] * (1 + 3e-7)])
@@ -102,6 +104,7 @@ def test_the_weights_of_near_ties_add_up_to_one(place):
     assert_same(lowered.compile()(V).sum(0), jnp.full(4, 300, jnp.float32))
 
 
+@pytest.mark.medium
 def test_the_gradient_with_the_keys_split_across_devices():
     def fun(q, k, v):
         s = q @ k.T / TEMPERATURE
@@ -112,6 +115,7 @@ def test_the_gradient_with_the_keys_split_across_devices():
 
 
 @pytest.mark.parametrize("weights", ["softmax", "log_softmax", "logsumexp"])
+@pytest.mark.medium
 def test_one_pass_over_the_keys(weights):
     tiled = jaxtile.tile(attention(WEIGHTS[weights]), memory=16 * KiB)
     (nest,) = (s for s in jaxtile.explain(tiled, Q, K, V).schedule if "Nest" in repr(s))
@@ -149,6 +153,7 @@ SCHEDULES = {
 
 
 @pytest.mark.parametrize("schedule", SCHEDULES)
+@pytest.mark.medium
 def test_the_maximum_in_a_loop_of_its_own(schedule):
     def fun(q, k, v):
         return jax.nn.softmax(((q[:, None] - k) ** 2).sum(-1) * 1e9) @ v
@@ -174,6 +179,7 @@ def test_stored_scores_are_not_shifted_by_the_maximum_of_another_copy(steps):
 
 @pytest.mark.filterwarnings("ignore::jaxtile.BudgetWarning")
 @pytest.mark.parametrize("weights", ["softmin", "exp2", "masked"])
+@pytest.mark.medium
 def test_a_form_that_takes_several_passes(weights):
     check_nudged(by_distance(WEIGHTS[weights]), memory=6000)
 
@@ -187,6 +193,7 @@ def test_scores_with_a_large_offset_are_not_taken_for_ties():
     assert_same(tiled.compile()(Q, K, V), fun(Q, K, V))
 
 
+@pytest.mark.medium
 def test_scores_that_are_also_compared_with_their_maximum():
     """The nests of the comparison take turns, and are made after that of the softmax."""
 

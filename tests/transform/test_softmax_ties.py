@@ -56,6 +56,7 @@ def weight_of_each_key(v, q, k):
 
 
 @pytest.mark.parametrize("call", CALLS)
+@pytest.mark.medium
 def test_rows_that_are_too_long_for_a_tile(call):
     """Two keys that nearly tie share a row's weight in any way, but never get more or less."""
     q, k = Q[:32], jnp.concatenate([K[:150], *normal((8000, 3), seed=1)]) / 4
@@ -75,6 +76,7 @@ def transport_cost(x, y):
     return f.sum() + g.sum()
 
 
+@pytest.mark.medium
 def test_a_loss_whose_softmaxes_follow_one_another():
     args, budget = normal((512, 3), (512, 3)), 256 * KiB
     gradient = jax.grad(jaxtile.tile(transport_cost, memory=budget))
@@ -82,6 +84,7 @@ def test_a_loss_whose_softmaxes_follow_one_another():
     assert temporaries(jax.jit(gradient).lower(*args).compile()) <= budget
 
 
+@pytest.mark.medium
 def test_the_greatest_weight_is_exact_at_a_temperature_that_cannot_be_seen():
     def attend(v, q, k):
         return jax.nn.softmax(q @ k.T) @ v

@@ -35,6 +35,7 @@ def backward_roots(fun, *args, **options):
 
 
 @pytest.mark.parametrize("name", SPELLINGS)
+@pytest.mark.medium
 def test_no_sum_is_taken_over_the_scores(name):
     fun, args = SPELLINGS[name], normal((512, 8), (512, 8), (512, 8))
     assert backward_roots(fun, *args) == ["dot_general"] * 3
@@ -60,6 +61,7 @@ def test_weights_that_do_not_sum_to_one_along_the_product():
 
 
 @pytest.mark.parametrize("name", ["softmax", "by hand"])
+@pytest.mark.medium
 def test_second_derivatives(name):
     def curvature(attend):
         def slope(*qkv):

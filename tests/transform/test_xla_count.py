@@ -50,6 +50,7 @@ EXPANDED = {
 
 
 @pytest.mark.parametrize("name", EXPANDED)
+@pytest.mark.medium
 def test_what_xla_expands_is_cut_until_it_fits(name):
     fun, types, memory = EXPANDED[name]
     types = [type if isinstance(type[0], tuple) else (type, "float32") for type in types]
@@ -58,6 +59,7 @@ def test_what_xla_expands_is_cut_until_it_fits(name):
     assert_tiled(jaxtile.tile(fun, memory=memory), fun, args, memory)
 
 
+@pytest.mark.medium
 def test_a_program_whose_arguments_are_cut_can_still_be_restructured():
     def fun(x, counts):
         rows = lax.fori_loop(0, 2, lambda _, s: jnp.tanh(s) + 1, x @ x.T)
@@ -101,6 +103,7 @@ def test_the_count_includes_a_librarys_working_arrays(fun, shape, dtype, copies,
     assert copies <= added / (x.size * x.dtype.itemsize) <= 4 * copies
 
 
+@pytest.mark.medium
 def test_a_count_that_stays_over_is_reported_with_a_line(monkeypatch):
     monkeypatch.setattr(xla_count, "counted", lambda *_: 1 * MiB)
     args = normal((300, 4), (400, 4))
