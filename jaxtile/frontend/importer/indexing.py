@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
+from functools import partial
 from typing import Any
 
 import jax.numpy as jnp
 import numpy as np
 from jax import Array, lax
+from jax.extend.core import JaxprEqn
 from jax.lax import GatherScatterMode
 
 from jaxtile.compat import WRAPPED_INDICES
 from jaxtile.frontend.importer import space, views
-from jaxtile.frontend.importer.registry import Site, Unsupported, rule
+from jaxtile.frontend.importer.registry import Site, Unsupported, rule, shape_of
 from jaxtile.frontend.importer.shapes import index_within, padded, sliced
 from jaxtile.frontend.importer.space import Labels, Space
 from jaxtile.frontend.importer.views import View
@@ -24,49 +26,40 @@ Operand = tuple[View, Labels]
 SCATTERS = ("scatter", "scatter-add", "scatter-sub", "scatter-mul", "scatter-min", "scatter-max")
 
 
-class _Access:
-    """Lines up a gather's result, or a scatter's updates, with the operand and the indices.
+class Access:
+    """Labels the dims of a gather or a scatter, as `einsum` would.
 
-    Labels: ("index", n) is dim n of the indices; n is dim n of the operand; and ("window", n) is
-    the position within a slice of an indexed dim n.
+    ("index", n) is dim n of the indices, n is dim n of the operand, and ("window", n) is the
+    position within a slice of an indexed dim n. `labels` are those of a gather's result, or of a
+    scatter's updates.
     """
 
-    def __init__(
-        self,
-        b: Site,
-        operand: View,
-        indices: View,
-        window_dims: Sequence[int],
-        dropped: Sequence[int],
-        indexed: Sequence[int],
-        batching: dict[int, int],
-        shape: Sequence[int],
-        clamps: bool,
-    ) -> None:
+    def __init__(self, eqn: JaxprEqn) -> None:
         # Batching leaves NumPy integers here, which compare with a tuple elementwise.
-        self.indexed = indexed = [int(n) for n in indexed]
-        batching = {int(n): int(dim) for n, dim in batching.items()}
-        self.operand_labels = [
-            ("index", batching[n]) if n in batching else n for n in range(operand.rank)
-        ]
-        windows = [n for n in range(operand.rank) if n not in dropped and n not in batching]
-        self.lengths = dict.fromkeys(dropped, 1) | {
-            n: shape[d] for n, d in zip(windows, window_dims)
-        }
-        outer = [("index", n) for n in range(indices.rank - 1)]
-        inner = [("window", n) if n in indexed else n for n in windows]
-        sources = iter(outer), iter(inner)
-        self.labels: list[Hashable] = [next(sources[n in window_dims]) for n in range(len(shape))]
-        if not indexed or any(operand.shape[n] > LONGEST_INT32_AXIS for n in indexed):
+        numbers = ([*map(int, dims)] for dims in eqn.params["dimension_numbers"])
+        window_dims, dropped, self.indexed, batch, index_batch = numbers
+        operand, indices, slices = (shape_of(atom.aval) for atom in (*eqn.invars, *eqn.outvars)[:3])
+        batching, dims = dict(zip(batch, index_batch)), range(len(operand))
+        self.operand_labels = [("index", batching[n]) if n in batching else n for n in dims]
+        self.points = [("index", n) for n in range(len(indices) - 1)]
+        windows = [n for n in dims if n not in dropped and n not in batching]
+        self.lengths = dict.fromkeys(dropped, 1)  # of a slice, along each dim of the operand
+        self.lengths |= {n: slices[d] for n, d in zip(windows, window_dims)}
+        sources = iter(self.points), (("window", n) if n in self.indexed else n for n in windows)
+        self.labels: list[Hashable] = [next(sources[n in window_dims]) for n in range(len(slices))]
+        windowed = (("window", n) for n in self.indexed)
+        self.order = list(dict.fromkeys([*self.labels, *self.operand_labels, *windowed]))
+
+    def places(self, b: Site, indices: View, clamps: bool) -> list[Operand]:
+        """Returns an array of indices for each indexed dim of the operand, with its labels."""
+        shape, found = shape_of(b.eqn.invars[0].aval), list[Operand]()
+        if not self.indexed or any(shape[n] > LONGEST_INT32_AXIS for n in self.indexed):
             raise Unsupported
-        self.indices: list[Operand] = []
-        for position, dim in enumerate(indexed):
+        for position, dim in enumerate(self.indexed):
             start = sliced(b, indices, {indices.rank - 1: (position, 1, 1)})
-            places = _places(b, start, self.lengths[dim], operand.shape[dim], clamps)
-            self.indices.append((places, [*outer, ("window", dim)]))
-        self.order = list(
-            dict.fromkeys([*self.labels, *self.operand_labels, *(("window", n) for n in indexed)])
-        )
+            places = _places(b, start, self.lengths[dim], shape[dim], clamps)
+            found.append((places, [*self.points, ("window", dim)]))
+        return found
 
     def promises(self, is_sorted: bool, is_unique: bool) -> Params:
         """Returns the promises that hold for a tile too. Windows and clamps undo an order."""
@@ -112,27 +105,15 @@ def _gather(
     mode: GatherScatterMode,
     fill_value: Any,
 ) -> View:
-    numbers, fills = dimension_numbers, mode == GatherScatterMode.FILL_OR_DROP
+    access, fills = Access(b.eqn), mode == GatherScatterMode.FILL_OR_DROP
     if not fills and mode not in (GatherScatterMode.CLIP, GatherScatterMode.PROMISE_IN_BOUNDS):
         raise Unsupported
-    access = _Access(
-        b,
-        operand,
-        indices,
-        numbers.offset_dims,
-        numbers.collapsed_slice_dims,
-        numbers.start_index_map,
-        dict(zip(numbers.operand_batching_dims, numbers.start_indices_batching_dims)),
-        b.shape,
-        clamps=not fills,
-    )
+    places = access.places(b, indices, clamps=not fills)
     cuts = {n: (0, size, 1) for n, size in access.lengths.items() if n not in access.indexed}
     fill = np.asarray(fill_value if fills else 0).astype(array_type(b.eqn.outvars[0]).dtype).item()
     operand = _lengthened(b, sliced(b, operand, dict(cuts)), access.indexed, fill)
     operand = views.flat(b, operand, access.indexed)
-    loops = Space(
-        b, [(operand, access.operand_labels), *access.indices], access.order, keep_order=True
-    )
+    loops = Space(b, [(operand, access.operand_labels), *places], access.order, keep_order=True)
     payload = Gather(tuple(map(loops.loop_of, access.indexed)))
     dest = loops.dest(access.labels, b.dtype, fill if fills else None)
     promises = access.promises(indices_are_sorted, False)  # only a derivative uses the other
@@ -153,39 +134,30 @@ def _scatter(
     unique_indices: bool,
     mode: GatherScatterMode,
 ) -> View:
-    numbers = dimension_numbers
-    access = _Access(
-        b,
-        operand,
-        indices,
-        numbers.update_window_dims,
-        numbers.inserted_window_dims,
-        numbers.scatter_dims_to_operand_dims,
-        dict(zip(numbers.operand_batching_dims, numbers.scatter_indices_batching_dims)),
-        updates.shape,
-        clamps=mode == GatherScatterMode.CLIP,
-    )
+    access = Access(b.eqn)
+    places = access.places(b, indices, clamps=mode == GatherScatterMode.CLIP)
+    combined = partial(_combined, b, access, places)
     if any(
         operand.shape[n] != size for n, size in access.lengths.items() if n not in access.indexed
     ):
         raise Unsupported
     kind: Any = b.eqn.primitive.name.partition("-")[2]
     if kind == "sub":
-        return _combined(b, "add", operand, space.apply(b, "neg", updates), access)
+        return combined("add", operand, space.apply(b, "neg", updates))
     if kind:
-        return _combined(b, kind, operand, updates, access)
+        return combined(kind, operand, updates)
     # An overwrite is a choice between the operand and the updates put in place.
     uniform = not updates.value.shape
     if update_jaxpr is not None:
         raise Unsupported
     if not (uniform or unique_indices):
-        return _last_written(b, [operand, indices, updates], numbers, mode)
+        return _last_written(b, [operand, indices, updates], dimension_numbers, mode)
     marks = views.constant(b, True, BOOL, updates.shape)
-    written = _combined(b, "max", views.constant(b, False, BOOL, b.shape), marks, access)
+    written = combined("max", views.constant(b, False, BOOL, b.shape), marks)
     if not uniform:
         kind = "add" if b.dtype.kind == "complex" else "max"
         nothing = views.constant(b, identity_of(kind, b.dtype), b.dtype, b.shape)
-        updates = _combined(b, kind, nothing, updates, access)
+        updates = combined(kind, nothing, updates)
     return space.apply(
         b, "select_n", written, operand, updates.with_dims(()) if uniform else updates
     )
@@ -211,13 +183,13 @@ def _last_written(b: Site, args: Sequence[View], numbers: Any, mode: GatherScatt
     return b.translator.inline(b, trace(overwrite, avals), args)[0]
 
 
-def _combined(b: Site, combiner: Combiner, operand: View, updates: View, access: _Access) -> View:
+def _combined(b: Site, access: Access, places: list[Operand], combiner: Combiner, operand: View, updates: View) -> View:
     reduced = [label for label in access.labels if label not in access.operand_labels]
     operand = _lengthened(b, operand, access.indexed, identity_of(combiner, operand.dtype))
     operand = views.flat(b, views.realized(b, operand, range(operand.rank)), access.indexed)
     if reduced:  # XLA builds broadcast updates whole, so the planner must see them
         updates = views.realized(b, updates, range(updates.rank))
-    operands = [(updates, access.labels), *access.indices, (operand, access.operand_labels)]
+    operands = [(updates, access.labels), *places, (operand, access.operand_labels)]
     loops = Space(b, operands, access.order, keep_order=True)
     payload = Scatter(combiner, tuple(map(loops.loop_of, access.indexed)))
     dest = loops.views[-1].value, loops.keys[-1]

@@ -18,7 +18,7 @@ from jaxtile.ir.structured import BARRIER
 from jaxtile.ir.types import I32
 
 # For each primitive of linear algebra, how many trailing axes of its first operand it needs whole.
-_MATRIX_RANKS = dict.fromkeys(
+MATRIX_RANKS = dict.fromkeys(
     ["cholesky", "triangular_solve", "lu", "qr", "svd", "eigh", "geqrf", "householder_product"], 2
 ) | {"lu_pivots_to_permutation": 1}
 _MATRIX_PARAMETERS = {
@@ -120,8 +120,8 @@ def _fft(b: Site, x: View, *, fft_type: Any, fft_lengths: Sequence[int]) -> list
     return _kernel(b, [x], range(x.rank - len(fft_lengths)), b.eqn.params)
 
 
-@rule(*_MATRIX_RANKS)
+@rule(*MATRIX_RANKS)
 def _linear_algebra(b: Site, *args: View, **params: Any) -> list[View]:
     if not _MATRIX_PARAMETERS.issuperset(params):
         raise Unsupported
-    return _kernel(b, args, range(args[0].rank - _MATRIX_RANKS[b.eqn.primitive.name]), params)
+    return _kernel(b, args, range(args[0].rank - MATRIX_RANKS[b.eqn.primitive.name]), params)

@@ -35,7 +35,7 @@ def _ragged_dot_general(
 ) -> View:
     numbers = ragged_dot_dimension_numbers.dot_dimension_numbers
     (axis,) = ragged_dot_dimension_numbers.lhs_ragged_dimensions
-    x_labels, y_labels, summed, kept = product_labels(x, y, numbers)
+    x_labels, y_labels, summed, kept = product_labels(x.rank, y.rank, numbers)
     batch, ragged = kept[: len(numbers[1][0])], x_labels[axis]
     if group_offset is not None:
         raise Unsupported

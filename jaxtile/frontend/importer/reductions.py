@@ -124,11 +124,11 @@ def _sums_in_bits(algorithm: Any) -> int:
     return 8 * np.dtype(algorithm.accumulation_type or "float32").itemsize
 
 
-def product_labels(x: View, y: View, dimension_numbers: Any) -> tuple[list[Any], ...]:
+def product_labels(x_rank: int, y_rank: int, dimension_numbers: Any) -> tuple[list[Any], ...]:
     """Returns the labels of each operand's axes, of the summed axes, and of the result's."""
     (x_summed, y_summed), (x_batch, y_batch) = dimension_numbers
-    x_labels = [("x", n) for n in range(x.rank)]
-    y_labels = [("y", n) for n in range(y.rank)]
+    x_labels = [("x", n) for n in range(x_rank)]
+    y_labels = [("y", n) for n in range(y_rank)]
     for n, m in zip([*x_summed, *x_batch], [*y_summed, *y_batch]):
         y_labels[m] = x_labels[n]
     summed, batch = [x_labels[n] for n in x_summed], [x_labels[n] for n in x_batch]
@@ -149,7 +149,7 @@ def dot_general(
     if BOOL in (x.dtype, y.dtype) or (x.dtype.inexact and not b.dtype.inexact):
         raise Unsupported
     x_summed, y_summed = dimension_numbers[0]
-    x_labels, y_labels, summed, kept = product_labels(x, y, dimension_numbers)
+    x_labels, y_labels, summed, kept = product_labels(x.rank, y.rank, dimension_numbers)
     operands = [
         (views.realized(b, x, x_summed), x_labels),
         (views.realized(b, y, y_summed), y_labels),

@@ -15,7 +15,9 @@ from jax.extend.core import JaxprEqn
 from jax.lax import GatherScatterMode
 
 from jaxtile.frontend.importer.elementwise import ELEMENTWISE
-from jaxtile.frontend.importer.indexing import SCATTERS
+from jaxtile.frontend.importer.indexing import SCATTERS, Access
+from jaxtile.frontend.importer.kernels import MATRIX_RANKS
+from jaxtile.frontend.importer.reductions import product_labels
 from jaxtile.frontend.jaxprs.program import Atom, array_type
 from jaxtile.ir.payloads import CUMULATIVE
 from jaxtile.ir.types import THREEFRY_KEY
@@ -30,7 +32,6 @@ _REDUCTIONS = {  # with the kinds of element for which the devices' results can 
     **dict.fromkeys(["reduce_prod", "reduce_xor"], ()),
     "reduce_sum": _SUMMED,
 }
-_MATRIX_OPS = {"cholesky", "triangular_solve", "lu", "qr", "svd", "eigh", "householder_product"}
 _KEY_OPS = {"random_wrap", "random_unwrap", "random_split", "random_fold_in", "random_bits"}
 
 
@@ -52,8 +53,8 @@ def labels_of(eqn: JaxprEqn, from_zeros: bool) -> Labels:
         return _alike(eqn, _WHOLE_DIMS[name](params))
     if name in _REDUCTIONS:
         return _reduction(eqn)
-    if name in _MATRIX_OPS:
-        return _leading(eqn, len(shape_of(eqn.invars[0])) - 2)
+    if name in MATRIX_RANKS:
+        return _leading(eqn, len(shape_of(eqn.invars[0])) - MATRIX_RANKS[name])
     if name in _KEY_OPS:
         return _keys(eqn)
     if name in SCATTERS:
@@ -148,16 +149,10 @@ def _stack(eqn: JaxprEqn) -> Labels:
 
 
 def _dot(eqn: JaxprEqn) -> Labels:
-    summed, batch = eqn.params["dimension_numbers"]
-    is_summed = _is_of_kind(eqn.outvars[0], _SUMMED)
-    sides, result = [], list[Hashable](("batch", n) for n in range(len(batch[0])))
-    for side, atom in enumerate(eqn.invars):
-        shared = {dim: ("sum", n) if is_summed else None for n, dim in enumerate(summed[side])}
-        shared |= {dim: ("batch", n) for n, dim in enumerate(batch[side])}
-        dims = range(len(shape_of(atom)))
-        sides.append([shared.get(dim, (side, dim)) for dim in dims])
-        result += [(side, dim) for dim in dims if dim not in shared]
-    return Labels(sides, [result])
+    x_rank, y_rank = (len(shape_of(atom)) for atom in eqn.invars)
+    *sides, summed, kept = product_labels(x_rank, y_rank, eqn.params["dimension_numbers"])
+    whole = () if _is_of_kind(eqn.outvars[0], _SUMMED) else summed
+    return Labels([[None if label in whole else label for label in dims] for dims in sides], [kept])
 
 
 def _convolution(eqn: JaxprEqn) -> Labels:
@@ -177,43 +172,27 @@ def _convolution(eqn: JaxprEqn) -> Labels:
     return Labels(operands, [dims(result, "batch", "out")])
 
 
-def _indexed(
-    shapes: Sequence[tuple[int, ...]], numbers: Sequence[Sequence[int]], may_look_up: bool
-) -> list[Dims]:
-    """For the table, the indices and the slices of a gather or a scatter."""
-    table, indices, slices = shapes
-    # A NumPy integer cannot be compared with the labels that are tuples.
-    window, dropped, looked_up, batch, index_batch = ([*map(int, dims)] for dims in numbers)
-    own: list[Hashable] = [None] * len(table)
-    points = (("point", n) for n in range(len(indices) - 1))
-    of_slices: list[Hashable] = [None if n in window else next(points) for n in range(len(slices))]
-    kept = (n for n in range(len(table)) if n not in dropped and n not in batch)
-    for n, place in zip(kept, window):
-        if table[n] == slices[place] and n not in looked_up:
-            own[n] = of_slices[place] = n
-    for n, point in zip(batch, index_batch):
-        own[n] = ("point", point)
-    for n in set(dropped) & set(looked_up) if may_look_up else ():
-        own[n] = n
-    return [own, [*(("point", n) for n in range(len(indices) - 1)), None], of_slices]
+def _indexed(eqn: JaxprEqn, may_look_up: bool) -> list[Dims]:
+    """Returns the labels of the table, the indices and the slices of a gather or a scatter.
 
-
-def _has_wide_indices(eqn: JaxprEqn) -> bool:
-    return array_type(eqn.invars[1]).dtype.itemsize >= 4
+    If `may_look_up`, the table may be spread along a dim from which single elements are taken.
+    """
+    access, shape = Access(eqn), shape_of(eqn.invars[0])
+    usable: set[Hashable] = {*access.points}
+    usable |= {n for n in access.lengths if n in access.labels and access.lengths[n] == shape[n]}
+    if may_look_up and array_type(eqn.invars[1]).dtype.itemsize >= 4:
+        usable |= {n for n in access.indexed if ("window", n) not in access.labels}
+    every: list[Dims] = [access.operand_labels, [*access.points, None], access.labels]
+    return [[label if label in usable else None for label in dims] for dims in every]
 
 
 def _gather(eqn: JaxprEqn) -> Labels:
-    is_number = _is_of_kind(eqn.invars[0], (jnp.floating, jnp.integer))
-    shapes = [shape_of(atom) for atom in (*eqn.invars, *eqn.outvars)]
-    numbers = eqn.params["dimension_numbers"]
-    *operands, result = _indexed(shapes, numbers, is_number and _has_wide_indices(eqn))
+    *operands, result = _indexed(eqn, _is_of_kind(eqn.invars[0], (jnp.floating, jnp.integer)))
     return Labels(operands, [result])
 
 
 def _scatter(eqn: JaxprEqn, from_zeros: bool) -> Labels:
-    drops = eqn.params["mode"] != GatherScatterMode.CLIP and _has_wide_indices(eqn)
-    shapes = [shape_of(atom) for atom in eqn.invars]
-    operands = _indexed(shapes, eqn.params["dimension_numbers"], drops)
+    operands = _indexed(eqn, eqn.params["mode"] != GatherScatterMode.CLIP)
     table = operands[0]
     is_sum = eqn.primitive.name == "scatter-add" and _is_of_kind(eqn.invars[0], _SUMMED)
     if not (is_sum and from_zeros):  # or the devices' results could not simply be added
