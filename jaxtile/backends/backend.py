@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import jax
 
@@ -47,6 +47,7 @@ class Backend:
     updates_serially: bool = False  # whether one core computes what is written into a slice
     product_epsilon: float = 0.0  # of a float32 product's operands, if it rounds them by default
     scatters_sums: bool = True  # whether it has a reduce-scatter, to use in place of an all-reduce
+    shards: int = 1  # the devices that XLA will spread arrays over, if jaxtile has not done so
     buffers: BufferModel = field(default_factory=BufferModel)
     workarounds: Workarounds = field(default_factory=Workarounds)
 
@@ -58,6 +59,11 @@ class Backend:
     def shared_by(self, devices: int) -> Backend:
         """Returns the back end for one device of a call that runs on `devices`."""
         return self
+
+    def sharded_by_xla(self, devices: int) -> Backend:
+        """Returns the back end for a program of whole arrays, which XLA spreads over `devices`."""
+        workarounds = replace(self.workarounds, sharded=devices > 1)
+        return replace(self, shards=devices, workarounds=workarounds)
 
     def free_bytes(self) -> int:
         """Returns the bytes that are not in use now on JAX's default device."""

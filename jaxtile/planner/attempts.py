@@ -25,7 +25,6 @@ from jaxtile.schedule.restructuring import Restructuring
 class Attempt:
     function: Function  # after `steps`
     backend: Backend
-    devices: int
     steps: Sequence[Step] = ()
     chosen: Sequence[Choice] = ()  # what the last of the steps were made from
     parent: Attempt | None = None
@@ -40,7 +39,7 @@ class Attempt:
             progress.say(f"trying a schedule of {len(self.steps) + len(steps)} steps")
             try:
                 function, every = schedule.apply(self.function), [*self.steps, *steps]
-                child = Attempt(function, self.backend, self.devices, every, chosen, self)
+                child = Attempt(function, self.backend, every, chosen, self)
             except ScheduleError:
                 child = self
             self._children[schedule] = child
@@ -50,7 +49,7 @@ class Attempt:
         """Later steps take its function for the untiled one."""
         if (schedule := Schedule(step)) not in self._children:
             function, steps = step.apply(self.function), [*self.steps, step]
-            self._children[schedule] = Attempt(function, self.backend, self.devices, steps)
+            self._children[schedule] = Attempt(function, self.backend, steps)
         return self._children[schedule]
 
     def with_nests(self, chosen: Sequence[Choice]) -> Attempt:
@@ -58,11 +57,11 @@ class Attempt:
 
     @cached_property
     def sparse(self) -> Attempt:
-        return self.then(sparse_steps(self.function, self.backend, self.devices))
+        return self.then(sparse_steps(self.function, self.backend))
 
     @cached_property
     def unrolled(self) -> Attempt:
-        return self.then(unroll_steps(self.function, self.backend, self.devices))
+        return self.then(unroll_steps(self.function, self.backend))
 
     @cached_property
     def chooser(self) -> Chooser:
@@ -72,7 +71,7 @@ class Attempt:
             static = labelled(open_nests(static, lambda nest: not nest.grid.is_one_body))
         # Restructuring leaves many long families that are not quite alike.
         hasty = any(isinstance(step, Restructuring) for step in self.steps)
-        return Chooser(static, self.backend, self.devices, hasty)
+        return Chooser(static, self.backend, hasty)
 
     @property
     def untiled(self) -> Function:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -55,11 +55,9 @@ class Choice:
 class Chooser:
     """Keeps what it has costed, so that choosing again under a tighter aim is cheap."""
 
-    def __init__(
-        self, function: Function, backend: Backend, devices: int, hasty: bool = False
-    ) -> None:
+    def __init__(self, function: Function, backend: Backend, hasty: bool = False) -> None:
         self._longest_optional = _SHORT_FAMILY if hasty else _LONG_FAMILY
-        self.uses, self.backend, self.devices = Uses.of(function), backend, devices
+        self.uses, self.backend = Uses.of(function), backend
         self._virtual_sets: dict[int, VirtualSet] = {}
         self._stored: dict[int, int] = {}
         self._bounds: dict[tuple[int, int], float] = {}
@@ -82,9 +80,10 @@ class Chooser:
 
     def _virtual_set(self, threshold: int) -> VirtualSet:
         if threshold not in self._virtual_sets:
-            virtual = VirtualSet(self.uses, threshold, self.devices)
+            above = partial(VirtualSet, self.uses, threshold, self.backend.shards)
+            virtual = above()
             while forks := self._unsettled_forks(virtual):
-                virtual = VirtualSet(self.uses, threshold, self.devices, {*virtual.unfused, *forks})
+                virtual = above({*virtual.unfused, *forks})
             self._virtual_sets[threshold] = virtual
         return self._virtual_sets[threshold]
 

@@ -65,14 +65,13 @@ class Plan:
 class Planner:
     """Keeps what it has costed and tried, so that planning again for another aim is cheap.
 
-    The budget and each aim are for one of `devices`, and include `saved`.
+    The budget and each aim are for one device, and include `saved`.
     """
 
     function: Function
     backend: Backend
     budget: int | None = None
     saved: int = 0
-    devices: int = 1
     notes: Sequence[Note] = ()
 
     @property
@@ -104,7 +103,7 @@ class Planner:
 
     @cached_property
     def _start(self) -> Attempt:
-        return Attempt(labelled(self.function), self.backend, self.devices)
+        return Attempt(labelled(self.function), self.backend)
 
     def _plan(
         self,
@@ -128,10 +127,8 @@ class Planner:
         )
 
 
-def plan(
-    function: Function, budget: int, backend: Backend, saved: int = 0, devices: int = 1
-) -> Plan:
-    return Planner(function, backend, budget, saved, devices).within(budget)
+def plan(function: Function, budget: int, backend: Backend, saved: int = 0) -> Plan:
+    return Planner(function, backend, budget, saved).within(budget)
 
 
 def replay(

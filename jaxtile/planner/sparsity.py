@@ -22,10 +22,10 @@ _COUNTED = 2  # for each element of a factor
 _BUILT = 3  # for each element of the one-hot matrix
 
 
-def sparse_steps(function: Function, backend: Backend, devices: int) -> list[Sparse]:
+def sparse_steps(function: Function, backend: Backend) -> list[Sparse]:
     uses, least = Uses.of(function), backend.tiles_for_speed_above
     marks = (op for op in uses.ops if isinstance(op, Structured))
-    if least is None or devices > 1:  # an accelerator multiplies faster than it scatters
+    if least is None or backend.shards > 1:  # an accelerator multiplies faster than it scatters
         return []
     if not any(elementwise_name(op) == "eq" or op.reads_indices for op in marks):
         return []

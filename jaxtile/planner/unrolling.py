@@ -20,10 +20,11 @@ from jaxtile.schedule import Unroll
 from jaxtile.tiling import geometry
 
 
-def unroll_steps(function: Function, backend: Backend, devices: int) -> list[Unroll]:
+def unroll_steps(function: Function, backend: Backend) -> list[Unroll]:
     if not backend.longest_unroll:
         return []
-    virtual = VirtualSet(Uses.of(function), backend.tiles_for_speed_above or backend.cache, devices)
+    threshold = backend.tiles_for_speed_above or backend.cache
+    virtual = VirtualSet(Uses.of(function), threshold, backend.shards)
     steps: dict[Op, Unroll] = {}
     for family in virtual.families:
         for axis in _short_axes(virtual, family, backend.longest_unroll):

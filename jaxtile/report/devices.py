@@ -81,7 +81,7 @@ class Spread:
             options = inheriting(self.jaxpr, self.options)
             for own in self._partition.variants():
                 yield own.on_one_device(partial(plan_call, own.jaxpr, options, backend))
-        yield plan_call(self.jaxpr, self.options, backend, self._devices)
+        yield plan_call(self.jaxpr, self.options, backend.sharded_by_xla(self._devices))
 
     @cached_property
     def _mesh(self) -> Any:

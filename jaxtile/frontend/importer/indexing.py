@@ -183,7 +183,9 @@ def _last_written(b: Site, args: Sequence[View], numbers: Any, mode: GatherScatt
     return b.translator.inline(b, trace(overwrite, avals), args)[0]
 
 
-def _combined(b: Site, access: Access, places: list[Operand], combiner: Combiner, operand: View, updates: View) -> View:
+def _combined(
+    b: Site, access: Access, places: list[Operand], combiner: Combiner, operand: View, updates: View
+) -> View:
     reduced = [label for label in access.labels if label not in access.operand_labels]
     operand = _lengthened(b, operand, access.indexed, identity_of(combiner, operand.dtype))
     operand = views.flat(b, views.realized(b, operand, range(operand.rank)), access.indexed)

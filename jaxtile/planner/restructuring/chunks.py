@@ -102,9 +102,10 @@ def _is_promising(probe: Probe, found: Chunking) -> bool:
 
 
 def _cuts_across_devices(probe: Probe, found: Chunking) -> bool:
+    shards = probe.attempt.backend.shards
     ways = found.axis.ways
     return any(
-        ways[op].loop in device_loops(op, devices_around(probe.uses, op, probe.attempt.devices))
+        ways[op].loop in device_loops(op, devices_around(probe.uses, op, shards))
         for member in found.members
         for op in member.walk()
         if op in ways and geometry.is_tileable(op)

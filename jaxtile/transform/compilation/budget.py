@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import warnings
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property, partial
 from typing import NamedTuple
 
@@ -48,7 +48,7 @@ _UNTILED_SLACK = 4  # times all of a small call's values, which its budget could
 _NEGLIGIBLE = 8  # values of this fraction of a budget are not worth a rewrite
 _FAR_BELOW = 32  # times less than the default budget, at which a call is not worth a count
 _MOST_REPLANS = 3
-SHRINK = 0.9  # beyond what XLA's count was over by
+_SHRINK = 0.9  # beyond what XLA's count was over by
 _LEAST_SHARE = 0.25  # of a plan's memory, for the next to aim at
 _MOST_OVERESTIMATED = 4  # times a tiled plan's estimate, for the untiled call to be worth a count
 _TITLES = {
@@ -97,7 +97,8 @@ class Compilation:
 
     @cached_property
     def planner(self) -> CachedPlanner:
-        return planner_for(self.jaxpr, self.options, self.backend, self.placement.devices)
+        backend = self.backend.sharded_by_xla(self.placement.devices)
+        return planner_for(self.jaxpr, self.options, backend)
 
     @cached_property
     def plan(self) -> Plan:
@@ -112,7 +113,7 @@ class Compilation:
     def _on_its_own_arrays(self, plan: Plan) -> Run:
         if self._runs_as_written(plan):
             return partial(run_untiled, self.jaxpr)
-        workarounds = replace(self.backend.workarounds, sharded=self.placement.devices > 1)
+        workarounds = self.planner.backend.workarounds
         as_traced = jax.default_matmul_precision(None)  # each product has its precision by now
         return as_traced(lambda *xs: lowering.run(plan.function, xs, workarounds))
 
@@ -145,6 +146,11 @@ class Compilation:
         if plan.schedule == steps and (steps or self.options.role == "call"):
             yield self._counted(plan)  # the user's own schedule
             return
+        # The estimate counts each array whole, where XLA may leave a device only a shard of it.
+        if (shards := self.placement.devices) > 1 and plan.peak_bytes > budget:
+            larger = plan_within(self.planner, self.jaxpr, self.options, budget * shards)
+            tried = self._shrinking(self.planner, larger, budget, shards)
+            yield from (each for each in tried if each.bytes <= budget and not each.failure)
         yield from self._shrinking(self.planner, plan, budget)
         # XLA or its library may copy an argument that the plan takes to be read in place.
         if copying := self.planner.with_argument_copies(budget // _NEGLIGIBLE):
@@ -237,20 +243,23 @@ class Compilation:
         moved = placement.moved_bytes(self._guessed(), self.options.name)
         return Checked(plan, placement.pinned(run), count + plan.saved + moved, moved)
 
-    def _shrinking(self, planner: CachedPlanner, plan: Plan, budget: int) -> list[Checked]:
+    def _shrinking(
+        self, planner: CachedPlanner, plan: Plan, budget: int, shards: int = 1
+    ) -> list[Checked]:
         """Counts `plan`, and plans again for an aim that is lower by what the count was over.
 
-        Of the plans that fit `budget`, the one that leaves most room to spare comes first.
+        Of the plans that fit `budget`, the one that leaves most room to spare comes first. The
+        estimate may be `shards` times the count.
         """
         tried = [last := self._counted(plan)]
-        aim = max(with_room_to_spare(budget, self.jaxpr, self.options), plan.peak_bytes)
+        aim = max(with_room_to_spare(budget, self.jaxpr, self.options), plan.peak_bytes // shards)
         fixed = plan.saved + last.moved
         # If the estimate is over too, the planner has found that no tiles are small enough.
-        for _ in range(_MOST_REPLANS if plan.peak_bytes <= budget else 0):
+        for _ in range(_MOST_REPLANS if plan.peak_bytes <= budget * shards else 0):
             if last.failure or last.bytes <= max(aim, fixed):
                 break
-            share = max(SHRINK * (aim - fixed) / (last.bytes - fixed), _LEAST_SHARE)
-            lower = min(plan.saved + math.ceil(last.plan.memory.peak * share), self.budget)
+            share = max(_SHRINK * (aim - fixed) / (last.bytes - fixed), _LEAST_SHARE)
+            lower = min(plan.saved + math.ceil(last.plan.memory.peak * share), self.budget * shards)
             smaller = plan_within(planner, self.jaxpr, self.options, lower)
             if smaller.schedule == last.plan.schedule:
                 break

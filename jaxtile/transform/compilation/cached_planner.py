@@ -34,7 +34,7 @@ class CachedPlanner(Planner):
             searched.append(Planner.within(self, aim))
             return list(map(_as_data, searched[0].schedule))
 
-        steps = cache.remembered(lambda: (self.key, self.saved, self.devices, aim), search)
+        steps = cache.remembered(lambda: (self.key, self.saved, aim), search)
         if searched:
             return searched[0]
         with suppress(ScheduleError):

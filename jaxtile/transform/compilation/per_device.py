@@ -17,14 +17,12 @@ from jaxtile.errors import Declined, ScheduleError
 from jaxtile.frontend.jaxprs.program import Inlining, equations, run_untiled
 from jaxtile.frontend.partitioning import Partition, partitioned
 from jaxtile.planner import Plan
-from jaxtile.transform.compilation.budget import SHRINK, Checked, Compilation
+from jaxtile.transform.compilation.budget import Checked, Compilation
 from jaxtile.transform.compilation.cached_planner import CachedPlanner
 from jaxtile.transform.compilation.meshes import run_on_mesh
 from jaxtile.transform.compilation.placement import Placement, Run
-from jaxtile.transform.compilation.planning import SAVED, inheriting, plan_within, planner_for
+from jaxtile.transform.compilation.planning import SAVED, inheriting, planner_for
 from jaxtile.transform.options import Options
-
-_MOST_TRIES = 2
 
 
 def mesh_for(jaxpr: core.Jaxpr, around: Any) -> Any:
@@ -48,7 +46,7 @@ def partition_for(
         raise Declined("its devices are not those of one whole mesh")
     if options.steps or (options.steps is not None and options.role == "call"):
         try:
-            planner_for(jaxpr, options, backend, mesh.size).following(options.steps)
+            planner_for(jaxpr, options, backend.sharded_by_xla(mesh.size)).following(options.steps)
         except ScheduleError:
             pass  # it may have been made for one device's program
         else:
@@ -62,7 +60,6 @@ def on_each_device(whole: Compilation) -> Compilation:
     jaxpr, placement = whole.jaxpr, whole.placement
     if placement.devices == 1 or jax.sharding.get_abstract_mesh().manual_axes or whole.is_small:
         return whole
-    whole = _LeftToXla(jaxpr, whole.options, whole.backend, placement)
     mesh = mesh_for(jaxpr, placement.mesh)
     if mesh is None or mesh.size != placement.devices:
         return whole
@@ -80,25 +77,6 @@ def _part_of(whole: Compilation, partition: Partition) -> Compilation:
     return _OnEachDevice(
         partition.jaxpr, options, whole.backend, own, partition=partition, of=whole
     )
-
-
-class _LeftToXla(Compilation):
-    """Its estimate counts each array whole, where a device may hold only a shard."""
-
-    def candidates(self, budget: int, strict: bool, is_promised: bool) -> Iterator[Checked]:
-        """If no tiles seem small enough, it first tries those that would do for sharded arrays."""
-        if self.plan.peak_bytes > budget and self.placement.has_compiler and not self.options.steps:
-            aim = budget * self.placement.devices
-            for _ in range(_MOST_TRIES):
-                found = self._counted(plan_within(self.planner, self.jaxpr, self.options, aim))
-                if found.failure:
-                    break
-                if found.bytes <= budget:
-                    yield found
-                aim = int(SHRINK * min(aim, found.plan.peak_bytes) * budget / found.bytes)
-                if aim <= self.plan.peak_bytes:
-                    break
-        yield from super().candidates(budget, strict, is_promised)
 
 
 @dataclass(frozen=True)
@@ -137,7 +115,7 @@ class _OnEachDevice(Compilation):
 
     @cached_property
     def planner(self) -> CachedPlanner:
-        own = partial(planner_for, self.jaxpr, self.options, self.backend, 1)
+        own = partial(planner_for, self.jaxpr, self.options, self.backend)
         return self.partition.on_one_device(own)
 
     def _guessed(self) -> list[bool]:

@@ -86,22 +86,20 @@ def with_room_to_spare(budget: int, jaxpr: core.Jaxpr, options: Options) -> int:
     return budget - min(between, int(budget * MOST_SPARED))
 
 
-def planner_for(
-    jaxpr: core.Jaxpr, options: Options, backend: Backend, devices: int
-) -> CachedPlanner:
+def planner_for(jaxpr: core.Jaxpr, options: Options, backend: Backend) -> CachedPlanner:
     jaxpr = without_dead_code(jaxpr)
     name = options.name if options.role == "call" else f"{options.name}_{options.role}"
     notes, epsilon = list[Note](), backend.product_epsilon
     progress.say("importing the program")
-    function = import_jaxpr(jaxpr, name, backend.platform, devices, notes, epsilon)
+    function = import_jaxpr(jaxpr, name, backend.platform, backend.shards, notes, epsilon)
     saved = sum(map(size_of, saved_values(jaxpr))) + options.held
     budget, key = budget_of(jaxpr, options, backend), key_of(jaxpr, backend)
-    return CachedPlanner(function, backend, budget, saved, devices, notes, key)
+    return CachedPlanner(function, backend, budget, saved, notes, key)
 
 
-def plan_call(jaxpr: core.Jaxpr, options: Options, backend: Backend, devices: int = 1) -> Plan:
+def plan_call(jaxpr: core.Jaxpr, options: Options, backend: Backend) -> Plan:
     with progress.shown(options.name):
-        return first_plan(planner_for(jaxpr, options, backend, devices), jaxpr, options)
+        return first_plan(planner_for(jaxpr, options, backend), jaxpr, options)
 
 
 def first_plan(planner: Planner, jaxpr: core.Jaxpr, options: Options) -> Plan:
