@@ -200,7 +200,6 @@ def test_a_bfloat16_product_in_a_layout_that_a_cpu_cannot_widen():
     assert_tiled(jaxtile.tile(function, memory=8 * KiB), function, args, 8 * KiB)
 
 
-@pytest.mark.filterwarnings("ignore::jaxtile.BudgetWarning")
 def test_a_key_made_in_one_branch_is_handed_to_the_rebuilt_value():
     def function(x, y, seed):
         noisy = lambda s: jnp.tanh(s) * jax.random.bernoulli(jax.random.key(seed), 0.75, s.shape)
@@ -208,7 +207,7 @@ def test_a_key_made_in_one_branch_is_handed_to_the_rebuilt_value():
 
     args = *normal((601, 3), (3, 12)), jnp.uint32(7)
     tiled = jaxtile.tile(function, memory=28 * KiB)
-    assert_same(jax.jit(jax.grad(tiled))(*args), jax.grad(function)(*args))
+    assert_tiled(jax.grad(tiled), jax.grad(function), args, 28 * KiB)
 
 
 @pytest.mark.parametrize("spread", [jnp.var, jnp.std])

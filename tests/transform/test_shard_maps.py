@@ -101,10 +101,12 @@ def test_the_gradient_of_a_branch_in_the_body():
 
 
 @pytest.mark.medium
-def test_the_backward_call_of_a_branch_in_the_body_fits_or_warns():
+def test_the_backward_call_of_a_branch_in_the_body_fits():
+    """Before JAX 0.12 it may miss the budget, and must then say so."""
     fun = mapped(branching, (ROWS, WHOLE))
-    with warnings.catch_warnings(record=True) as caught:  # which of the two depends on JAX
+    with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", jaxtile.BudgetWarning)
         compiled = jax.jit(gradient(tile(fun))).lower(X, Y).compile()
     assert bool(caught) == (temporaries(compiled) > BUDGET)
+    assert not caught or jax.__version_info__ < (0, 12)
     assert_same(compiled(X, Y), jax.jit(gradient(fun))(X, Y))
