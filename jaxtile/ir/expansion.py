@@ -10,11 +10,10 @@ import numpy as np
 from jaxtile.ir.affine import Index, as_index, bound, expr, extent
 from jaxtile.ir.builder import Builder
 from jaxtile.ir.control import Call
-from jaxtile.ir.grid import Cut, Grid, Tiles, flat
-from jaxtile.ir.labels import renumbered
+from jaxtile.ir.grid import Cut, Tiles, flat
+from jaxtile.ir.labels import labelled_block
 from jaxtile.ir.nest import Nest
 from jaxtile.ir.ops import Block, Op, clone, substitute
-from jaxtile.ir.structured import Structured
 from jaxtile.ir.types import I32, INDEX, TensorType, Value
 
 Place = tuple[Index, Index]  # an offset and a length
@@ -46,17 +45,8 @@ def expanded(block: Block, is_chosen: Callable[[Nest], bool] = lambda _: True) -
         return block
     renamed: dict[Value, Value] = {}
     block = _expanded(block, set(nests), renamed)
-    made_for = {nest.origin.made_for for nest in nests}
-    adding = {nest.origin.made_for for nest in nests if _adds_structured_ops(nest.grid)}
-    return renumbered(
-        substitute(block, {value: _last_name(value, renamed) for value in renamed}),
-        lambda op: op.origin.made_for in (adding if isinstance(op, Structured) else made_for),
-    )
-
-
-def _adds_structured_ops(grid: Grid) -> bool:
-    """A merge of batches, or a copy of the body for each shape of listed tile."""
-    return grid.is_listed or any(level.restarts for level in grid.levels)
+    block = substitute(block, {value: _last_name(value, renamed) for value in renamed})
+    return labelled_block(block)
 
 
 def _last_name(value: Value, renamed: dict[Value, Value]) -> Value:

@@ -1,67 +1,98 @@
-"""Labels for the ops that a rewrite makes. Saved schedules name them, so they are a format.
+"""Labels, by which the steps of a schedule name ops.
 
-The tiles of "exp#0" that are made for "sum#1" are "sum#1/exp#0", "sum#1/exp#0.1" and so on, in
-program order. Any op that is not structured goes by its name: "sum#1/for", "sum#1/for.1".
+The tiles of "exp#0" that are made for "sum#1" are "sum#1/exp#0", "sum#1/exp#0.1" and so on. Any op
+that is not structured goes by its name: "sum#1/for", "sum#1/for.1".
 """
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
-from jaxtile.ir.nest import Nest
+from jaxtile.ir.control import For, Forall, Switch, While
+from jaxtile.ir.named import recognise
 from jaxtile.ir.ops import Block, Op, Origin
 from jaxtile.ir.structured import Structured
+from jaxtile.ir.tensor import CollapseShape, ExpandShape, ExtractSlice, InsertSlice, Pad
+
+if TYPE_CHECKING:
+    from jaxtile.ir.function import Function
+
+SELECTABLE = (Structured, Pad, ExtractSlice, InsertSlice, ExpandShape, CollapseShape, For, Forall)
+
+
+def has_label(op: Op) -> bool:
+    """Whether `labelled` gives `op` a label of its own."""
+    return isinstance(op, (*SELECTABLE, While, Switch))
+
+
+def labelled(function: Function) -> Function:
+    """Gives each op that can be selected a label of its own, such as "matmul#0"."""
+    body = labelled_block(function.body)
+    return function if body is function.body else function.with_body(body)
+
+
+def labelled_block(block: Block) -> Block:
+    """Labels the ops of `block`. Of those that share a label, all but one take a free number."""
+    ops = list(filter(has_label, block.walk()))
+    stems = {op: _stem(op, old, op.origin.tile_of) for op in ops if (old := op.origin.made_for)}
+    # An op comes after the helpers made in its name, and a tile comes before its peeled copies.
+    owners = {op.origin.label: op for op in ops if op not in stems}
+    for op, stem in stems.items():
+        if f"{op.origin.label}.".startswith(f"{stem}."):
+            owners.setdefault(op.origin.label, op)
+    labels: dict[Op, str] = {}
+    counts: Counter[str] = Counter()
+    for op in ops:
+        if op.origin.label and owners.get(op.origin.label) is op:
+            continue
+        stem = stems.get(op) or op.origin.kind or printed_name(op).partition(".")[2]
+        spell = _numbered if op in stems else "{}#{}".format
+        while (label := spell(stem, counts[stem])) in owners:
+            counts[stem] += 1
+        labels[op], owners[label] = label, op
+    return _with_labels(block, labels) if labels else block
+
+
+def printed_name(op: Op) -> str:
+    """Returns the name under which `op` prints, such as "linalg.matmul"."""
+    return recognise(op).name if isinstance(op, Structured) else op.name
 
 
 def made_for(ops: Sequence[Op], old: Origin) -> tuple[Op, ...]:
-    """`ops`, labelled as what replaces `old`. Each comes with the origin of its untiled op."""
+    """Labels `ops` as what replaces `old`. Each must come with the origin of its untiled op."""
+    counts: Counter[str] = Counter()
 
-    def origin(op: Op) -> Origin:
-        return replace(
-            op.origin, made_for=old, tile_of=op.origin if isinstance(op, Structured) else None
-        )
+    def renamed(op: Op) -> Op:
+        tile_of = op.origin if isinstance(op, Structured) else None
+        stem = _stem(op, old, tile_of)
+        label = _numbered(stem, counts[stem])
+        counts[stem] += 1
+        op = replace(op, origin=replace(op.origin, made_for=old, tile_of=tile_of, label=label))
+        if not op.regions or isinstance(op, Structured):
+            return op
+        blocks = (Block(r.args, tuple(map(renamed, r.ops)), r.yields) for r in op.regions)
+        return op.with_regions(tuple(blocks))
 
-    return _numbered(ops, origin, Counter())
-
-
-def renumbered(block: Block, is_stale: Callable[[Op], bool]) -> Block:
-    """`block`, with the labels of the ops that are stale counted again."""
-
-    def origin(op: Op) -> Origin | None:
-        return op.origin if op.origin.made_for and is_stale(op) else None
-
-    return Block(block.args, _numbered(block.ops, origin, Counter()), block.yields)
+    return tuple(map(renamed, ops))
 
 
-def _numbered(
-    ops: Sequence[Op], origin_of: Callable[[Op], Origin | None], seen: Counter[str]
-) -> tuple[Op, ...]:
-    done = []
-    for op in ops:
-        if (origin := origin_of(op)) is not None and origin.made_for is not None:
-            tile_of = (origin.tile_of or origin.made_for) if isinstance(op, Structured) else None
-            own = tile_of.label.rpartition("/")[2] if tile_of else op.name.partition(".")[2]
-            stem = f"{origin.made_for.label}/{own}"
-            op = replace(
-                op, origin=replace(origin, label=stem + (f".{seen[stem]}" if seen[stem] else ""))
-            )
-            seen[stem] += 1
-        if op.regions and not isinstance(op, Structured):
-            _leave_numbers(op, "extract_slice", seen)
-            blocks = (
-                Block(r.args, _numbered(r.ops, origin_of, seen), r.yields) for r in op.regions
-            )
-            op = op.with_regions(tuple(blocks))
-            _leave_numbers(op, "insert_slice", seen)
-        done.append(op)
-    return tuple(done)
+def _stem(op: Op, old: Origin, tile_of: Origin | None) -> str:
+    """Returns the label, less its number, of an op that was made for `old`."""
+    if isinstance(op, Structured):
+        return f"{old.label}/{(tile_of or old).label.rpartition('/')[2]}"
+    return f"{old.label}/{op.name.partition('.')[2]}"
 
 
-def _leave_numbers(op: Op, name: str, seen: Counter[str]) -> None:
-    """For the slices of carried values that a nest expands to, so that expanding renames no op."""
-    if isinstance(op, Nest) and op.origin.made_for is not None:
-        windows = (window for carry in op.grid.carries for window in carry.windows)
-        count = sum(len({cut.loop for cut in window if cut and cut.moves}) for window in windows)
-        seen[f"{op.origin.made_for.label}/{name}"] += count
+def _numbered(stem: str, number: int) -> str:
+    return f"{stem}.{number}" if number else stem
+
+
+def _with_labels(block: Block, labels: dict[Op, str]) -> Block:
+    ops = []
+    for op in block.ops:
+        new = replace(op, origin=replace(op.origin, label=labels[op])) if op in labels else op
+        ops.append(new.with_regions(tuple(_with_labels(r, labels) for r in op.regions)))
+    return Block(block.args, tuple(ops), block.yields)

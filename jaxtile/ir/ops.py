@@ -12,8 +12,7 @@ from jaxtile.ir.types import BufferType, Value
 AnyOp = TypeVar("AnyOp", bound="Op")
 Size = int | Value  # an offset, size or stride: static, or an `index` value
 
-# The scope and the kind of ops that take a softmax's statistics again. They take no number from
-# the labels of the user's ops.
+# The scope and the kind of ops that take a softmax's statistics again.
 RECHECK = "jaxtile_recheck"
 GUESS = f"{RECHECK}_guess"  # the scope of a select that pairs a statistic with a guess at it
 OPTIMIZATION_BARRIER = "jax.optimization_barrier"  # the name of that opaque op
@@ -35,9 +34,6 @@ class Origin:
     metadata: Params = ()  # from `set_xla_metadata`, for each XLA op that it is lowered to
     made_for: Origin | None = None  # the op that a step of a schedule replaced with this one
     tile_of: Origin | None = None
-    # A primitive that saved schedules know as one whole op. Its parts are numbered apart, as
-    # "while/add#0" is, so that they take no number from the labels of other ops.
-    within: str = ""
     call: str = ""  # the library function that the user's line calls, such as "jnp.nonzero"
 
     @property

@@ -14,8 +14,8 @@ from jaxtile import ir, schedule
 from jaxtile.analysis.uses import Uses
 from jaxtile.errors import Declined, IRError, ScheduleError
 from jaxtile.ir.ops import Origin
+from jaxtile.mlir.canonical.short_loops import canonicalize_with_loops
 from jaxtile.mlir.reading.source import Source
-from jaxtile.mlir.rewrites.short_loops import canonicalize_with_loops
 from jaxtile.mlir.script.locating import locate, with_script, without
 from jaxtile.mlir.script.ops import ScriptError
 from jaxtile.mlir.script.step import MAIN

@@ -9,6 +9,7 @@ from jaxtile.analysis.uses import Uses
 from jaxtile.errors import Declined, ScheduleError
 from jaxtile.ir.control import MESH_AXIS
 from jaxtile.ir.function import Function
+from jaxtile.ir.labels import labelled
 from jaxtile.ir.ops import Op
 from jaxtile.mlir.rewrites.forall import tile_to_forall
 from jaxtile.mlir.rewrites.fuse import fuse_into_loop
@@ -19,7 +20,7 @@ from jaxtile.mlir.rewrites.tile_reduction import tile_reduction
 from jaxtile.rewrites.canonical.opening import open_nests
 from jaxtile.rewrites.edit import Edit
 from jaxtile.schedule.base import Step
-from jaxtile.schedule.selectors import Selector, check_loop, labelled, loop_count
+from jaxtile.schedule.selectors import Selector, check_loop, loop_count
 from jaxtile.tiling.bounds_inference import Fuses
 
 
@@ -35,14 +36,18 @@ class _OpStep(Step):
         return [self.op]
 
     def rewrite(self, function: Function) -> Function:
+        return self.rewrite_for(self, function)
+
+    def rewrite_for(self, step: Step, function: Function) -> Function:
+        """Rewrites `function` on behalf of `step`, which any error then names."""
         select = Selector(Uses.of(function))
 
         def tiling(edit: Edit, fuses: Fuses) -> None:
             for op in select.ops(self.op):
-                with self.explaining(op):
+                with step.explaining(op):
                     self._record(edit, op, fuses)
 
-        return tile_and_fuse(function, tiling, self._producers(select), self)
+        return tile_and_fuse(function, tiling, self._producers(select), step)
 
     def _producers(self, select: Selector) -> Collection[Op]:
         """The ops to fuse into the new loops."""
@@ -83,9 +88,9 @@ class Tile(_OpStep):
         self._set(sizes=self._counts("sizes", self.sizes), fuse=bool(self.fuse))
         self._set(order=None if self.order is None else self._counts("order", self.order))
 
-    def _record(self, edit: Edit, op: Op, fuses: Fuses) -> None:
-        if sizes := _cut_loops(op, self.sizes, self.order):
-            tile(edit, op, sizes, fuses)
+    def rewrite(self, function: Function) -> Function:
+        producers = None if self.fuse else ()
+        return Fuse(self.op, self.sizes, producers, self.order).rewrite_for(self, function)
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -58,7 +58,8 @@ class Plan:
     @cached_property
     def _written_out(self) -> tuple[Function, list[Note]]:
         notes: list[Note] = []
-        return finish(self.tiled, self.restructured, notes) if self.schedule else self.tiled, notes
+        after = finish(self.tiled, self.restructured, notes) if self.schedule else self.tiled
+        return labelled(after), notes
 
 
 @dataclass(frozen=True)

@@ -8,12 +8,11 @@ from typing import Any, NamedTuple
 from jax.extend import core
 
 from jaxtile.backends import Backend, backend_for
-from jaxtile.frontend.jaxprs.bodies import bodies_of
-from jaxtile.frontend.jaxprs.program import equations
 from jaxtile.planner import Plan
 from jaxtile.report.devices import Spread
 from jaxtile.report.subject import Subject
 from jaxtile.schedule import ForGrad, Schedule
+from jaxtile.schedule.sequence import VERSION
 from jaxtile.transform.options import Options
 from jaxtile.transform.primitive import tiled_p
 
@@ -51,13 +50,9 @@ def schedule_of(calls: Sequence[Call], schedules: Sequence[Schedule]) -> Schedul
     """What to give `tile(schedule=...)` for each of `calls` to follow its own schedule."""
     steps = {call.options.role: schedule for call, schedule in zip(calls, schedules)}
     if "call" in steps:
-        return steps["call"]
-    options, has_loops = calls[0].options, any(map(bodies_of, equations(calls[0].jaxpr)))
-    reruns = len(calls) > 1 and has_loops and options.may_rerun_loops
-    names = {eqn.primitive.name for eqn in equations(calls[0].jaxpr)}
-    saves = len(calls) > 1 and {"dot_general", "exp"} <= names and options.may_save_products
+        return Schedule(steps["call"], VERSION)
     forward, backward = steps.get("forward", ()), steps.get("backward", ())
-    return Schedule([ForGrad(forward, backward, options.aim, reruns, saves, not options.guesses)])
+    return Schedule([ForGrad(forward, backward, calls[0].options.aim)], VERSION)
 
 
 def largest_stored(calls: Sequence[Call]) -> int:

@@ -11,9 +11,10 @@ from typing import Any, TypeVar
 
 from jaxtile.errors import Declined, ScheduleError
 from jaxtile.ir.function import Function
+from jaxtile.ir.labels import labelled
 from jaxtile.ir.ops import Op
 from jaxtile.rewrites.canonical.canonicalize import resolve_dims
-from jaxtile.schedule.selectors import labelled, opened_for, summary
+from jaxtile.schedule.selectors import opened_for, summary
 from jaxtile.units import parse_size
 
 V = TypeVar("V")

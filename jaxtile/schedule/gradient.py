@@ -8,30 +8,24 @@ from dataclasses import dataclass
 from jaxtile.ir.function import Function
 from jaxtile.schedule.base import Step
 from jaxtile.schedule.sequence import Schedule
+from jaxtile.schedule.versions import ignoring_retired_options
 
 
+@ignoring_retired_options
 @dataclass(frozen=True, eq=False, repr=False)
 class ForGrad(Step):
     """Steps for the two calls that `grad` derives. The function as written is left alone.
 
     `memory` is the budget that they were planned under. It decides what the forward call saves,
     and so which ops each call has. Where the steps do not fit a call, the planner takes over.
-    With `reruns_loops`, the backward call may run a loop again in place of reading its results.
-    With `saves_products`, the forward call may save an attention's result, to spare it a pass.
-    With `renormalizes`, it saves no statistics of a softmax, and the steps must compute them.
     """
 
     forward: Sequence[Step] = ()
     backward: Sequence[Step] = ()
     memory: int | str | None = None
-    reruns_loops: bool = False
-    saves_products: bool = False
-    renormalizes: bool = False
 
     def __post_init__(self) -> None:
         self._set(forward=Schedule(self.forward), backward=Schedule(self.backward))
-        self._set(reruns_loops=bool(self.reruns_loops), saves_products=bool(self.saves_products))
-        self._set(renormalizes=bool(self.renormalizes))
         if self.memory is not None:
             self._set(memory=self._size("memory", self.memory))
 

@@ -9,13 +9,14 @@ from itertools import takewhile
 from jaxtile.analysis.uses import Uses
 from jaxtile.errors import Declined
 from jaxtile.ir.function import Function
+from jaxtile.ir.labels import labelled
 from jaxtile.ir.ops import Op
 from jaxtile.ir.structured import Structured
 from jaxtile.rewrites.canonical.canonicalize import tidy
 from jaxtile.rewrites.restructuring.chunk import cut_into_chunks
 from jaxtile.rewrites.restructuring.stages import Stages, rematerialize
 from jaxtile.schedule.base import Step, byte_count
-from jaxtile.schedule.selectors import labelled, with_label
+from jaxtile.schedule.selectors import with_label
 from jaxtile.tiling.chunks.comparisons import selected_values
 from jaxtile.tiling.chunks.passes import Chunking, along_steps
 

@@ -3,57 +3,34 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
-from dataclasses import replace
 
 from jaxtile.analysis.uses import Uses
 from jaxtile.errors import Declined
-from jaxtile.ir.control import For, Forall, Switch, While
+from jaxtile.ir.control import For, Forall
 from jaxtile.ir.destinations import tied_outputs
 from jaxtile.ir.function import Function
-from jaxtile.ir.grid import Grid
-from jaxtile.ir.named import recognise
+from jaxtile.ir.labels import SELECTABLE, has_label, labelled, printed_name
 from jaxtile.ir.nest import grid_of
-from jaxtile.ir.ops import Block, Op
+from jaxtile.ir.ops import Op
 from jaxtile.ir.payloads import Copy
 from jaxtile.ir.structured import PARALLEL, Structured
-from jaxtile.ir.tensor import CollapseShape, Empty, ExpandShape, ExtractSlice, InsertSlice, Pad
+from jaxtile.ir.tensor import Empty, Pad
 from jaxtile.ir.types import Value
 from jaxtile.rewrites.canonical.opening import open_nests
-from jaxtile.rewrites.nests.split_reduction import SplitReduction
 from jaxtile.tiling import geometry
 
 MOST_LISTED = 40
 
 _LOOPS = (For, Forall)
-_SELECTABLE = (Structured, Pad, ExtractSlice, InsertSlice, ExpandShape, CollapseShape, *_LOOPS)
-
-
-def has_label(op: Op) -> bool:
-    """Whether `labelled` gives it one of its own."""
-    return isinstance(op, (*_SELECTABLE, While, Switch))
-
-
-def labelled(function: Function) -> Function:
-    """`function` with a label of its own, such as "matmul#0", on each op that can be selected."""
-    ops = list(filter(has_label, function.body.walk()))
-    owners = {op.origin.label: op for op in ops}  # an op comes after the helpers made in its name
-    labels: dict[Op, str] = {}
-    counts: Counter[str] = Counter()
-    for op in ops:
-        if op.origin.label and owners[op.origin.label] is op:
-            continue
-        kind = op.origin.kind or _name(op).partition(".")[2]
-        while (label := f"{kind}#{counts[kind]}") in owners:
-            counts[kind] += 1
-        labels[op], owners[label] = label, op
-    return function.with_body(_with_labels(function.body, labels)) if labels else function
 
 
 def opened_for(function: Function, selectors: Iterable[str]) -> Function:
-    """`function`, with those nests opened whose loops or peeled tiles `selectors` may name."""
+    """Opens the ragged nests around the ops that `selectors` name, to make those ops static.
+
+    A selector that matches no op may name a loop or a peeled tile, so it opens every nest.
+    """
     uses = Uses.of(function)
     if not any(map(grid_of, uses.owner.values())):
         return function
@@ -62,24 +39,9 @@ def opened_for(function: Function, selectors: Iterable[str]) -> Function:
         named = [op for selector in selectors for op in select.ops(selector)]
     except Declined:
         return labelled(open_nests(function))
-    around = {outer for op in named for outer in uses.enclosing(op)}
-    made_for = {op.origin.made_for for op in named} - {None}  # peeling renumbers all of those
-    nests = (op for op in uses.owner.values() if op in around or op.origin.made_for in made_for)
-    chosen = {grid for grid in map(grid_of, nests) if grid and _is_named_as_opened(grid)}
+    around = (grid_of(outer) for op in named for outer in uses.enclosing(op))
+    chosen = {grid for grid in around if grid and not grid.is_one_body}
     return labelled(open_nests(function, lambda nest: nest.grid in chosen)) if chosen else function
-
-
-def _is_named_as_opened(grid: Grid) -> bool:
-    """Labels count a nest's peeled tiles, except in a `TileReduction`."""
-    return not grid.is_one_body and not isinstance(grid.carries[0], SplitReduction)
-
-
-def _with_labels(block: Block, labels: dict[Op, str]) -> Block:
-    ops = []
-    for op in block.ops:
-        new = replace(op, origin=replace(op.origin, label=labels[op])) if op in labels else op
-        ops.append(new.with_regions(tuple(_with_labels(r, labels) for r in op.regions)))
-    return Block(block.args, tuple(ops), block.yields)
 
 
 def with_label(uses: Uses, label: str) -> Op:
@@ -95,7 +57,7 @@ class Selector:
     def __init__(self, uses: Uses) -> None:
         self._uses = uses
         self.labels: dict[str, Op] = {
-            op.origin.label: op for op in uses.ops if isinstance(op, _SELECTABLE)
+            op.origin.label: op for op in uses.ops if isinstance(op, SELECTABLE)
         }
 
     @property
@@ -123,7 +85,7 @@ class Selector:
         scope, _, last = selector.rpartition("/")
         scoped = [op for op in ops if not scope or _in_scope(op, scope)]
         found = (
-            [op for op in scoped if "." in last and last in (op.name, _name(op))]
+            [op for op in scoped if "." in last and last in (op.name, printed_name(op))]
             or _principal([op for op in scoped if last in (op.origin.kind, _tiled_label(op))])
             or [op for op in scoped if last == _tiled_label(op).partition("#")[0]]
         )
@@ -170,10 +132,6 @@ def _tiled_label(op: Op) -> str:
     return re.sub(r"(\.\d+)+$", "", op.origin.label.rpartition("/")[2])
 
 
-def _name(op: Op) -> str:
-    return recognise(op).name if isinstance(op, Structured) else op.name
-
-
 def _in_scope(op: Op, scope: str) -> bool:
     """Under `grad` and `vmap`, the scope "attn" appears as "transpose(jvp(attn))"."""
     names = re.sub(r"\w+\(|\)", "", op.origin.scope)
@@ -202,7 +160,7 @@ def _choices(what: str, ops: Sequence[Op]) -> str:
 
 def summary(op: Op) -> str:
     """One line: its label and name, its place in the user's code, and its loops."""
-    text = f"{op.origin.label} ({_name(op)}"
+    text = f"{op.origin.label} ({printed_name(op)}"
     text += f" in {op.origin.scope})" if op.origin.scope else ")"
     text += f" at {op.origin.place}" if op.origin.file else ""
     if not geometry.is_tileable(op):

@@ -9,20 +9,31 @@ from itertools import takewhile
 from jaxtile.analysis.uses import Uses
 from jaxtile.errors import ScheduleError
 from jaxtile.ir.function import Function
+from jaxtile.ir.labels import labelled
 from jaxtile.rewrites.canonical.canonicalize import resolve_dims
 from jaxtile.rewrites.edit import Edit
 from jaxtile.rewrites.nests.one_copy import tile_soundly
 from jaxtile.schedule.base import Step
 from jaxtile.schedule.planned import BatchedStep
-from jaxtile.schedule.selectors import Selector, labelled, opened_for
+from jaxtile.schedule.selectors import Selector, opened_for
+
+VERSION = 3  # of the labels and steps. versions.py migrates the schedules of earlier ones.
 
 
 class Schedule(tuple[Step, ...]):
-    """Steps in order. It prints as a list to paste into `jaxtile.tile(schedule=...)`."""
+    """Steps in order, which print as Python to paste into `jaxtile.tile(schedule=...)`.
 
-    __slots__ = ()
+    `version` says which release's labels the steps use. A plain list of steps has none.
+    """
 
-    def __new__(cls, steps: Iterable[Step] | Step = ()) -> Schedule:
+    version: int | None
+
+    def __new__(cls, steps: Iterable[Step] | Step = (), version: int | None = None) -> Schedule:
+        if version is not None and version not in range(1, VERSION + 1):
+            raise ScheduleError(
+                f"this jaxtile reads schedules of versions 1 to {VERSION}, not {version!r}. "
+                "Upgrade jaxtile, or print the schedule again with jaxtile.explain."
+            )
         is_list = isinstance(steps, Iterable) and not isinstance(steps, str)
         items = tuple(steps) if is_list else (steps,)  # type: ignore[arg-type]
         for item in items:
@@ -30,7 +41,9 @@ class Schedule(tuple[Step, ...]):
                 raise ScheduleError(
                     f"a schedule is a list of steps from jaxtile.schedule, and {item!r} is not one"
                 )
-        return super().__new__(cls, items)  # type: ignore[arg-type]
+        self = super().__new__(cls, items)  # type: ignore[arg-type]
+        self.version = version or (steps.version if isinstance(steps, Schedule) else None)
+        return self
 
     def apply(self, function: Function) -> Function:
         pending = deque(self)
@@ -51,7 +64,10 @@ class Schedule(tuple[Step, ...]):
     __hash__ = tuple.__hash__
 
     def __repr__(self) -> str:
-        return "[\n" + "".join(f"    {step},\n" for step in self) + "]" if self else "[]"
+        if not self:
+            return "[]"
+        listed = "[\n" + "".join(f"    {step},\n" for step in self) + "]"
+        return f"Schedule({listed}, version={self.version})" if self.version else listed
 
 
 def apply(steps: Iterable[Step], function: Function) -> Function:

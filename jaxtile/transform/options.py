@@ -50,27 +50,15 @@ class Options:
         return next((step for step in self.schedule or () if isinstance(step, ForGrad)), None)
 
     @property
-    def may_rerun_loops(self) -> bool:
-        return self.for_grad is None or self.for_grad.reruns_loops
-
-    @property
-    def may_save_products(self) -> bool:
-        return self.for_grad is None or self.for_grad.saves_products
-
-    @property
-    def guesses(self) -> bool:
-        """Whether a forward call saves a softmax's statistics, for the backward call to check."""
-        return self.for_grad is None or not self.for_grad.renormalizes
-
-    @property
     def steps(self) -> Schedule | None:
-        """The steps that were given for this call. With none, it is for the planner."""
-        if self.role in ("forward", "backward") and self.for_grad is not None:
-            return getattr(self.for_grad, self.role)
-        if self.role != "call" or self.schedule is None:
+        """The steps that were given for this call, or None if the planner is to choose them."""
+        if self.schedule is None:
             return None
-        own = Schedule(step for step in self.schedule if not isinstance(step, ForGrad))
-        return own if own or not self.schedule else None
+        if self.role in ("forward", "backward") and self.for_grad is not None:
+            return Schedule(getattr(self.for_grad, self.role), self.schedule.version)
+        own = [step for step in self.schedule if not isinstance(step, ForGrad)]
+        is_given = self.role == "call" and (own or not self.schedule)
+        return Schedule(own, self.schedule.version) if is_given else None
 
     @property
     def promise(self) -> Promise | None:

@@ -32,15 +32,14 @@ SCHEDULES = {
 
 @pytest.mark.parametrize("name", SCHEDULES)
 @pytest.mark.slow
-def test_a_saved_schedule_is_followed(name):
+def test_a_saved_schedule_is_right_and_within_its_memory(name):
     program, source = SCHEDULES[name]
     steps, args = read_schedule(source), program.arguments()
-    assert repr(steps) == source
     tiled = jaxtile.tile(program.fun, memory=program.memory, schedule=steps)
     job = with_gradient if program.grad else lambda fun: fun
     assert_tiled(job(tiled), job(program.fun), args, program.memory)
-    if program.grad:  # the planner, which may stand in for ForGrad, plans otherwise for a TPU
-        assert jaxtile.explain(tiled, *args, grad=True, platform="tpu").schedule == steps
+    if not program.grad:  # a gradient's steps depend on what is saved, and may be chosen again
+        assert jaxtile.explain(tiled, *args, platform="tpu").schedule == steps
 
 
 @pytest.mark.parametrize("path", TEXTS, ids=lambda path: f"{path.parent.name}-{path.stem}")

@@ -11,7 +11,7 @@ from jaxtile.ir.scalar import LoopIndex
 from jaxtile.ir.structured import PARALLEL, REDUCTION, WINDOW
 from jaxtile.ir.tensor import Empty
 from jaxtile.ir.types import F32, I32, INDEX, is_static
-from jaxtile.rewrites.canonical.canonicalize import canonicalize
+from jaxtile.mlir.canonical.canonicalize import canonicalize
 from jaxtile.rewrites.canonical.hoist import hoist_invariants
 from jaxtile.tiling.geometry import domain_extents, is_tileable, reduced_loops
 

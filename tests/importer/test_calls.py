@@ -77,15 +77,16 @@ def test_a_composite_that_xla_may_know_passes_through():
     assert [op.name for op in ops if isinstance(op, Opaque)] == ["jax.composite"]
 
 
-def test_the_ops_of_a_call_are_numbered_apart_and_have_its_metadata():
+def test_the_ops_of_a_call_have_its_scope_and_its_metadata():
     def fun(x, y):
         with set_xla_metadata(mark="here"):
             inside = lax.composite(kernel, "my.kernel")(x, y)
         return jnp.tanh(inside)
 
     origins = {op.origin.label: op.origin for op in jaxtile.make_ir(fun)(X, Y).walk()}
-    assert dict(origins["composite/tanh#0"].metadata) == {"mark": "here"}
-    assert not origins["tanh#0"].metadata
+    assert dict(origins["tanh#0"].metadata) == {"mark": "here"}
+    assert not origins["tanh#1"].metadata
+    assert origins["tanh#0"].scope == "my.kernel/composite"
 
 
 @pytest.mark.parametrize("search", [lax.approx_max_k, lax.approx_min_k])

@@ -10,8 +10,8 @@ import pytest
 from jaxtile import LoweringError, ParseError, VerifyError
 from jaxtile.ir import parse
 from jaxtile.lowering import lower
+from jaxtile.mlir.canonical.canonicalize import canonicalize
 from jaxtile.mlir.reading import source
-from jaxtile.rewrites.canonical.canonicalize import canonicalize
 from tests.ir.programs import SAMPLES
 
 

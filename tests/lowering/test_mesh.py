@@ -9,7 +9,7 @@ import pytest
 from jax.sharding import AxisType, NamedSharding, PartitionSpec
 
 import jaxtile
-from jaxtile.rewrites.canonical.canonicalize import canonicalize
+from jaxtile.mlir.canonical.canonicalize import canonicalize
 from jaxtile.schedule import Forall, Tile, apply
 from tests.fuzz.numpy_interpreter import interpret
 from tests.rewrites.support import arguments, matmul_function, parse

@@ -8,7 +8,7 @@ from jaxtile.ir import named, parse
 from jaxtile.ir.named.elementwise import KINDS
 from jaxtile.ir.structured import Structured
 from jaxtile.lowering import lower
-from jaxtile.rewrites.canonical.canonicalize import canonicalize
+from jaxtile.mlir.canonical.canonicalize import canonicalize
 from jaxtile.schedule import Tile
 from tests.mlir.cases import CASES, arguments, function_text, transformed
 from tests.mlir.judge import mlir_opt, mlir_run

@@ -189,7 +189,7 @@ def test_bad_input(call, error, message):
         call()
 
 
-def test_a_printed_schedule_keeps_every_option_of_a_gradient():
-    schedule = Schedule([ForGrad([FoldAdds()], [], "1MiB", reruns_loops=True, saves_products=True)])
+def test_a_printed_schedule_keeps_its_version_and_a_gradients_memory():
+    schedule = Schedule([ForGrad([FoldAdds()], [], "1MiB")], version=3)
     exec(pasteable(schedule), names := {})
-    assert Schedule(names["schedule"]) == schedule
+    assert names["schedule"] == schedule and names["schedule"].version == 3

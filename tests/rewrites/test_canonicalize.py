@@ -8,7 +8,8 @@ from jaxtile.ir.payloads import Body, Elementwise
 from jaxtile.ir.tensor import Cast
 from jaxtile.ir.types import F32, INDEX, Value
 from jaxtile.lowering import lower
-from jaxtile.rewrites.canonical.canonicalize import canonicalize, tidy
+from jaxtile.mlir.canonical.canonicalize import canonicalize
+from jaxtile.rewrites.canonical.canonicalize import tidy
 from tests.rewrites.folds import FOLDS, Fold, summary
 from tests.rewrites.support import assert_same, build, matmul, names, ops, parse, tensor
 

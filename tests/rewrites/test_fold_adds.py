@@ -7,8 +7,8 @@ from jaxtile.ir.affine import IndexingMap, loop, projection
 from jaxtile.ir.payloads import Body
 from jaxtile.ir.structured import PARALLEL, REDUCTION
 from jaxtile.ir.types import DTYPES, F32, I32, BufferType
+from jaxtile.mlir.canonical.canonicalize import canonicalize
 from jaxtile.rewrites.algebraic.fold_adds import fold_adds
-from jaxtile.rewrites.canonical.canonicalize import canonicalize
 from tests.rewrites.support import assert_same, build, matmul, names, ops, tensor
 
 SQUARE = tensor(3, 3)

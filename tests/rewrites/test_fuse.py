@@ -120,7 +120,7 @@ def test_the_producers_of_a_destination_go_into_the_innermost_loop(step, extent)
 
 def test_a_destination_keeps_the_label_that_the_outer_loop_gave_it():
     (fill,) = ops(checked(matmul_function(), Tile(MATMUL, [2, 3], fuse=True)), FILL)
-    assert (fill.origin.label, fill.result.shape) == ("matmul#0/extract_slice/fill#0", (2, 3))
+    assert (fill.origin.label, fill.result.shape) == ("matmul#0/extract_slice.2/fill#0", (2, 3))
 
 
 def test_a_fill_is_fused_outside_the_reduction_and_never_inside():

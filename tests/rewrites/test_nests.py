@@ -1,5 +1,7 @@
 """A nest is one op with one body, until it is opened."""
 
+import re
+
 import jax
 import jax.numpy as jnp
 import numpy as np
@@ -44,7 +46,7 @@ def test_peeling_makes_every_tile_static():
     np.testing.assert_allclose(jaxtile.lower(opened)(x), jnp.exp(x), rtol=1e-6)
 
 
-def test_labels_count_peeled_tiles_before_a_nest_is_opened():
+def test_a_label_names_the_same_tile_before_and_after_its_nest_is_opened():
     def attention(q, k):
         return jax.nn.softmax(q @ k.T) @ k
 
@@ -52,10 +54,12 @@ def test_labels_count_peeled_tiles_before_a_nest_is_opened():
     nest = schedule.Nest({"a": 16, "b": 16}, roots, 2048)
     closed = nest.apply(jaxtile.make_ir(attention)(*normal((64, 4), (70, 4))))
     step = Tile("reduce_max#0/dot_general#1.11", [2])
-    assert str(open_nests(step.apply(closed))) == str(open_nests(step.apply(open_nests(closed))))
+    texts = (str(open_nests(step.apply(f))) for f in (closed, open_nests(closed)))
+    directly, opened = (re.sub(r" loc\(.*", "", text) for text in texts)
+    assert directly == opened
 
 
-def test_labels_count_one_body_of_a_tiled_reduction():
+def test_peeling_a_nest_moves_none_of_its_labels():
     args = normal((10, 10), (10, 10))
     steps = [
         TileReduction("dot_general#0", [0, 0, 4]),
@@ -63,7 +67,8 @@ def test_labels_count_one_body_of_a_tiled_reduction():
         TileReduction("dot_general#0/dot_general#0.2", [0, 0, 2]),
     ]
     function = apply(steps, jaxtile.make_ir(jnp.dot)(*args))
-    assert str(function).count("scf.for") == 3
+    assert str(function).count("scf.for") == 4
+    assert 'loc("dot_general#0/dot_general#0.2/for")' in str(function)
     np.testing.assert_allclose(jaxtile.lower(function)(*args), jnp.dot(*args), atol=1e-5)
 
 

@@ -65,8 +65,7 @@ def _labelled(block: Block, counts: Counter[str], definitions: set[Op]) -> Block
     ops = []
     for op in block.ops:
         if any(isinstance(r.type, TensorType) for r in op.results) and not isinstance(op, Empty):
-            own = RECHECK if op.origin.is_recheck or op in definitions else _kind(op)
-            kind = "/".join(filter(None, (op.origin.within, own)))
+            kind = RECHECK if op.origin.is_recheck or op in definitions else _kind(op)
             op = replace(op, origin=replace(op.origin, kind=kind, label=f"{kind}#{counts[kind]}"))
             counts[kind] += 1
         ops.append(

@@ -14,30 +14,33 @@ from jaxtile.frontend.jaxprs.program import flatten
 _KNOWN_TO_XLA = ("xla.", "chlo.", "mhlo.", "stablehlo.")  # it may run a kernel of its own for these
 
 
-def _inlined(b: Site, jaxpr: Any, args: Sequence[View]) -> list[View]:
+def _inlined(b: Site, jaxpr: Any, args: Sequence[View], name: str = "") -> list[View]:
+    """Imports a call's body, under scopes for its name and its primitive."""
     if any(arg.dtype.bits == 0 for arg in args):  # a reference or a token
         raise Unsupported
+    scope = "/".join(filter(None, (b.origin.scope, name, b.eqn.primitive.name)))
+    b.origin = replace(b.origin, scope=scope)
     body = flatten(jaxpr, b.translator.how)
     if attachments.metadata_of(b.eqn):
         body = replace(body, eqns=[attachments.with_metadata_of(b.eqn, eqn) for eqn in body.eqns])
     return b.translator.run(b, body, args)
 
 
-@rule("custom_vmap_call", symbolic=True, any_type=True, empty=True, apart=True)
+@rule("custom_vmap_call", symbolic=True, any_type=True, empty=True)
 def _custom_vmap_call(
     b: Site, *args: View, call: Any, rule: Any, in_tree: Any, out_tree: Any
 ) -> list[View]:
     return _inlined(b, call, args)
 
 
-@rule("linear_call", symbolic=True, any_type=True, empty=True, apart=True)
+@rule("linear_call", symbolic=True, any_type=True, empty=True)
 def _linear_call(
     b: Site, *args: View, callee: Any, transpose_thunk: Any, num_callee_consts: int, num_res: int
 ) -> list[View]:
     return _inlined(b, callee, args)
 
 
-@rule("composite", symbolic=True, any_type=True, empty=True, apart=True)
+@rule("composite", symbolic=True, any_type=True, empty=True)
 def _composite(
     b: Site,
     *args: View,
@@ -50,5 +53,4 @@ def _composite(
     """Inlines a composite's decomposition, which StableHLO always allows in its place."""
     if name.startswith(_KNOWN_TO_XLA):
         raise Unsupported
-    b.origin = replace(b.origin, scope="/".join(filter(None, (b.origin.scope, name))))
-    return _inlined(b, jaxpr or call_jaxpr, args)
+    return _inlined(b, jaxpr or call_jaxpr, args, name)

@@ -98,7 +98,6 @@ def _while(
 
     def region(jaxpr: Any, constants: Sequence[View], is_test: bool) -> Block:
         inner, state = b.nested(), [Value(init.type) for init in inits]
-        inner.origin = replace(b.origin, within="while") if has_lanes else b.origin
         results = b.translator.inline(inner, jaxpr, [*constants, *_views(inner, state)])
         return inner.block(
             state, [scalar(inner, results[0])] if is_test else _tensors(inner, results)

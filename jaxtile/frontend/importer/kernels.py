@@ -84,7 +84,7 @@ def _cumulative(b: Site, x: View, *, axis: int, reverse: bool) -> list[View]:
     return _kernel(b, [x], [n for n in range(x.rank) if n != axis], b.eqn.params | {"axis": 0})
 
 
-@rule("approx_top_k", apart=True)
+@rule("approx_top_k")
 def _approx_top_k(b: Site, x: View, *, reduction_dimension: int, **params: Any) -> list[View]:
     """Keeps each row whole, since the platform chooses among near and equal elements."""
     axis = reduction_dimension % x.rank

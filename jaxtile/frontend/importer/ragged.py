@@ -21,7 +21,7 @@ from jaxtile.ir.types import BOOL, LONGEST_INT32_AXIS
 _GROUP = ("group", 0)
 
 
-@rule("ragged_dot_general", apart=True)
+@rule("ragged_dot_general")
 def _ragged_dot_general(
     b: Site,
     x: View,
@@ -75,6 +75,7 @@ def _ragged_dot_general(
 def _ends(b: Site, sizes: View, rows: int) -> View:
     """Returns the row at which each group stops, clipped to `rows`."""
 
+    @jax.named_scope("group_ends")
     def ends(sizes: Any) -> list[Any]:
         return [jnp.clip(lax.cumsum(sizes, sizes.ndim - 1), 0, rows).astype(jnp.int32)]
 

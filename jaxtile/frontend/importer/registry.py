@@ -5,7 +5,7 @@ from __future__ import annotations
 import inspect
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Any
 
@@ -63,7 +63,6 @@ class Rule:
     symbolic: bool  # whether it takes symbolic extents
     any_type: bool  # whether it takes PRNG keys and the like
     empty: bool  # whether it takes axes of length 0
-    apart: bool  # whether its ops are numbered apart, as `Origin.within` describes
 
     def takes(self, types: Sequence[Type]) -> bool:
         return (
@@ -77,9 +76,6 @@ class Rule:
         if self.parameters is not None and not self.parameters.issuperset(params):
             raise Unsupported
         with b.keeping_origin():
-            if self.apart:
-                within = "/".join(filter(None, (b.origin.within, b.eqn.primitive.name)))
-                b.origin = replace(b.origin, within=within)
             results = self.function(b, *args, **params)
         return [results] if isinstance(results, View) else results
 
@@ -88,11 +84,7 @@ RULES: dict[str, Rule] = {}
 
 
 def rule(
-    *names: str,
-    symbolic: bool = False,
-    any_type: bool = False,
-    empty: bool = False,
-    apart: bool = False,
+    *names: str, symbolic: bool = False, any_type: bool = False, empty: bool = False
 ) -> Callable[[Any], Any]:
     """Registers a function of a `Site`, views of the operands, and the parameters by keyword.
 
@@ -102,9 +94,7 @@ def rule(
     def register(function: Any) -> Any:
         spec = inspect.getfullargspec(function)
         parameters = None if spec.varkw else frozenset(spec.kwonlyargs)
-        RULES.update(
-            dict.fromkeys(names, Rule(function, parameters, symbolic, any_type, empty, apart))
-        )
+        RULES.update(dict.fromkeys(names, Rule(function, parameters, symbolic, any_type, empty)))
         return function
 
     return register

@@ -73,7 +73,7 @@ class Translator:
             apply = _import if marked.isdisjoint(eqn.outvars) else pass_through
             define(eqn.outvars, apply(b, [read(atom) for atom in eqn.invars]))
         if not outer.origin.file:
-            outer.origin = replace(b.origin, scope="", metadata=(), within="")
+            outer.origin = replace(b.origin, scope="", metadata=())
         return [read(atom) for atom in program.outputs]
 
 
@@ -86,7 +86,7 @@ def _origin(eqn: JaxprEqn, outer: Origin) -> Origin:
     )
     scope = "/".join(filter(None, [outer.scope, *names]))
     kind, metadata = eqn.primitive.name, attachments.metadata_of(eqn)
-    return Origin(file, line, 0, scope, kind, metadata=metadata, within=outer.within, call=call)
+    return Origin(file, line, 0, scope, kind, metadata=metadata, call=call)
 
 
 def _constant(b: Builder, value: Any, aval: Any) -> View:

@@ -95,12 +95,11 @@ def rebuilding(
     is_large: Callable[[Var], bool],
     comparisons: Comparisons,
     may_repeat: Callable[[JaxprEqn], bool] = can_repeat,
-    guesses: bool = True,
     is_transposed: bool = True,
 ) -> Rebuilding:
     """Returns the part of `program` that makes `wanted` again.
 
-    A softmax that is rebuilt takes its statistics again. With `guesses`, they are kept as well.
+    A softmax that is rebuilt takes its statistics again. They are kept as well, as guesses.
     """
 
     def may_retake(eqn: JaxprEqn) -> bool:
@@ -130,7 +129,7 @@ def rebuilding(
         sums = {var for each in softmaxes for var in each.sums - each.rows}
         small.difference_update(*(each.sums for each in softmaxes))
         part = without_guesses(part, sums)
-    part = with_guesses(part, added, small) if guesses and added else part
+    part = with_guesses(part, added, small) if added else part
     return Rebuilding(part, retaken | rebuilt)
 
 

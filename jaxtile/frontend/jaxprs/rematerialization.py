@@ -179,8 +179,7 @@ def _cond(eqn: JaxprEqn, rebuild_sizes: RebuildSizes, how: Inlining) -> Replacem
         for n, (branch, rebuild, own) in enumerate(zip(branches, rebuilds, slots)):
             given = dict(zip(branch.program.inputs, args))
             values = [kept[every_slot.index(slot)] for slot in own]
-            # Or like ops of two branches would merge, and a schedule could name only one of them.
-            given |= zip(own.values(), barrier(values) if n else values)
+            given |= zip(own.values(), values)
             operands = [given[var] for var in rebuild.inputs]
             if how.keeps_rules:  # so it may be differentiated
                 operands = [_moving_if(index == n, operand) for operand in operands]

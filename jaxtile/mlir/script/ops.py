@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 
 from jaxtile.errors import Declined, ScheduleError
 from jaxtile.ir.function import Function
-from jaxtile.mlir.rewrites.short_loops import canonicalize_with_loops
+from jaxtile.mlir.canonical.short_loops import canonicalize_with_loops
 from jaxtile.mlir.script import matching, tiling
 from jaxtile.mlir.script.payload import Handle, Payload, Target
 from jaxtile.mlir.script.statements import NamedSequence, Statement

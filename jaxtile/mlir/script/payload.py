@@ -9,12 +9,12 @@ from jaxtile.analysis.uses import Uses
 from jaxtile.errors import Declined
 from jaxtile.ir.expansion import expanded
 from jaxtile.ir.function import Function
+from jaxtile.ir.labels import has_label, labelled
 from jaxtile.ir.ops import Block, Op
 from jaxtile.ir.text.spelling import spell
 from jaxtile.ir.types import Value
 from jaxtile.mlir.script.statements import HandleName
 from jaxtile.rewrites.canonical.canonicalize import resolve_dims
-from jaxtile.schedule.selectors import has_label, labelled
 
 
 class Target(NamedTuple):

@@ -8,6 +8,7 @@ from functools import cached_property
 from jaxtile.analysis.uses import Uses
 from jaxtile.ir.builder import static_shape
 from jaxtile.ir.control import CHUNKS
+from jaxtile.ir.labels import has_label
 from jaxtile.ir.ops import Op
 from jaxtile.ir.payloads import Contract
 from jaxtile.ir.structured import Structured
@@ -16,7 +17,6 @@ from jaxtile.memory.estimate import Memory, estimate_memory
 from jaxtile.planner.attempts import Attempt
 from jaxtile.planner.flops import repeats, tile_flops
 from jaxtile.schedule.restructuring import Restructuring
-from jaxtile.schedule.selectors import has_label
 from jaxtile.tiling.chunks.axis import handed_on
 from jaxtile.tiling.virtual import virtual_ops
 

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
+import json
 import math
 import re
 import textwrap
 from collections.abc import Iterator, Sequence
-from dataclasses import fields
 
 from jaxtile.report.display.document import Words
-from jaxtile.schedule import ForGrad, Step
+from jaxtile.schedule import ForGrad, Schedule, Step
 
 WIDTH = 80
 
@@ -54,18 +54,17 @@ def how_to_paste(budget: int | None) -> str:
     return f"for jaxtile.tile({'' if budget is None else 'memory=..., '}schedule=schedule)"
 
 
-def pasteable(schedule: Sequence[Step]) -> str:
-    """Python for `schedule`, in lines that fit a terminal."""
+def pasteable(schedule: Schedule) -> str:
+    """Returns Python for `schedule`, in lines that fit a terminal."""
+    if not schedule:
+        return "schedule = []"
     inner = [s for g in schedule if isinstance(g, ForGrad) for s in (*g.forward, *g.backward)]
-    names = ", ".join(sorted({type(step).__name__ for step in (*schedule, *inner)}))
-    imports = [f"from jaxtile.schedule import {names}"] if names else []
-    return "\n".join([*imports, *_list_lines("schedule = ", schedule, "", "")])
+    names = ", ".join(sorted({"Schedule", *(type(step).__name__ for step in (*schedule, *inner))}))
+    lines = _list_lines("schedule = Schedule(", schedule, f", version={schedule.version})", "")
+    return "\n".join([f"from jaxtile.schedule import {names}", *lines])
 
 
 def _list_lines(start: str, steps: Sequence[Step], end: str, indent: str) -> Iterator[str]:
-    if not steps:
-        yield f"{indent}{start}[]{end}"
-        return
     yield f"{indent}{start}["
     for step in steps:
         yield from _step_lines(step, indent + "    ")
@@ -78,9 +77,8 @@ def _step_lines(step: Step, indent: str) -> Iterator[str]:
         yield f"{indent}ForGrad("
         for name, steps in (("forward=", step.forward), ("backward=", step.backward)):
             yield from _list_lines(name, steps, ",", inner) if steps else ()
-        for field in fields(step)[2:]:
-            if (value := getattr(step, field.name)) != field.default:
-                yield f"{inner}{field.name}={value!r},".replace("'", '"')
+        if step.memory is not None:
+            yield f"{inner}memory={json.dumps(step.memory)},"
         yield f"{indent}),"
         return
     # A line may break at any space but one in a string, or between a key and its value.

@@ -71,8 +71,7 @@ class _Picker:
             return self._gathered(value, loops)
         product = self.uses.producer.get(op.inputs[0])
         if product is not None and rounded_type(product, [op]):
-            # The wide product then need not exist. The idle convert keeps later ops' labels.
-            return self._emit(op.payload, [self._gathered(value, loops)], value, [])
+            return self._gathered(value, loops)  # so that the wide product need not exist
         own = dict(zip(op.output_maps[0].used_loops, loops))
         args = [
             self._pick(arg, [own[n] for n in indexing.used_loops], depth + 1)

@@ -9,7 +9,7 @@ from jaxtile.ir.ops import Block
 from jaxtile.rewrites.algebraic.compared_slices import gather_compared_slices
 from jaxtile.rewrites.algebraic.early_gathers import gather_early
 from jaxtile.rewrites.algebraic.layout import align_layouts
-from jaxtile.rewrites.algebraic.softmax import name_late_division
+from jaxtile.rewrites.algebraic.softmax import add_late_division
 from jaxtile.rewrites.algebraic.weighted_sums import reuse_weighted_sums
 from jaxtile.rewrites.canonical.canonicalize import tidy
 from jaxtile.rewrites.dead_code import pruned
@@ -30,5 +30,5 @@ def normalize(
     if len((body := function.body).yields) > results:
         function = function.with_body(pruned(Block(body.args, body.ops, body.yields[:results])))
     function = apply_rule(take_guesses(function, notes), sink_into_branches, notes)
-    function = apply_rule(function, name_late_division, notes)
+    function = apply_rule(function, add_late_division, notes)
     return function if function is start else tidy(function, notes)

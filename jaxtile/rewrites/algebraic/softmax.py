@@ -1,4 +1,4 @@
-"""Gives the result of `(e / sum(e)) @ v` the op by which schedules know it."""
+"""Gives `(e / sum(e)) @ v` an op after the product, which stands for its division."""
 
 from __future__ import annotations
 
@@ -12,10 +12,11 @@ from jaxtile.rewrites.edit import Edit
 from jaxtile.tiling.rescaling import find_rescaling
 
 
-def name_late_division(edit: Edit, op: Op) -> None:
-    """A nest may divide after the product, so the division's label goes on an op that follows it.
+def add_late_division(edit: Edit, op: Op) -> None:
+    """Divides the product by 1, which is exact, in an op that takes over the division's label.
 
-    That op divides by 1, which is exact. The weights are still divided where the program says.
+    A nest may keep the product undivided until its sum ends. With an op after it, that running sum
+    is an intermediate, which an outer nest need not store whole.
     """
     is_product = isinstance(op, Structured) and isinstance(op.payload, Contract)
     rescaling = find_rescaling(edit.uses, op) if is_product else None

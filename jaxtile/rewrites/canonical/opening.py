@@ -7,7 +7,6 @@ from collections.abc import Callable
 from jaxtile.ir.control import For
 from jaxtile.ir.expansion import expanded
 from jaxtile.ir.function import Function
-from jaxtile.ir.labels import renumbered
 from jaxtile.ir.nest import Nest
 from jaxtile.ir.ops import Op
 from jaxtile.ir.scalar import Affine
@@ -27,13 +26,8 @@ def open_nests(
 def peel(function: Function, notes: list[Note] | None = None) -> Function:
     if not any(map(_may_be_ragged, function.body.walk())):
         return function
-    own: list[Note] = []
     entering: Patterns = {For: (make_carried_static, peel_ragged_end)}
-    function = rewrite(function, STATIC_SHAPES, own, entering=entering)
-    if notes is not None:
-        notes += own
-    peeled = {n.op.origin.made_for for n in own if isinstance(n.op, For) and n.declined is None}
-    return function.with_body(renumbered(function.body, lambda op: op.origin.made_for in peeled))
+    return rewrite(function, STATIC_SHAPES, notes, entering=entering)
 
 
 def _may_be_ragged(op: Op) -> bool:

@@ -18,7 +18,7 @@ from jaxtile.ir.structured import Structured
 from jaxtile.ir.tensor import Empty
 from jaxtile.ir.types import Value
 from jaxtile.rewrites.restructuring.blocks import with_block
-from jaxtile.rewrites.restructuring.chunk_ops import ChunkBuilder, Part, added, sum_type
+from jaxtile.rewrites.restructuring.chunk_ops import ChunkBuilder, Part, sum_type
 from jaxtile.rewrites.restructuring.chunk_steps import emit_steps
 from jaxtile.tiling.chunks.passes import Chunking, Pass
 from jaxtile.tiling.chunks.ways import Pending
@@ -149,7 +149,7 @@ class _PassBuilder:
                 if isinstance(share, int):
                     new = b.insert_slice(new, state[old], *part.place(old, share))
                 elif share is Pending.SUM and n not in in_place:
-                    new = added(b, state[old], new, old)
+                    new = b.elementwise("add", state[old], new)
                 state[old] = new
         return state
 

@@ -157,7 +157,7 @@ class ChunkBuilder:
                 new = replace(new, sizes=tuple(sizes))
         if op in self.adding:
             row = self.b.extract_slice(new.dest, new.offsets, new.sizes)
-            new = replace(new, source=added(self.b, row, new.source, op.result))
+            new = replace(new, source=self.b.elementwise("add", row, new.source))
             types = [new.dest.type]
         results = self.b.add(new, *types).results
         self.b.origin = before
@@ -194,10 +194,3 @@ class ChunkBuilder:
 
 def sum_type(dtype: DType) -> DType:
     return F32 if dtype.kind == "float" and dtype.bits < 32 else dtype
-
-
-def added(b: Builder, total: Value, term: Value, old: Value) -> Value:
-    """`term` stands for `old`. Where that is narrower, an idle convert keeps later ops' labels."""
-    if old.dtype != total.dtype:
-        term = b.elementwise("convert", term, dtype=total.dtype)
-    return b.elementwise("add", total, term)

@@ -30,6 +30,7 @@ from jaxtile.ir.types import byte_size
 from jaxtile.planner import Plan
 from jaxtile.planner.overrun import Saved, explain_overrun, explain_unchecked
 from jaxtile.schedule import Schedule
+from jaxtile.schedule.versions import is_from_earlier_planner
 from jaxtile.transform.compilation import cache, xla_count
 from jaxtile.transform.compilation.cached_planner import CachedPlanner
 from jaxtile.transform.compilation.meshes import run_on_mesh
@@ -143,7 +144,8 @@ class Compilation:
         if not (strict or (must_count and self.placement.has_compiler)):
             yield Checked(plan, self._isolated(self.runner(plan)), plan.peak_bytes)
             return
-        if plan.schedule == steps and (steps or self.options.role == "call"):
+        is_given = plan.schedule == steps and (steps or self.options.role == "call")
+        if is_given and not is_from_earlier_planner(steps or Schedule()):
             yield self._counted(plan)  # the user's own schedule
             return
         # The estimate counts each array whole, where XLA may leave a device only a shard of it.

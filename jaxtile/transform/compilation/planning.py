@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import warnings
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from jax.extend import core
@@ -19,6 +20,7 @@ from jaxtile.planner import Plan, Planner
 from jaxtile.rewrites.driver import Note
 from jaxtile.schedule import ForGrad
 from jaxtile.schedule.base import byte_count
+from jaxtile.schedule.versions import plan_by
 from jaxtile.transform.compilation.cached_planner import CachedPlanner, key_of
 from jaxtile.transform.nesting import inlined_in, nested_calls
 from jaxtile.transform.options import Options, Role
@@ -105,9 +107,11 @@ def plan_call(jaxpr: core.Jaxpr, options: Options, backend: Backend) -> Plan:
 def first_plan(planner: Planner, jaxpr: core.Jaxpr, options: Options) -> Plan:
     """Follows the user's steps, if there are any for this call and they apply, or else searches."""
     budget = budget_of(jaxpr, options, planner.backend)
-    if options.steps is not None:
+    if (steps := options.steps) is not None:
+        within, is_derived = partial(plan_within, planner, jaxpr, options), options.role != "call"
         try:
-            found = replace(planner.following(options.steps), budget=options.memory)
+            found = plan_by(steps, planner.following, within, options.aim, is_derived)
+            found = replace(found, budget=options.memory)
         except ScheduleError as error:
             if options.role == "call":
                 raise

@@ -105,8 +105,6 @@ def _by_gradient(f: _Differentiated, primals: Sequence[Any], tangents: Sequence[
         return None
     if not (will_transpose and fits and is_real_scalar and _scales_linearly(f.jaxpr)):
         return None
-    if not f.options.guesses:  # which only a backward call can do without
-        return None
     # With no `jit` between them, a decorated loss within this one can see that it is given a 1.
     is_nested = any(eqn.primitive is tiled_p for eqn in equations(f.jaxpr))
     run = (

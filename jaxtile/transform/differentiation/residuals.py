@@ -86,13 +86,7 @@ def choose_saved(
             if 2 * threshold <= previous:
                 previous, large = threshold, partial(is_large, threshold)
                 part, _ = rebuilding(
-                    program,
-                    residuals,
-                    large,
-                    comparisons,
-                    may_repeat,
-                    options.guesses,
-                    is_transposed,
+                    program, residuals, large, comparisons, may_repeat, is_transposed
                 )
                 if held(part) <= budget * _BUDGET_SHARE:
                     break
@@ -100,9 +94,9 @@ def choose_saved(
 
     part = fewest(can_repeat)
     has_policy = bool(asked or how.saved_names)  # what it saves may be made inside a loop
-    if options.may_rerun_loops and not has_policy and held(part) > budget * _MOST_SAVED:
+    if not has_policy and held(part) > budget * _MOST_SAVED:
         part = min(part, fewest(can_rerun), key=held)
-    if not (is_transposed and options.may_save_products and options.guesses):
+    if not is_transposed:
         return part
     room = min(budget * _PRODUCT_SHARE, budget * _MOST_SAVED - held(part))
     return with_known_products(part, softmaxes_in(program, comparisons.shifts), int(room))

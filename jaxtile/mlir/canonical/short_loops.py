@@ -1,4 +1,4 @@
-"""Canonicalization as `mlir-opt` does it, which also removes the loops of at most one step.
+"""Removes the loops of at most one step, as `mlir-opt` does when it canonicalizes.
 
 A planned function keeps those, since the estimate of its memory follows its loops.
 """
@@ -13,7 +13,7 @@ from jaxtile.ir.control import For, Forall
 from jaxtile.ir.function import Function
 from jaxtile.ir.ops import Block, substitute
 from jaxtile.ir.types import Value
-from jaxtile.rewrites.canonical.canonicalize import canonicalize
+from jaxtile.mlir.canonical.canonicalize import canonicalize
 from jaxtile.rewrites.distribute import as_loops
 from jaxtile.rewrites.driver import Note, Patterns, Rewriter, rewrite
 
