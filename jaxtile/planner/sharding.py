@@ -1,7 +1,7 @@
-"""How nests stay clear of the loops that run over devices.
+"""Keeps nests clear of the loops that run over devices, where XLA shards the program.
 
-With several devices, the importer splits each axis that may be sharded into (devices, rest). Nests
-cut only the rest, so each device loops over its own shard, whichever axes turn out to be sharded.
+The importer has then split each axis that may be sharded into (devices, rest). Nests cut only the
+rest, so each device loops over its own shard, whichever axes turn out to be sharded.
 """
 
 from __future__ import annotations
@@ -14,7 +14,7 @@ from jaxtile.tiling import geometry
 
 
 def devices_around(uses: Uses, op: Op, devices: int) -> int:
-    """Inside `shard_map`, an op sees only its own device's shard."""
+    """Returns how many devices `op` may be spread over. Inside `shard_map` that is one."""
     return 1 if any(isinstance(outer, Opaque) for outer in uses.enclosing(op)) else devices
 
 
@@ -23,7 +23,7 @@ def _spans_devices(length: object, devices: int) -> bool:
 
 
 def device_loops(op: Op, devices: int) -> set[int]:
-    """The loops of `op` that no nest may cut."""
+    """Returns the loops of `op` that may run over devices, which no nest may cut."""
     if devices == 1:
         return set()
     extents = geometry.domain_extents(op)
@@ -36,7 +36,7 @@ def device_loops(op: Op, devices: int) -> set[int]:
 
 
 def loops_to_keep_apart(op: Op, cut: tuple[int, ...], devices: int) -> tuple[int, ...]:
-    """The device loops that `op` would otherwise reduce over in every step of a nest."""
+    """Returns the device loops that `op` would otherwise reduce over in every step of a nest."""
     if not isinstance(op, Structured) or not op.has_plain_maps:
         return ()
     outer = (n - 1 for n in cut if n in op.reduced_loops and n - 1 in op.reduced_loops)

@@ -1,4 +1,4 @@
-"""How a report's programs are spread over a mesh, decided as it will be when they are lowered."""
+"""Decides how a report's programs are spread over a mesh, as it will be when they are lowered."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ from jaxtile.frontend.partitioning import Partition
 from jaxtile.ir.function import Function
 from jaxtile.planner import Plan
 from jaxtile.report.subject import Subject
-from jaxtile.transform.compilation.guesses import Seen, likely_specs
+from jaxtile.transform.compilation.likely_shardings import Seen, likely_specs
 from jaxtile.transform.compilation.per_device import mesh_for, partition_for
 from jaxtile.transform.compilation.planning import inheriting, plan_call
 from jaxtile.transform.options import Options
@@ -38,7 +38,7 @@ class Spread:
     backend: Backend
 
     def plan(self) -> Plan:
-        """The first that fits of those that lowering tries, or else its first."""
+        """Returns the first plan that fits, in the order that lowering tries, or else the first."""
         with settings_for(self.jaxpr):
             plans = self._plans()
             first = next(plans)
@@ -96,7 +96,7 @@ class Spread:
 
     @cached_property
     def _partition(self) -> Partition | str:
-        """Or why there is none."""
+        """The program of one device, or the reason why there is none."""
         if self._devices == 1:
             return "it runs on one device"
         if is_symbolic(self.jaxpr):

@@ -113,7 +113,9 @@ def drawn(x, y):
 
 def solved(x, y):
     stack = x[:, :, None] * y[:, None]
-    return jnp.linalg.cholesky(stack @ stack.mT / 50 + jnp.eye(8))
+    matrices = stack @ stack.mT / 50 + jnp.eye(8)
+    pivots = lax.linalg.lu_pivots_to_permutation(places(y) % 8, 8)
+    return jnp.linalg.cholesky(matrices), jnp.linalg.qr(matrices, "raw"), pivots
 
 
 def regrouped(x, y):

@@ -105,6 +105,27 @@ def test_batch_and_rows_on_a_square_mesh(kind, job):
 
 
 @pytest.mark.medium
+@pytest.mark.skipif(jax.__version_info__ < (0, 11, 2), reason="XLA itself aborts on such a name")
+def test_a_sharding_is_guessed_on_an_axis_whose_name_is_not_ascii():
+    def fun(y, x):
+        return attend(x, y)
+
+    name = "données"
+    args = placed(mesh_of(AxisType.Auto, names=(name,)), (P(), (2048, 4)), (P(name), (1024, 4)))
+    with jax.set_mesh(args[0].sharding.mesh):
+        check(fun, jaxtile.tile(fun, memory=BUDGET), args)
+
+
+@JOBS
+def test_a_call_that_xla_shards_is_tiled_within_each_shard(job):
+    def fun(x, y):
+        jax.debug.callback(lambda: None)  # an effect, which the partitioner leaves to XLA
+        return attend(x, y)
+
+    args = placed(mesh_of(AxisType.Auto), (P("i"), (2048, 4)), (P(), (1024, 4)))
+    check(job(fun), job(jaxtile.tile(fun, memory=BUDGET)), args)
+
+
 def test_an_op_that_passes_through_keeps_its_explicit_sharding():
     def fun(x, y):
         return attend(x, jax.sharding.reshard(y, P()))

@@ -1,4 +1,4 @@
-"""Splits each axis that may be sharded in two: which device, and where in its shard."""
+"""Splits each axis that XLA may shard in two: which device, and where in that device's shard."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from jaxtile.ir.builder import Builder
 
 
 def split_by_device(b: Builder, view: View, aval: Any, devices: int) -> View:
-    """A type shows its explicit sharding. Any axis may be spread over the other mesh axes."""
+    """Splits the axes of `view` by its type's explicit sharding, and by all automatic axes."""
     if devices == 1 or view.exact is None or view.dtype.kind == "opaque" or 0 in view.shape:
         return view
     mesh, exact = aval.sharding.mesh, view.exact

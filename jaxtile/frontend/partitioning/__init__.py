@@ -1,4 +1,4 @@
-"""From a jaxpr of whole arrays to the jaxpr that each device of a mesh runs on its shards."""
+"""Turns a jaxpr of whole arrays into the jaxpr that each device of a mesh runs on its shards."""
 
 from jaxtile.frontend.partitioning.partition import Partition, partitioned
 

@@ -1,4 +1,4 @@
-"""Collectives that choose among the devices' floats, and keep NaNs and signed zeros."""
+"""Defines collectives that choose among the devices' floats, and keep NaNs and signed zeros."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ def own_bits(array: Any, is_own: Any) -> Any:
 
 
 def _by_keys(collective: Callable[..., Any], own: Any, *, axes: Any, **_: Any) -> Any:
-    """XLA's collective drops NaNs and takes either zero, so it gets integers in the same order."""
+    """Sends floats as integers in the same order, since XLA drops NaNs and takes either zero."""
     if not jnp.issubdtype(own.dtype, jnp.floating):
         return collective(own, axes)
     wide = own if own.dtype.itemsize >= 4 else own.astype(np.float32)
@@ -33,7 +33,7 @@ def _by_keys(collective: Callable[..., Any], own: Any, *, axes: Any, **_: Any) -
 
 
 def _exact(collective: Callable[..., Any]) -> Callable[[Any, tuple[str, ...]], Any]:
-    """It stays one op, under JAX's name, so that the analyses can follow a maximum through it."""
+    """Wraps `_by_keys` as one op with JAX's name, so the analyses can follow a maximum through."""
     primitive = Primitive(collective.__name__)
     primitive.def_abstract_eval(lambda own, **_: own)
     mlir.register_lowering(primitive, mlir.lower_fun(partial(_by_keys, collective), False))

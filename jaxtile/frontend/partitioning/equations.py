@@ -32,14 +32,14 @@ _COMBINERS = {"reduce_max": pmax, "reduce_or": pmax, "reduce_min": pmin, "reduce
 
 @contextmanager
 def in_place_of(eqn: JaxprEqn) -> Iterator[None]:
-    """With the equation's line, scope and settings, but not its mesh."""
+    """Traces with the line, scope and settings of `eqn`, but with the current mesh."""
     mesh = jax.sharding.get_abstract_mesh()
     with as_written(eqn), jax.sharding.use_abstract_mesh(mesh):
         yield
 
 
 def on_shards(devices: Devices, node: Node, args: Sequence[Any]) -> list[Shard]:
-    """`args` are laid out as `node` wants them."""
+    """Returns the shards of the results of `node`. `args` are laid out as `node` wants them."""
     eqn = node.eqn
     assert eqn is not None
     name, layouts = eqn.primitive.name, [node.layout(dims) for dims in node.labels.results]
@@ -94,9 +94,9 @@ def _iota(devices: Devices, params: dict[str, Any], layout: Layout) -> Any:
 def _own_indices(
     devices: Devices, dims: Sequence[int], layout: Layout, table: Any, indices: Any
 ) -> tuple[Any, Any]:
-    """The indices within this device's part of `table`, and whether each is this device's.
+    """Returns the indices within this device's part of `table`, and whether each is its own.
 
-    One that is out of bounds belongs to the device at that end, where it is out of bounds too.
+    An index that is out of bounds belongs to the device at that end, where it is out of bounds too.
     """
     columns, is_own = [], None
     for n, dim in enumerate(dims):
@@ -112,7 +112,7 @@ def _own_indices(
 def _gather(
     devices: Devices, eqn: JaxprEqn, params: dict[str, Any], layout: Layout, table: Any, at: Any
 ) -> tuple[Any, Any]:
-    """The rows, and if the table's are spread, whether this device has each."""
+    """Returns the gathered rows and, if the table's rows are spread, which this device has."""
     numbers = params["dimension_numbers"]
     if not any(dim in numbers.start_index_map for dim in layout.values()):
         return bind_with(eqn, params, table, at)[0], None
@@ -140,7 +140,7 @@ def _scatter(
 
 
 def _largest(eqn: JaxprEqn, values: Any, axes: tuple[str, ...]) -> list[Any]:
-    """The largest among each device's largest, which come in the order of their indices."""
+    """Takes the top k of all the devices' own top k, which come in the order of their indices."""
     dim = eqn.params["axis"] % values.ndim
     own, index = bind_with(eqn, eqn.params | {"k": min(eqn.params["k"], values.shape[dim])}, values)
     if not own.size:  # which no collective takes
@@ -152,7 +152,7 @@ def _largest(eqn: JaxprEqn, values: Any, axes: tuple[str, ...]) -> list[Any]:
 
 
 def _first_extreme(eqn: JaxprEqn, values: Any, index: Any, axes: tuple[str, ...]) -> Any:
-    """The same search again, among the element that each device found."""
+    """Repeats an argmax or an argmin among the elements that the devices found."""
     (dim,) = eqn.params["axes"]
     extreme = (lax.reduce_max if eqn.primitive.name == "argmax" else lax.reduce_min)(values, [dim])
     if jnp.issubdtype(values.dtype, jnp.floating):  # a CPU's library may have dropped a NaN

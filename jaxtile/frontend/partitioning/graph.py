@@ -1,4 +1,4 @@
-"""A program as nodes that can each be spread over devices, with its loops and branches opened."""
+"""Reads a program, with its loops and branches, as nodes that can each be spread over devices."""
 
 from __future__ import annotations
 
@@ -31,7 +31,7 @@ VIEWS = ("broadcast_in_dim", "transpose", "iota")  # made again for each layout,
 
 @dataclass(eq=False)
 class Node:
-    """An equation, or with none a link, which hands on a value as it is."""
+    """An equation, or else a link, which hands a value on unchanged to a loop or a constraint."""
 
     operands: Sequence[Atom]
     results: Sequence[Var]
@@ -51,7 +51,7 @@ class Node:
         return self.eqn.primitive.name in ("stop_gradient", "name", "copy")
 
     def layout(self, dims: Dims) -> Layout:
-        """Of an operand or a result that has these labels."""
+        """Returns the layout of an operand or a result that has the labels `dims`."""
         spread = ((axis, label) for axis, label in self.spread.items() if label is not None)
         return {axis: dims.index(label) for axis, label in spread if label in dims}
 
@@ -60,14 +60,14 @@ class Node:
 
 
 def layout_of(spec: PartitionSpec, axes: Sequence[str]) -> Layout:
-    """What `spec` says of `axes`. One that it leaves out may be on a dim that it leaves open."""
+    """Returns the dim that `spec` gives each of `axes`. An open spec leaves the others unknown."""
     is_open = PartitionSpec.UNCONSTRAINED in spec.partitions
     named = {axis: dim for dim, names in enumerate(attachments.axes_of(spec)) for axis in names}
     return {axis: named.get(axis) for axis in axes if axis in named or not is_open}
 
 
 class Graph:
-    """Raises Declined for a program that has to be left to XLA."""
+    """The nodes of a program. Building it raises Declined if the program must be left to XLA."""
 
     def __init__(self, program: Program, mesh: Any, how: Inlining) -> None:
         if not all(isinstance(var.aval, jax.core.ShapedArray) for var in program.inputs):
@@ -85,7 +85,7 @@ class Graph:
 
     @cached_property
     def told(self) -> dict[Var, Layout]:
-        """What constraints say of the program's inputs."""
+        """The layouts that constraints give the program's inputs."""
         inputs, found = set(self.inputs), dict[Var, Layout]()
         for link, layout in self.asked.items():
             node: Node | None = link
@@ -114,7 +114,7 @@ class Graph:
         return node
 
     def _link(self, operands: Sequence[Atom], results: Sequence[Var]) -> Node:
-        """A value with one more dim than the others is a scan's stack of them."""
+        """Adds a link. A value with one more dim than the others is a scan's stack of them."""
         rank = min(len(shape_of(atom)) for atom in (*operands, *results))
 
         def dims(atom: Atom) -> Dims:

@@ -45,7 +45,7 @@ def shape_of(atom: Atom) -> tuple[int, ...]:
 
 
 def labels_of(eqn: JaxprEqn, from_zeros: bool) -> Labels:
-    """`from_zeros` says whether the first operand is known to be all +0."""
+    """Labels `eqn`. `from_zeros` says whether its first operand is known to be all +0."""
     name, params = eqn.primitive.name, eqn.params
     if name in _ELEMENTWISE:
         return _alike(eqn, (), broadcasts=True)
@@ -63,7 +63,7 @@ def labels_of(eqn: JaxprEqn, from_zeros: bool) -> Labels:
 
 
 def _alike(eqn: JaxprEqn, whole: Collection[int], broadcasts: bool = False) -> Labels:
-    """Arrays of one rank. A dim whose length changes is needed whole."""
+    """Labels arrays of one rank by position. A dim whose length changes is needed whole."""
     full = shape_of(eqn.outvars[0])
     shapes = [shape_of(atom) for atom in eqn.invars if shape_of(atom)]
     whole = {n % len(full) for n in whole}
@@ -92,7 +92,7 @@ def _leading(eqn: JaxprEqn, count: int) -> Labels:
 
 
 def _keys(eqn: JaxprEqn) -> Labels:
-    """Other generators than Threefry draw a whole batch from its first key."""
+    """Labels the batch of Threefry keys. Other generators draw a batch from its first key."""
     makes_keys = eqn.primitive.name in ("random_wrap", "random_fold_in")
     key: Any = (eqn.outvars if makes_keys else eqn.invars)[0].aval
     return _leading(eqn, key.ndim if str(key.dtype) == THREEFRY_KEY else 0)
@@ -106,7 +106,7 @@ def _reduction(eqn: JaxprEqn) -> Labels:
 
 
 def _is_of_kind(atom: Atom, kinds: Sequence[Any]) -> bool:
-    """Collectives take no element that is narrower than a byte."""
+    """Whether `atom` has one of `kinds`, in elements of a byte or more, as collectives need."""
     dtype = array_type(atom).dtype
     return any(jnp.issubdtype(dtype, kind) for kind in kinds) and itemsize_bits(dtype) >= 8
 
@@ -123,7 +123,7 @@ def _broadcast(eqn: JaxprEqn) -> Labels:
 
 
 def _reshape(eqn: JaxprEqn) -> Labels:
-    """Two dims with as many elements before them are cut into the same blocks of elements."""
+    """Gives two dims one label if as many elements precede them, since their blocks then agree."""
     if eqn.primitive.name == "reshape" and eqn.params["dimensions"] is not None:
         return _leading(eqn, 0)
 

@@ -23,9 +23,9 @@ from jaxtile.frontend.jaxprs.program import (
     with_constants_first,
 )
 from jaxtile.frontend.partitioning.graph import Graph, Layout, layout_of
-from jaxtile.frontend.partitioning.interpreter import Interpreter
 from jaxtile.frontend.partitioning.propagation import Propagation
 from jaxtile.frontend.partitioning.shards import Devices
+from jaxtile.frontend.partitioning.tracing import DeviceTracer
 
 T = TypeVar("T")
 Guesses = Sequence[PartitionSpec | None]
@@ -47,28 +47,28 @@ class Partition:
 
     @property
     def assumed(self) -> list[bool]:
-        """For each input, whether neither its type nor a constraint gives its spec."""
+        """Says for each input whether its spec is a guess, which no type or constraint gave."""
         is_typed = self.devices.sizes.keys().isdisjoint(self.mesh.auto_axes)
         return [not is_typed and var not in self.graph.told for var in self.graph.program.inputs]
 
     @cached_property
     def jaxpr(self) -> core.Jaxpr:
-        """Of one device. Its constants come first among its inputs."""
+        """The program of one device. Its constants come first among its inputs."""
         return with_constants_first(self._traced, "shard")
 
     def variants(self) -> Iterator[Partition]:
-        """Itself, and then one that holds less but gathers more, if there is one."""
+        """Yields this partition, and then one that holds less but gathers more, if there is one."""
         yield self
         if self._gathers and (other := replace(self, regathers=True))._gathers > self._gathers:
             yield other
 
     def on_each_device(self, run: Callable[..., Sequence[Any]], *args: Any) -> list[Any]:
-        """`run` stands for `jaxpr`, and `args` are whole arrays, with no explicit axes."""
+        """Applies `run`, a form of `jaxpr`, to shards of `args`, which have no explicit axes."""
         on_shards = partial(run, *open_jaxpr(self._traced)[1])
         return self._mapped(on_shards, self.in_specs, list(map(self._spec, self._results)), args)
 
     def on_one_device(self, action: Callable[[], T]) -> T:
-        """For an action that traces collectives, as importing `jaxpr` may."""
+        """Calls `action` inside `shard_map`, where it can trace collectives, as importing may."""
         found: list[T] = []
 
         def run() -> list[Any]:
@@ -94,8 +94,8 @@ class Partition:
             return jax.core.ShapedArray(shape, whole.dtype, whole.weak_type)
 
         def run(*args: Any) -> list[Any]:
-            interpreter = Interpreter(self.graph, self.devices, self.regathers)
-            return interpreter.run(self.graph.program, args, self._results)
+            tracer = DeviceTracer(self.graph, self.devices, self.regathers)
+            return tracer.run(self.graph.program, args, self._results)
 
         return self.on_one_device(lambda: trace(run, list(map(shard, self.graph.program.inputs))))
 
@@ -112,7 +112,10 @@ class Partition:
 def partitioned(
     jaxpr: core.Jaxpr, mesh: Any, guesses: Guesses, how: Inlining, scatters_sums: bool
 ) -> Partition:
-    """`guesses` are for the inputs of which nothing tells. Raises Declined to leave it to XLA."""
+    """Decides how `jaxpr` is spread over `mesh`, or raises Declined to leave that to XLA.
+
+    `guesses` apply to the inputs whose sharding neither a type nor a constraint gives.
+    """
     graph = Graph(flatten(jaxpr, how), mesh, how)
     inputs, outputs = (list(map(_typed, atoms)) for atoms in (jaxpr.invars, jaxpr.outvars))
     guessed = [{} if spec is None else layout_of(spec, mesh.auto_axes) for spec in guesses]
@@ -128,7 +131,7 @@ def _typed(atom: Any) -> Layout:
 
 
 def _axis_order(program: Program, mesh: Any, guesses: Guesses) -> list[str]:
-    """Axes that share a dim keep the order that the user gave them, so that no shard is moved."""
+    """Orders the mesh axes. Those that share a dim keep the user's order, so no shard is moved."""
     constraints = (eqn for eqn in program.eqns if eqn.primitive.name == "sharding_constraint")
     specs = [array_type(var).sharding.spec for var in program.inputs]
     specs += [*(eqn.params["sharding"].spec for eqn in constraints), *filter(None, guesses)]

@@ -19,7 +19,7 @@ from jaxtile.frontend.partitioning.labels import Dims, shape_of
 
 
 class Propagation:
-    """A node that it leaves undecided runs whole on each device."""
+    """Spreads nodes over one mesh axis. A node that stays undecided runs whole on each device."""
 
     def __init__(self, graph: Graph, axis: str) -> None:
         self.graph, self.axis = graph, axis
@@ -33,7 +33,7 @@ class Propagation:
     def run(
         self, inputs: Sequence[Layout], outputs: Sequence[Layout], guesses: Sequence[Layout]
     ) -> None:
-        """`inputs` and `outputs` are what is known. `guesses` are for the other inputs."""
+        """Decides from the known `inputs` and `outputs`, and then from `guesses` for the rest."""
         graph = self.graph
         self._fix(zip([*graph.inputs, *graph.outputs], [*inputs, *outputs]))
         # As on import, a constraint on a value that should never exist whole is let go.
@@ -60,14 +60,14 @@ class Propagation:
         self._check()
 
     def _fix(self, layouts: Iterable[tuple[Node, Layout]]) -> None:
-        """For links, whose labels are the numbers of their dims."""
+        """Gives links their layouts. A link's labels are the numbers of its dims."""
         for node, layout in layouts:
             if self.axis in layout and self.axis not in node.spread:
                 dim = layout[self.axis]
                 node.spread[self.axis] = dim if dim in self._usable(node) else None
 
     def _forward(self) -> None:
-        """In program order, wherever all the operands' layouts are already known."""
+        """Decides, in program order, each node whose operands' layouts are all known."""
         unknown: set[Var] = set()
         for node in self.graph.nodes:
             if self.axis not in node.spread and unknown.isdisjoint(variables(node.operands)):
@@ -78,7 +78,7 @@ class Propagation:
                 unknown.update(node.results)
 
     def _both_ways(self, is_sure: bool = False) -> None:
-        """From operands and from users, with the surest decisions first."""
+        """Decides nodes from both their operands and their users, the surest first."""
         pending = [self._entry(node) for node in self.graph.nodes if self.axis not in node.spread]
         heapq.heapify(pending)
         while pending:
@@ -94,7 +94,7 @@ class Propagation:
                         heapq.heappush(pending, self._entry(other))
 
     def _entry(self, node: Node) -> tuple[bool, bool, int]:
-        """A small operand, such as a bias, says little. A product has several ways to go."""
+        """Returns a node's priority. Products and nodes with only small evidence come last."""
         evidence = max((weight for _, weight in self._evidence(node)), default=0)
         is_weak = evidence * EXPANSION < max(map(size_of, node.results), default=0)
         labels = (label for dims in node.labels.operands for label in dims)
@@ -102,7 +102,7 @@ class Propagation:
         return is_weak and not has_ways, has_ways, self._order[node]
 
     def _evidence(self, node: Node) -> list[tuple[Hashable, int]]:
-        """The label on which each operand is spread, or each result wanted so, and their bytes."""
+        """Returns the labels on which operands are spread or results wanted, with their bytes."""
         found = list(self._spread_operands(node))
         for var, dims in zip(node.results, node.labels.results):
             wanted = (user.layout(own).get(self.axis) for user, own in self.graph.users[var])
@@ -116,7 +116,7 @@ class Propagation:
                 yield dims[dim], self._moved_bytes(atom)
 
     def _moved_bytes(self, atom: Atom) -> int:
-        """A view is moved by moving what it shows."""
+        """Returns the bytes that moving `atom` sends. A view is moved by moving its source."""
         while isinstance(atom, Var) and (node := self.graph.maker.get(atom)) and node.is_view:
             if not node.operands:
                 return 0
@@ -152,7 +152,7 @@ class Propagation:
         return True
 
     def _keep_the_batch(self, node: Node, choices: list[Hashable]) -> None:
-        """A batch that was moved to a large weight goes back, or later nodes would lose it."""
+        """Spreads the result by its batch again, after the batch was moved to a large weight."""
         held = [label for label, _ in self._spread_operands(node)]
         batch = held[-1:] if _name(node) == "gather" else held  # of the indices, if they are spread
         for label in batch:
@@ -160,13 +160,13 @@ class Propagation:
                 node.handed_on[self.axis] = label
 
     def _combines_too_much(self, node: Node, label: Hashable) -> bool:
-        """A collective's operand is stored whole, which a value such as scores must never be."""
+        """Whether spreading `label` would hand a collective a value too large to store whole."""
         size = max(map(size_of, node.results), default=0)
         sources = sum(map(self._moved_bytes, node.operands))
         return node.reduces(label) and size > max(self._given, 2 * sources)
 
     def _usable(self, node: Node) -> list[Hashable]:
-        """The labels whose dims can all be cut evenly once more."""
+        """Returns the labels whose dims can all be cut evenly once more."""
         lengths: dict[Hashable, int] = {}
         for atom, dims in _arrays(node):
             for label, length in zip(dims, shape_of(atom), strict=True):
@@ -198,7 +198,7 @@ def _arrays(node: Node) -> Iterator[tuple[Atom, Dims]]:
 
 
 def _work(node: Node) -> int:
-    """The terms of a product, or else the elements of its results."""
+    """Counts the terms of a product, or else the elements of the node's largest result."""
     lengths = {k: n for atom, dims in _arrays(node) for k, n in zip(dims, shape_of(atom))}
     points = math.prod(length for label, length in lengths.items() if label is not None)
     is_product = _name(node) in ("dot_general", "conv_general_dilated")

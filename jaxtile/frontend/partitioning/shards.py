@@ -1,4 +1,4 @@
-"""One device's part of a value, inside `shard_map`, and the collectives that change its layout."""
+"""Holds one device's part of a value, and changes its layout with collectives."""
 
 from __future__ import annotations
 
@@ -40,7 +40,7 @@ class Devices:
         return tuple(n // self.count(self.along(layout, dim)) for dim, n in enumerate(whole))
 
     def moved(self, shard: Shard, wanted: Layout) -> Any:
-        """This device's part of the same value, laid out as `wanted`."""
+        """Returns this device's part of the same value, laid out as `wanted`."""
         array, unsummed = shard.array, shard.unsummed
         if shard.is_own is not None:
             terms = Shard(own_bits(array, shard.is_own), shard.layout, unsummed)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable
 from typing import Any
 
@@ -13,17 +12,8 @@ from jaxtile.frontend.jaxprs.program import Atom, array_type
 from jaxtile.frontend.jaxprs.retyping import retyped
 
 
-def device_count(ctx: Any) -> int:
-    """The devices that one value of the program being lowered may be spread over."""
-    context = ctx.module_context.axis_context
-    if hasattr(context, "manual_axes"):
-        sizes = context.mesh.shape.items()
-        return math.prod(size for name, size in sizes if name not in context.manual_axes)
-    return getattr(context, "num_devices", 1)
-
-
 def run_on_mesh(run: Callable[..., list[Any]], jaxpr: core.Jaxpr, *args: Any) -> list[Any]:
-    """Explicit mesh axes are automatic inside: tiles have no sharding in their types."""
+    """Calls `run` with explicit mesh axes made automatic, since tiles' types have no sharding."""
     arrays = [var.aval for var in (*jaxpr.invars, *jaxpr.outvars) if hasattr(var.aval, "sharding")]
     mesh = next((aval.sharding.mesh for aval in arrays if aval.sharding.mesh.explicit_axes), None)
     if mesh is None:

@@ -1,4 +1,4 @@
-"""A call under a mesh, planned as the program that one device runs on its shards."""
+"""Plans a call under a mesh as the program that one device runs on its shards."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ from jaxtile.transform.options import Options
 
 
 def mesh_for(jaxpr: core.Jaxpr, around: Any) -> Any:
-    """The mesh `around` a call, or else the one that its constraints name. None if neither is."""
+    """Returns the mesh that the call's constraints name, or else the one `around` it, or None."""
     named = (eqn.params.get("sharding") for eqn in equations(jaxpr))
     meshes = (s.mesh.abstract_mesh for s in named if isinstance(s, NamedSharding))
     found = next((mesh for mesh in meshes if not mesh.empty), None)
@@ -41,7 +41,7 @@ def partition_for(
     mesh: Any,
     guesses: Sequence[PartitionSpec | None],
 ) -> Partition:
-    """Raises Declined if the call is to be planned for whole arrays, which XLA then shards."""
+    """Returns one device's program. Raises Declined if XLA is to shard whole arrays instead."""
     if mesh is None or mesh.manual_axes:
         raise Declined("its devices are not those of one whole mesh")
     if options.steps or (options.steps is not None and options.role == "call"):
@@ -56,7 +56,7 @@ def partition_for(
 
 
 def on_each_device(whole: Compilation) -> Compilation:
-    """`whole`, as it is best planned for the devices that it runs on."""
+    """Returns the compilation of one device's part of `whole`, or `whole` if XLA must shard it."""
     jaxpr, placement = whole.jaxpr, whole.placement
     if placement.devices == 1 or jax.sharding.get_abstract_mesh().manual_axes or whole.is_small:
         return whole
@@ -104,7 +104,7 @@ class _DevicePlacement(Placement):
 
 @dataclass(kw_only=True)
 class _OnEachDevice(Compilation):
-    """Its jaxpr, and so every size and cost, is one device's. What it runs takes whole arrays."""
+    """A call whose jaxpr, sizes and costs are one device's. Its runner takes whole arrays."""
 
     partition: Partition
     of: Compilation
@@ -128,7 +128,7 @@ class _OnEachDevice(Compilation):
         return partial(run_on_mesh, spread, self.of.jaxpr)
 
     def candidates(self, budget: int, strict: bool, is_promised: bool) -> Iterator[Checked]:
-        """After its own, it yields plans that gather more often, and then leaves sharding to XLA.
+        """Yields this program's plans, then those that gather more often, then XLA's sharding.
 
         A collective here stores its whole operand, where XLA may take one for each tile.
         """

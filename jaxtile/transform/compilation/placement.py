@@ -1,9 +1,8 @@
-"""Where a call runs, and how to lower it on its own as it will be inside its program."""
+"""Finds where a call runs, and lowers it on its own as it will be inside its program."""
 
 from __future__ import annotations
 
 import math
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,13 +11,13 @@ from typing import Any
 
 import jax
 import numpy as np
+from jax.extend.mlir.dialects import sdy
 from jax.sharding import AbstractMesh, AxisType, Mesh, NamedSharding, PartitionSpec
 
 from jaxtile.backends.absent_gpus import absent_devices, card_named, has_compiler, is_absent
 from jaxtile.frontend.jaxprs.attachments import axes_of
 from jaxtile.lowering.arrays import varied, varying_axes
-from jaxtile.transform.compilation.guesses import Seen, likely_specs
-from jaxtile.transform.compilation.meshes import device_count
+from jaxtile.transform.compilation.likely_shardings import Seen, likely_specs
 
 Run = Callable[..., list[Any]]  # from a jaxpr's inputs to its outputs
 
@@ -33,8 +32,12 @@ class Placement:
 
     @property
     def devices(self) -> int:
-        """How many one value may be spread over."""
-        return device_count(self.ctx)
+        """The number of devices that one value may be spread over."""
+        context = self.ctx.module_context.axis_context
+        if hasattr(context, "manual_axes"):
+            sizes = context.mesh.shape.items()
+            return math.prod(size for name, size in sizes if name not in context.manual_axes)
+        return getattr(context, "num_devices", 1)
 
     @property
     def is_one_device(self) -> bool:
@@ -62,7 +65,7 @@ class Placement:
 
     @property
     def has_compiler(self) -> bool:
-        """An export may be for a platform, or for more devices, than this process has."""
+        """Whether this process can compile for the call's devices, as for an export it may not."""
         return len(self.targets) >= (1 if self.mesh is None else self.mesh.size)
 
     @property
@@ -75,7 +78,7 @@ class Placement:
         return self.platform, chips, mesh, self.ctx.avals_in, self._assumed_specs()
 
     def lowered_alone(self, run: Run, name: str) -> Any:
-        """`run` as a program of its own, on the same mesh."""
+        """Lowers `run` as a program of its own, on the same mesh."""
         mesh, avals = self.mesh, self.ctx.avals_in
         if mesh is None:
             with jax.default_device(self.targets[0]):
@@ -94,7 +97,7 @@ class Placement:
         return _jitted(run, name).trace(*args).lower(lowering_platforms=(self.platform,))
 
     def pinned(self, run: Run) -> Run:
-        """`run`, with its operands held to the shardings that `lowered_alone` assumes."""
+        """Returns `run`, with its operands held to the shardings that `lowered_alone` assumes."""
         mesh, specs = self.mesh, self._assumed_specs()
 
         def pin(arg: Any, spec: PartitionSpec | None) -> Any:
@@ -132,24 +135,25 @@ class Placement:
         if self._manual_axes:
             return self.ctx.module_context.axis_context.mesh
         avals = (*self.ctx.avals_in, *self.ctx.avals_out)
-        meshes = [jax.sharding.get_abstract_mesh()]
+        meshes: list[Any] = [jax.sharding.get_abstract_mesh()]
         meshes += [aval.sharding.mesh for aval in avals if hasattr(aval, "sharding")]
-        meshes += [_parsed_mesh(text) for _, text in self._program_arguments()]
+        meshes += [sharding.mesh for _, sharding in self._program_arguments if sharding]
         return next((mesh for mesh in meshes if not mesh.empty), None)
 
-    def _program_arguments(self) -> list[tuple[Any, str]]:
-        """The MLIR type, and the attributes as text, of each argument of the whole program."""
+    @cached_property
+    def _program_arguments(self) -> list[tuple[Any, NamedSharding | None]]:
+        """The MLIR type and the sharding of each argument of the whole program."""
         main = self.ctx.module_context.symbol_table["main"]
         attributes = main.arg_attrs if "arg_attrs" in main.attributes else ()
-        return [(type, str(own)) for type, own in zip(main.type.inputs, attributes)]
+        return list(zip(main.type.inputs, map(_sharding_in, attributes)))
 
     @cached_property
     def _arguments(self) -> list[Seen]:
-        return [_seen(type, _parsed_spec(text)) for type, text in self._program_arguments()]
+        return [_seen(type, own.spec if own else None) for type, own in self._program_arguments]
 
     @property
     def likely_specs(self) -> list[PartitionSpec | None]:
-        """For each operand. None stands for "as its type says"."""
+        """The guessed spec of each operand, or None where its type is all there is to go by."""
         mesh, avals = self.mesh, self.ctx.avals_in
         if mesh is None or self._manual_axes or not mesh.auto_axes:
             return [None] * len(avals)
@@ -161,7 +165,7 @@ class Placement:
         ]
 
     def _assumed_specs(self) -> list[PartitionSpec | None]:
-        """Where XLA shards the call, types with explicit axes are left as they are."""
+        """Returns the specs that XLA's count assumes. Types with explicit axes keep their own."""
         if self.mesh is None or self.mesh.explicit_axes:
             return [None] * len(self.operands)
         return [
@@ -170,7 +174,7 @@ class Placement:
         ]
 
     def _lowered_on_each_device(self, run: Run, name: str, mesh: Any) -> Any:
-        """Inside `shard_map`. The arguments are the shards, joined along their first axis."""
+        """Lowers a call inside `shard_map`, for arguments that join the shards on axis 0."""
         manual, avals = self._manual_axes, self.ctx.avals_in
 
         def spread(aval: Any) -> tuple[str, ...]:
@@ -203,7 +207,7 @@ class Placement:
 
 
 def _devices_of(platform: str) -> list[Any]:
-    """This process's own come first, since it can compile only for a mesh that has one of them."""
+    """Returns the platform's devices, this process's first: a mesh needs one to be compiled."""
     try:
         devices = jax.devices(platform)
     except RuntimeError:
@@ -225,7 +229,7 @@ def _struct(aval: Any, shape: Sequence[int], mesh: Any, spec: PartitionSpec) -> 
 
 
 def _seen(type: Any, spec: PartitionSpec | None = None) -> Seen:
-    """A token has no shape."""
+    """Describes a value by its MLIR type. A token has no shape."""
     return Seen(tuple(getattr(type, "shape", ())), str(getattr(type, "element_type", type)), spec)
 
 
@@ -233,16 +237,13 @@ def _layout(spec: PartitionSpec) -> dict[int, Any]:
     return {dim: axes for dim, axes in enumerate(axes_of(spec)) if axes}
 
 
-def _parsed_mesh(attributes: str) -> AbstractMesh:
-    """From text such as `#sdy.sharding<mesh<["a"=2, "b"=2]>, [{"a", "b"}, {}]>`."""
-    axes = re.findall(r'"([^"]+)"=(\d+)', attributes)
-    sizes, names = tuple(int(size) for _, size in axes), tuple(name for name, _ in axes)
-    return AbstractMesh(sizes, names, (AxisType.Auto,) * len(axes))
-
-
-def _parsed_spec(attributes: str) -> PartitionSpec | None:
-    found = re.search(r"#sdy\.sharding<.*?, \[(\{[^\]]*\})\]", attributes)
-    if found is None:
+def _sharding_in(attributes: Any) -> NamedSharding | None:
+    """Reads an argument's sharding from its MLIR attributes, if they give one."""
+    if "sdy.sharding" not in attributes:
         return None
-    dims = (re.findall(r'"([^"]+)"', dim) for dim in re.findall(r"\{([^}]*)\}", found[1]))
-    return PartitionSpec(*(tuple(names) or None for names in dims))
+    sharding = sdy.TensorShardingAttr(attributes["sdy.sharding"])
+    axes = list(map(sdy.MeshAxisAttr, sdy.MeshAttr(sharding.mesh_or_ref).axes))
+    sizes, names = tuple(axis.size for axis in axes), tuple(axis.name for axis in axes)
+    dims = (sdy.DimensionShardingAttr(dim).axes for dim in sharding.dimension_shardings)
+    spec = PartitionSpec(*(tuple(sdy.AxisRefAttr(a).name for a in dim) or None for dim in dims))
+    return NamedSharding(AbstractMesh(sizes, names, (AxisType.Auto,) * len(axes)), spec)

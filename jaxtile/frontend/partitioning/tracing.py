@@ -1,4 +1,4 @@
-"""Runs a program on one device's shards, inside `shard_map`, as its graph was decided."""
+"""Traces a program on one device's shards, inside `shard_map`, as its graph was decided."""
 
 from __future__ import annotations
 
@@ -20,8 +20,8 @@ from jaxtile.frontend.partitioning.shards import Devices, Shard
 _LINEAR = {"add", "add_any", "transpose", "reshape", "squeeze"}
 
 
-class Interpreter:
-    """For one run of one block."""
+class DeviceTracer:
+    """Traces one block once, and moves each operand to the layout that its user wants."""
 
     def __init__(self, graph: Graph, devices: Devices, regathers: bool) -> None:
         self.graph, self.devices, self.regathers = graph, devices, regathers
@@ -30,7 +30,7 @@ class Interpreter:
         self._moved: dict[Hashable, Any] = {}
 
     def run(self, program: Program, args: Sequence[Any], results: Sequence[Var]) -> list[Any]:
-        """Its outputs are laid out for the links that make `results` of them."""
+        """Returns the outputs of `program`, laid out for the links that make `results` of them."""
         self._define([*program.inputs, *program.constants], [*args, *program.constants.values()])
         for eqn in program.eqns:
             with in_place_of(eqn):
@@ -72,7 +72,7 @@ class Interpreter:
         return on_shards(self.devices, node, list(map(self._read, node.operands, layouts)))
 
     def _handed(self, atoms: Sequence[Atom], results: Sequence[Var]) -> list[Any]:
-        """Each of `atoms`, as the link that makes the same place of `results` wants it."""
+        """Returns each of `atoms`, laid out for the link that makes its partner in `results`."""
         found = []
         for atom, result in zip(atoms, results, strict=True):
             link = self.graph.maker[result]
@@ -80,7 +80,7 @@ class Interpreter:
         return found
 
     def _inner(self, program: Program, args: Sequence[Any], results: Sequence[Var]) -> list[Any]:
-        return Interpreter(self.graph, self.devices, self.regathers).run(program, args, results)
+        return DeviceTracer(self.graph, self.devices, self.regathers).run(program, args, results)
 
     def _apply(self, eqn: JaxprEqn) -> None:
         name, node = eqn.primitive.name, self.graph.maker[eqn.outvars[0]]
@@ -97,7 +97,7 @@ class Interpreter:
                 self._keep(var, shard)
 
     def _keep(self, var: Var, shard: Shard) -> None:
-        """Terms are summed at once, since a shard of their sum may be far smaller."""
+        """Records a result. Terms are summed at once, since a shard of the sum may be smaller."""
         self._shards[var], users = shard, self.graph.users[var]
         if not shard.unsummed or not users:
             return
@@ -141,7 +141,7 @@ class Interpreter:
         return [*carry, *stacks]
 
     def _while(self, eqn: JaxprEqn, test: Program, body: Program) -> list[Any]:
-        """The test gives a scalar, which is never spread, so all the devices stop together."""
+        """Traces a loop. Its test is a scalar, which is never spread, so devices stop together."""
         tested, read = eqn.params["cond_nconsts"], eqn.params["body_nconsts"]
         args = self._handed(eqn.invars, [*test.inputs[:tested], *body.inputs])
         verdict = self.graph.verdicts[test]

@@ -1,4 +1,4 @@
-"""How a call's operands are likely to be sharded, going by the arguments of its whole program.
+"""Guesses how a call's operands are sharded, from the arguments of the whole program.
 
 XLA shards over automatic axes only after JAX has lowered the call, so a guess is all there is.
 """
@@ -18,7 +18,7 @@ class Seen(NamedTuple):
 
 
 def likely_specs(operands: Sequence[Seen], arguments: Sequence[Seen]) -> list[PartitionSpec | None]:
-    """An operand goes by the arguments of its type, or else of its shape, or else of its batch."""
+    """Gives each operand the spec of the arguments of its type, or else its shape or its batch."""
     by_type = _paired(operands, arguments, lambda seen: (seen.shape, seen.dtype))
     by_shape = _paired(operands, arguments, lambda seen: seen.shape)
     return [
@@ -30,7 +30,7 @@ def likely_specs(operands: Sequence[Seen], arguments: Sequence[Seen]) -> list[Pa
 def _paired(
     operands: Sequence[Seen], arguments: Sequence[Seen], key: Callable[[Seen], Hashable]
 ) -> list[PartitionSpec | None]:
-    """In order, if there are as many of each."""
+    """Pairs operands with the arguments of the same key, in order if there are as many of each."""
     offered: dict[Hashable, list[PartitionSpec | None]] = {}
     for argument in arguments:
         offered.setdefault(key(argument), []).append(argument.spec)
@@ -45,7 +45,7 @@ def _paired(
 
 
 def _by_batch(operand: Seen, arguments: Sequence[Seen]) -> PartitionSpec | None:
-    """Activations begin with the dims of the tokens or the rows that they are made from."""
+    """Shards the leading dims as those of the tokens or rows that the operand may be made from."""
     sharded = [a for a in arguments if a.spec is not None and any(a.spec.partitions)]
     for count in range(len(operand.shape), 0, -1):
         alike = (a.spec for a in sharded if a.shape[:count] == operand.shape[:count])
