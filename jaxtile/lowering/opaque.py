@@ -15,10 +15,10 @@ from jaxtile.lowering.arrays import primitive_named, varied, varying_axes
 from jaxtile.lowering.faults import fault
 from jaxtile.lowering.parameters import concrete_params
 
-Run = Callable[[Block, Sequence[Any]], list[Any]]
+RunBlock = Callable[[Block, Sequence[Any]], list[Any]]
 
 
-def rebind(op: Opaque, args: Sequence[Any], run: Run) -> Sequence[Any]:
+def rebind(op: Opaque, args: Sequence[Any], run: RunBlock) -> Sequence[Any]:
     eqn = op.equation
     if eqn is None:
         return _bind_parsed(op, args)
@@ -46,7 +46,7 @@ def rebind(op: Opaque, args: Sequence[Any], run: Run) -> Sequence[Any]:
     return retyped(made_explicit, bind, args, eqn.invars, eqn.outvars)
 
 
-def _with_tiled_bodies(op: Opaque, run: Run) -> Any:
+def _with_tiled_bodies(op: Opaque, run: RunBlock) -> Any:
     def traced(block: Block, original: Any) -> Any:
         def body(*args: Any) -> list[Any]:
             results = zip(run(block, args), original.out_avals)
@@ -57,7 +57,7 @@ def _with_tiled_bodies(op: Opaque, run: Run) -> Any:
     return with_bodies(op.equation, list(map(traced, op.bodies, bodies_of(op.equation))))
 
 
-def _shard_map(op: Opaque, args: Sequence[Any], run: Run) -> Sequence[Any]:
+def _shard_map(op: Opaque, args: Sequence[Any], run: RunBlock) -> Sequence[Any]:
     params = op.equation.params
 
     def on_each_device(*shards: Any) -> tuple[Any, ...]:

@@ -20,7 +20,7 @@ from jaxtile.frontend.jaxprs import attachments
 from jaxtile.frontend.jaxprs.bodies import bodies_of
 from jaxtile.frontend.jaxprs.frontier import FOREIGN
 from jaxtile.frontend.jaxprs.program import Atom, Inlining, Program, flatten, variables
-from jaxtile.frontend.partitioning.labels import Dims, Labels, labels_of, shape_of
+from jaxtile.frontend.partitioning.labels import Dims, Subscripts, labels_of, shape_of
 
 # For each mesh axis, the dim that is spread over it, or None. An axis that is missing is not known.
 Layout = Mapping[str, int | None]
@@ -35,7 +35,7 @@ class Node:
 
     operands: Sequence[Atom]
     results: Sequence[Var]
-    labels: Labels
+    labels: Subscripts
     eqn: JaxprEqn | None = None
     spread: dict[str, Hashable] = field(default_factory=dict)  # a label, or None, by mesh axis
     handed_on: dict[str, Hashable] = field(default_factory=dict)  # if its users should take another
@@ -120,7 +120,7 @@ class Graph:
         def dims(atom: Atom) -> Dims:
             return [*[None] * (len(shape_of(atom)) - rank), *range(rank)]
 
-        labels = Labels(list(map(dims, operands)), list(map(dims, results)))
+        labels = Subscripts(list(map(dims, operands)), list(map(dims, results)))
         return self._add(Node(operands, results, labels))
 
     def _link_each(self, operands: Sequence[Atom], results: Sequence[Var]) -> None:

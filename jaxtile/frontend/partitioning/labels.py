@@ -35,7 +35,9 @@ _REDUCTIONS = {  # with the kinds of element for which the devices' results can 
 _KEY_OPS = {"random_wrap", "random_unwrap", "random_split", "random_fold_in", "random_bits"}
 
 
-class Labels(NamedTuple):
+class Subscripts(NamedTuple):
+    """The labels of every array of one equation."""
+
     operands: Sequence[Dims]
     results: Sequence[Dims]
 
@@ -44,7 +46,7 @@ def shape_of(atom: Atom) -> tuple[int, ...]:
     return getattr(atom.aval, "shape", ())
 
 
-def labels_of(eqn: JaxprEqn, from_zeros: bool) -> Labels:
+def labels_of(eqn: JaxprEqn, from_zeros: bool) -> Subscripts:
     """Labels `eqn`. `from_zeros` says whether its first operand is known to be all +0."""
     name, params = eqn.primitive.name, eqn.params
     if name in _ELEMENTWISE:
@@ -62,7 +64,7 @@ def labels_of(eqn: JaxprEqn, from_zeros: bool) -> Labels:
     return _RULES[name](eqn) if name in _RULES else _leading(eqn, 0)
 
 
-def _alike(eqn: JaxprEqn, whole: Collection[int], broadcasts: bool = False) -> Labels:
+def _alike(eqn: JaxprEqn, whole: Collection[int], broadcasts: bool = False) -> Subscripts:
     """Labels arrays of one rank by position. A dim whose length changes is needed whole."""
     full = shape_of(eqn.outvars[0])
     shapes = [shape_of(atom) for atom in eqn.invars if shape_of(atom)]
@@ -74,7 +76,7 @@ def _alike(eqn: JaxprEqn, whole: Collection[int], broadcasts: bool = False) -> L
         lengths = enumerate(shape_of(atom))
         return [None if n in whole or length != full[n] else n for n, length in lengths]
 
-    return Labels(list(map(dims, eqn.invars)), list(map(dims, eqn.outvars)))
+    return Subscripts(list(map(dims, eqn.invars)), list(map(dims, eqn.outvars)))
 
 
 def _windowed(params: dict[str, Any]) -> list[int]:
@@ -83,26 +85,26 @@ def _windowed(params: dict[str, Any]) -> list[int]:
     return [n for n, (padding, *sizes) in ways if any(padding) or max(sizes) > 1]
 
 
-def _leading(eqn: JaxprEqn, count: int) -> Labels:
+def _leading(eqn: JaxprEqn, count: int) -> Subscripts:
     def dims(atom: Atom) -> Dims:
         lengths = enumerate(shape_of(atom))
         return [n if n < count and length > 1 else None for n, length in lengths]
 
-    return Labels(list(map(dims, eqn.invars)), list(map(dims, eqn.outvars)))
+    return Subscripts(list(map(dims, eqn.invars)), list(map(dims, eqn.outvars)))
 
 
-def _keys(eqn: JaxprEqn) -> Labels:
+def _keys(eqn: JaxprEqn) -> Subscripts:
     """Labels the batch of Threefry keys. Other generators draw a batch from its first key."""
     makes_keys = eqn.primitive.name in ("random_wrap", "random_fold_in")
     key: Any = (eqn.outvars if makes_keys else eqn.invars)[0].aval
     return _leading(eqn, key.ndim if str(key.dtype) == THREEFRY_KEY else 0)
 
 
-def _reduction(eqn: JaxprEqn) -> Labels:
+def _reduction(eqn: JaxprEqn) -> Subscripts:
     dims, axes = range(len(shape_of(eqn.invars[0]))), eqn.params["axes"]
     is_combined = _is_of_kind(eqn.invars[0], _REDUCTIONS[eqn.primitive.name])
     operand = [n if is_combined or n not in axes else None for n in dims]
-    return Labels([operand], [[n for n in dims if n not in axes]])
+    return Subscripts([operand], [[n for n in dims if n not in axes]])
 
 
 def _is_of_kind(atom: Atom, kinds: Sequence[Any]) -> bool:
@@ -111,18 +113,20 @@ def _is_of_kind(atom: Atom, kinds: Sequence[Any]) -> bool:
     return any(jnp.issubdtype(dtype, kind) for kind in kinds) and itemsize_bits(dtype) >= 8
 
 
-def _top_k(eqn: JaxprEqn) -> Labels:
+def _top_k(eqn: JaxprEqn) -> Subscripts:
     dims = range(len(shape_of(eqn.invars[0])))
-    return Labels([dims], [[None if n == eqn.params["axis"] % len(dims) else n for n in dims]] * 2)
+    return Subscripts(
+        [dims], [[None if n == eqn.params["axis"] % len(dims) else n for n in dims]] * 2
+    )
 
 
-def _broadcast(eqn: JaxprEqn) -> Labels:
+def _broadcast(eqn: JaxprEqn) -> Subscripts:
     full, places = eqn.params["shape"], eqn.params["broadcast_dimensions"]
     own = [n if length == full[n] else None for n, length in zip(places, shape_of(eqn.invars[0]))]
-    return Labels([own], [range(len(full))])
+    return Subscripts([own], [range(len(full))])
 
 
-def _reshape(eqn: JaxprEqn) -> Labels:
+def _reshape(eqn: JaxprEqn) -> Subscripts:
     """Gives two dims one label if as many elements precede them, since their blocks then agree."""
     if eqn.primitive.name == "reshape" and eqn.params["dimensions"] is not None:
         return _leading(eqn, 0)
@@ -135,27 +139,29 @@ def _reshape(eqn: JaxprEqn) -> Labels:
         return found
 
     old, new = before(eqn.invars[0]), before(eqn.outvars[0])
-    return Labels(
+    return Subscripts(
         [[n if n in new else None for n in old]], [[n if n in old else None for n in new]]
     )
 
 
-def _stack(eqn: JaxprEqn) -> Labels:
+def _stack(eqn: JaxprEqn) -> Subscripts:
     is_stack = eqn.primitive.name == "stack"
     parts = eqn.invars if is_stack else eqn.outvars
     dims, axis = range(len(shape_of(parts[0]))), eqn.params["axis"]
     each, joined = [dims] * len(parts), [[*dims[:axis], None, *dims[axis:]]]
-    return Labels(each, joined) if is_stack else Labels(joined, each)
+    return Subscripts(each, joined) if is_stack else Subscripts(joined, each)
 
 
-def _dot(eqn: JaxprEqn) -> Labels:
+def _dot(eqn: JaxprEqn) -> Subscripts:
     x_rank, y_rank = (len(shape_of(atom)) for atom in eqn.invars)
     *sides, summed, kept = product_labels(x_rank, y_rank, eqn.params["dimension_numbers"])
     whole = () if _is_of_kind(eqn.outvars[0], _SUMMED) else summed
-    return Labels([[None if label in whole else label for label in dims] for dims in sides], [kept])
+    return Subscripts(
+        [[None if label in whole else label for label in dims] for dims in sides], [kept]
+    )
 
 
-def _convolution(eqn: JaxprEqn) -> Labels:
+def _convolution(eqn: JaxprEqn) -> Subscripts:
     params = eqn.params
     usable = {"batch", "in", "out"}
     if params["feature_group_count"] > 1:
@@ -169,7 +175,7 @@ def _convolution(eqn: JaxprEqn) -> Labels:
 
     image, kernel, result = params["dimension_numbers"]
     operands = [dims(image, "batch", "in"), dims(kernel, "out", "in")]
-    return Labels(operands, [dims(result, "batch", "out")])
+    return Subscripts(operands, [dims(result, "batch", "out")])
 
 
 def _indexed(eqn: JaxprEqn, may_look_up: bool) -> list[Dims]:
@@ -186,18 +192,18 @@ def _indexed(eqn: JaxprEqn, may_look_up: bool) -> list[Dims]:
     return [[label if label in usable else None for label in dims] for dims in every]
 
 
-def _gather(eqn: JaxprEqn) -> Labels:
+def _gather(eqn: JaxprEqn) -> Subscripts:
     *operands, result = _indexed(eqn, _is_of_kind(eqn.invars[0], (jnp.floating, jnp.integer)))
-    return Labels(operands, [result])
+    return Subscripts(operands, [result])
 
 
-def _scatter(eqn: JaxprEqn, from_zeros: bool) -> Labels:
+def _scatter(eqn: JaxprEqn, from_zeros: bool) -> Subscripts:
     operands = _indexed(eqn, eqn.params["mode"] != GatherScatterMode.CLIP)
     table = operands[0]
     is_sum = eqn.primitive.name == "scatter-add" and _is_of_kind(eqn.invars[0], _SUMMED)
     if not (is_sum and from_zeros):  # or the devices' results could not simply be added
         operands = [[label if label in table else None for label in dims] for dims in operands]
-    return Labels(operands, [table])
+    return Subscripts(operands, [table])
 
 
 _WHOLE_DIMS: dict[str, Callable[[dict[str, Any]], Collection[int]]] = {
@@ -210,10 +216,10 @@ _WHOLE_DIMS: dict[str, Callable[[dict[str, Any]], Collection[int]]] = {
     "pad": lambda p: [n for n, amounts in enumerate(p["padding_config"]) if any(amounts)],
     "fft": lambda p: range(-len(p["fft_lengths"]), 0),
 }
-_RULES: dict[str, Callable[[JaxprEqn], Labels]] = {
+_RULES: dict[str, Callable[[JaxprEqn], Subscripts]] = {
     "broadcast_in_dim": _broadcast,
-    "iota": lambda eqn: Labels([], [range(len(eqn.params["shape"]))]),
-    "transpose": lambda eqn: Labels(
+    "iota": lambda eqn: Subscripts([], [range(len(eqn.params["shape"]))]),
+    "transpose": lambda eqn: Subscripts(
         [range(len(eqn.params["permutation"]))], [eqn.params["permutation"]]
     ),
     "bitcast_convert_type": lambda eqn: _leading(
