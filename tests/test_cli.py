@@ -104,6 +104,7 @@ def test_bad_flags(opt, flags):
         opt(DENSE, flags)
 
 
+@pytest.mark.medium
 def test_as_a_program_it_fails_without_a_traceback():
     command = [sys.executable, "-m", "jaxtile.mlir.cli", "missing.mlir"]
     done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)

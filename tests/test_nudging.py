@@ -31,6 +31,7 @@ def test_a_rounded_value_moves_by_at_most_one_last_bit(dtype):
         assert last_bits_apart(moved, tiled(function, *args)) == {-1, 0, 1}
 
 
+@pytest.mark.medium
 def test_two_copies_differ():
     def function(x, y, same_x):
         return (x[:, None] * y).max(1) - (same_x[:, None] * y).max(1)

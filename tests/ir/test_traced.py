@@ -9,6 +9,7 @@ from tests.ir.traced import TRACED, X, Y, assert_same_as_jax, explained, noise
 
 
 @pytest.mark.parametrize("program", TRACED)
+@pytest.mark.medium
 def test_the_tiled_text_is_a_fixed_point_with_the_same_values(program):
     text = str(explained(program).after)
     (parsed,) = jaxtile.ir.parse(text).functions

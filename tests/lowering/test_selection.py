@@ -28,28 +28,38 @@ def assert_goes_by_blocks(tiled, x):
     assert loops(lowered) and "stablehlo.gather" in lowered.as_text()
 
 
-CASES = [(kind, jnp.float32) for kind in ("plain", "zeros", "nans")]
-CASES += [("nans", jnp.bfloat16), ("plain", jnp.int32), ("plain", jnp.uint16)]
+KINDS = {
+    "float32": ("plain", "zeros", "nans"),
+    "bfloat16": ("nans",),
+    "int32": ("plain",),
+    "uint16": ("plain",),
+}
+each_dtype = pytest.mark.parametrize(
+    "dtype", [t if t == "float32" else pytest.param(t, marks=pytest.mark.medium) for t in KINDS]
+)
 
 
-@pytest.mark.parametrize(("kind", "dtype"), CASES)
+@each_dtype
 @pytest.mark.parametrize(("axis", "size"), [(1, 500), (0, 500), (1, 1100)])
 @pytest.mark.parametrize("find", [jnp.argmin, jnp.argmax])
-def test_the_first_best_or_the_first_nan_wins(find, axis, size, kind, dtype):
-    x = full_of_ties(kind, (64, 1100), dtype)
+def test_the_first_best_or_the_first_nan_wins(find, axis, size, dtype):
     tiled = jaxtile.tile(
         lambda x: find(x, axis), schedule=[Tile(find.__name__, (40, size) if axis else (size, 40))]
     )
-    x = x if axis else x.T
-    assert_goes_by_blocks(tiled, x)
-    np.testing.assert_array_equal(tiled(x), getattr(np, find.__name__)(np.asarray(x, "f4"), axis))
+    for kind in KINDS[dtype]:
+        x = full_of_ties(kind, (64, 1100), dtype)
+        x = x if axis else x.T
+        assert_goes_by_blocks(tiled, x)
+        wanted = getattr(np, find.__name__)(np.asarray(x, "f4"), axis)
+        np.testing.assert_array_equal(tiled(x), wanted, kind)
 
 
-@pytest.mark.parametrize(("kind", "dtype"), CASES)
+@each_dtype
 @pytest.mark.parametrize(("count", "size"), [(1, 4200), (5, 1500), (20, 3000)])
-def test_top_k_keeps_the_order_of_ties(count, size, kind, dtype):
-    x = full_of_ties(kind, (16, 4207), dtype)
+def test_top_k_keeps_the_order_of_ties(count, size, dtype):
     tiled = jaxtile.tile(lambda x: lax.top_k(x, count), schedule=[Tile("top_k", (8, 0, size))])
-    assert_goes_by_blocks(tiled, x)
-    for got, wanted in zip(tiled(x), lax.top_k(x, count)):
-        assert np.asarray(got).tobytes() == np.asarray(wanted).tobytes()
+    for kind in KINDS[dtype]:
+        x = full_of_ties(kind, (16, 4207), dtype)
+        assert_goes_by_blocks(tiled, x)
+        for got, wanted in zip(tiled(x), lax.top_k(x, count)):
+            assert np.asarray(got).tobytes() == np.asarray(wanted).tobytes(), kind

@@ -81,6 +81,7 @@ def test_both_passes_count_the_same_elements():
     assert found.any() and ((found % 100 == 37) | (found == 0)).all()
 
 
+@pytest.mark.medium
 def test_records_are_found_in_one_copy():
     def records(x, y):
         scores = jnp.sin(x[:, None] * y).ravel() * jnp.arange(x.size * y.size)

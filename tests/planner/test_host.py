@@ -69,6 +69,7 @@ def test_a_bare_decorator_warns_of_what_the_container_cannot_hold(system):
         jax.jit(tiled).lower(jax.ShapeDtypeStruct((4096, 4), jnp.float32))
 
 
+@pytest.mark.medium
 def test_a_bare_decorator_counts_a_call_that_is_not_far_below_the_limit(system):
     """The estimate is 4 MiB, and XLA's loop for this function takes over 100."""
     system(SYSTEMS["v2"])

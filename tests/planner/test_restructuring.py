@@ -50,11 +50,13 @@ def restructurings(fun, args, memory):
     return [step for step in report.schedule if isinstance(step, Restructuring)]
 
 
+@pytest.mark.medium
 def test_independent_rows_are_cut_and_nothing_is_rebuilt():
     (step,) = planned(scanned(block), model(6, 4096, 64), 16 * MiB)
     assert isinstance(step, Chunk)
 
 
+@pytest.mark.medium
 def test_layers_that_tie_their_rows_are_rebuilt():
     (step,) = planned(scanned(normalised), model(12, 512), 1536 * KiB)
     assert isinstance(step, Checkpoint) and step.every == 1

@@ -10,6 +10,7 @@ from jaxtile.ir.expansion import in_mlir_ops
 from jaxtile.ir.types import F32, INDEX
 from jaxtile.lowering import lower
 from tests.fuzz.numpy_interpreter import interpret
+from tests.fuzz.programs.running import QUICK_COMPILE
 
 
 def tensor(*shape, dtype=F32):
@@ -64,7 +65,8 @@ def assert_same(original, rewritten, *args):
     args = args or arguments(original)
     expected = interpret(original, *args)
     static = [n for n, arg in enumerate(args) if isinstance(arg, int)]
-    lowered = jax.tree.leaves(jax.jit(lower(rewritten), static_argnums=static)(*args))
+    run = jax.jit(lower(rewritten), static_argnums=static, compiler_options=QUICK_COMPILE)
+    lowered = jax.tree.leaves(run(*args))
     for results in (interpret(rewritten, *args), lowered):
         for result, wanted in zip(results, expected, strict=True):
             np.testing.assert_array_equal(result, wanted)

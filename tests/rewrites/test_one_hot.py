@@ -59,12 +59,18 @@ def assert_same(fun, op, *args):
     return after
 
 
-@pytest.mark.parametrize("spoilt", range(7))
 @pytest.mark.parametrize("use", USES)
-def test_each_use(use, spoilt):
-    op, fun = USES[use]
-    args = arrays(spoilt, (N, D), (K, D), (N, K))
-    assert_same(lambda i, *rest: fun(jax.nn.one_hot(i, K), *rest), op, *args)
+def test_each_use(use):
+    op, consume = USES[use]
+
+    def fun(index, *rest):
+        return consume(jax.nn.one_hot(index, K), *rest)
+
+    clean, *spoilt = (arrays(n, (N, D), (K, D), (N, K)) for n in range(7))
+    assert_same(fun, op, *clean)
+    tiled = jaxtile.tile(fun, schedule=[Sparse(op)])
+    for args in spoilt:
+        np.testing.assert_array_equal(tiled(*args), jax.jit(fun)(*args))
 
 
 @pytest.mark.parametrize("use", ["embedding", "sums of classes"])

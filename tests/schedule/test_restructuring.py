@@ -167,6 +167,7 @@ def test_a_stack_that_meets_its_own_maximum_later_is_not_rebuilt():
         rewritten(fun, ARGS[:1], Chunk("scan#0", 0, 4, result=1))
 
 
+@pytest.mark.medium
 def test_stages_are_rebuilt_with_their_maxima():
     def loss(w, x):
         for layer in w:

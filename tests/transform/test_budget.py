@@ -374,6 +374,7 @@ def test_any_other_call_that_uses_a_reference_is_reported():
 # ForGrad
 
 
+@pytest.mark.medium
 def test_a_step_that_does_not_apply_gives_one_notice():
     steps = [ForGrad(backward=[Tile("no_such_op", [8])], forward=planned(attend).forward)]
     tiled = jaxtile.tile(attend, memory=BUDGET, schedule=steps)

@@ -62,6 +62,7 @@ def test_each_kind_of_error(fun, errors):
     assert_same_errors(fun, errors)
 
 
+@pytest.mark.medium
 def test_an_error_that_only_the_gradient_has():
     assert_same_errors(roots, checkify.nan_checks, lambda f: jax.grad(lambda x: f(x).sum()))
 

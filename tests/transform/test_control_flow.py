@@ -72,6 +72,7 @@ def test_the_other_branch():
     check(gradient, branches, -X, Y)
 
 
+@pytest.mark.medium
 def test_a_while_loop_has_a_tangent_and_no_gradient():
     check(lambda fun: lambda x, y: jax.jvp(fun, (x, y), (x, y)), until_large)
     with pytest.raises(ValueError, match="Reverse-mode differentiation does not work"):

@@ -185,6 +185,7 @@ def test_ties_share_the_derivative_of_a_maximum(derive):
     check(derive, fun, jnp.round(X), jnp.round(Y))
 
 
+@pytest.mark.medium
 def test_jacobians_and_integer_arguments():
     def fun(x, n):
         return jnp.sin(x) * n, n + 1
@@ -255,6 +256,7 @@ def test_taylor_mode(fun, around):
     check(use, fun, budget=2 * BUDGET)
 
 
+@pytest.mark.medium
 def test_taylor_mode_with_integer_arguments_and_results():
     def fun(x, y, picks):
         return smooth(x, y)[picks], picks + 1

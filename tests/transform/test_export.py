@@ -63,6 +63,7 @@ def test_residuals_are_chosen_for_the_platform():
         assert saved() > 2**20
 
 
+@pytest.mark.medium
 def test_one_export_holds_a_plan_for_each_platform():
     tiled = jaxtile.tile(attention, memory="1MiB")
     everywhere = exported(tiled, 1000, ["cpu", "cuda", "tpu"])

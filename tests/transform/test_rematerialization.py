@@ -54,6 +54,7 @@ def test_stacked_bits_from_the_raw_generator():
     assert_same(found(states), fun(states))
 
 
+@pytest.mark.medium
 def test_an_rbg_key_that_a_batch_shares():
     def fun(x, y):
         def step(state, _):

@@ -124,6 +124,7 @@ def test_a_closed_over_array_goes_with_its_function():
     assert reference() is None
 
 
+@pytest.mark.medium
 def test_no_plan_is_reused_when_threefry_changes():
     def fun(key):
         return jax.random.uniform(key, (256, 512)).sum(1)
@@ -202,6 +203,7 @@ def test_x64_inside_the_function_reaches_jaxs_own_lowering():
 
 
 @pytest.mark.filterwarnings("error")
+@pytest.mark.medium
 def test_x64_inside_a_function_of_the_ir():
     assert_same(jaxtile.lower(jaxtile.make_ir(hashed)(X, Y))(X, Y), hashed(X, Y))
 

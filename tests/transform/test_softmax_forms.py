@@ -184,6 +184,7 @@ def test_a_form_that_takes_several_passes(weights):
     check_nudged(by_distance(WEIGHTS[weights]), memory=6000)
 
 
+@pytest.mark.medium
 def test_scores_with_a_large_offset_are_not_taken_for_ties():
     def fun(q, k, v):
         return jax.nn.softmax(jnp.round((q[:, None] * k).sum(-1)) + 4e6) @ v
@@ -206,6 +207,7 @@ def test_scores_that_are_also_compared_with_their_maximum():
     check_nudged(jax.grad(loss, (0, 1, 2)), args, memory=48 * KiB)
 
 
+@pytest.mark.medium
 def test_scores_that_a_nest_inside_another_rebuilds():
     def fun(q, k):
         weights = jax.nn.softmax((q @ k.T).reshape(100, 32, 2) * 1e9, 1)
