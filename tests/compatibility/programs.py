@@ -128,6 +128,46 @@ def running_total(x, y):
     return jnp.sin(jnp.cumsum((x[:, None] * y).ravel()) / 64).sum()
 
 
+def centred(x):
+    return x - (x @ x[:8].T).sum(0) / 4096
+
+
+def totals(x, y):
+    return jnp.tanh(x @ y.T).sum(1)
+
+
+def around_calls(x, y):
+    x = jax.custom_batching.sequential_vmap(centred)(x)
+    return lax.composite(totals, "my.totals")(x, y) + totals(x * 2, y / 2)
+
+
+def after_batched_while(x, y):
+    def shrunk(row):
+        return lax.while_loop(lambda r: r @ r > 9, lambda r: r / (1 + jnp.abs(r).sum()), row)
+
+    return totals(jax.vmap(shrunk)(x), y)
+
+
+def experts(x, up, down):
+    sizes = jnp.array([400, 624])
+    return lax.ragged_dot(jax.nn.relu(lax.ragged_dot(x, up, sizes)), down, sizes)
+
+
+def approximate_nearest(x, y):
+    return lax.approx_max_k(x @ y.T, 3)
+
+
+def wide_attention(q, k, v):
+    return jax.vmap(attention)(q, k, v)
+
+
+def either_kernel(x, y):
+    def other(x, y):
+        return jnp.tanh(x @ y.T / 2) * 3
+
+    return lax.cond(x[0, 0] > 0, lambda x, y: jnp.tanh(x @ y.T / 2), other, x, y).sum(1)
+
+
 HEADS = ((512, 8), (512, 8), (512, 4))
 PAIRS = ((500, 8), (700, 8))
 DENSE = ((300, 16), (16, 200), (200,))
@@ -193,4 +233,18 @@ PROGRAMS = {
         'Tile("dot_general#0", [64])]',
     ),
     "script": by_hand(f"Script({SCRIPT!r})"),
+    # Version 2 numbered the ops of these in its own way.
+    "around_calls": Program(around_calls, PAIRS, 256 * KiB),
+    "around_calls_by_hand": Program(
+        around_calls,
+        PAIRS,
+        256 * KiB,
+        by_hand='[Tile("composite/reduce_sum#0", [16], fuse=True), '
+        'Tile("reduce_sum#0", [16], fuse=True)]',
+    ),
+    "after_batched_while": Program(after_batched_while, PAIRS, 256 * KiB),
+    "experts": Program(experts, ((1024, 8), (2, 8, 256), (2, 256, 8)), 512 * KiB),
+    "approximate_nearest": Program(approximate_nearest, PAIRS, 256 * KiB),
+    "two_levels": Program(wide_attention, ((3, 2100, 64),) * 3, 1024 * KiB),
+    "either_kernel_grad": Program(either_kernel, PAIRS, 256 * KiB, grad=True),
 }

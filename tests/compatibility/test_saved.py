@@ -1,6 +1,7 @@
 """Schedules and IR text that were saved with any format version still open and work."""
 
 import json
+import re
 from pathlib import Path
 
 import jax
@@ -28,18 +29,25 @@ SCHEDULES = {
     for folder in VERSIONS
     for name, source in saved_schedules(folder).items()
 }
+OUTDATED = {"v2-two_levels"}  # its inner nests take a softmax's maximum and its total apart
 
 
 @pytest.mark.parametrize("name", SCHEDULES)
 @pytest.mark.slow
-def test_a_saved_schedule_is_right_and_within_its_memory(name):
+def test_a_saved_schedule_is_right_and_within_its_memory(name, caplog):
     program, source = SCHEDULES[name]
     steps, args = read_schedule(source), program.arguments()
     tiled = jaxtile.tile(program.fun, memory=program.memory, schedule=steps)
     job = with_gradient if program.grad else lambda fun: fun
     assert_tiled(job(tiled), job(program.fun), args, program.memory)
-    if not program.grad:  # a gradient's steps depend on what is saved, and may be chosen again
-        assert jaxtile.explain(tiled, *args, platform="tpu").schedule == steps
+    if not program.grad and name not in OUTDATED:  # a gradient's steps may be chosen again too
+        followed = jaxtile.explain(tiled, *args).schedule
+        assert list(map(without_labels, followed)) == list(map(without_labels, steps))
+        assert "planned again" not in caplog.text
+
+
+def without_labels(step):
+    return re.sub(r'"[^"]*#[^"]*"', "", repr(step))
 
 
 @pytest.mark.parametrize("path", TEXTS, ids=lambda path: f"{path.parent.name}-{path.stem}")
