@@ -33,7 +33,7 @@ _INTERPRETER = "--transform-interpreter"
 _SEPARATOR = "// -----"
 
 
-class Pass(NamedTuple):
+class Request(NamedTuple):
     flag: str
     value: Any = None  # a schedule step, or a budget in bytes
 
@@ -66,7 +66,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _parts(text: str) -> Iterator[str]:
-    """What lies between separators, each after enough empty lines to keep its line numbers."""
+    """Yields the parts between separators, each after empty lines that keep its line numbers."""
     lines = 0
     for part in re.split(rf"(?m)^[ \t]*{_SEPARATOR}.*", text):
         yield "\n" * lines + part
@@ -78,10 +78,10 @@ def _process(text: str, name: str, options: argparse.Namespace) -> str:
         source = Source(text, name)
         script = locate(source)
         module = ir.parse(without(source.text, script.sequences.values()), name)
-        for each in options.passes:
+        for each in options.requests:
             notes: list[Note] = []
             if each.flag == _INTERPRETER:
-                each = Pass(each.flag, schedule.Script(text, options.entry_point))
+                each = Request(each.flag, schedule.Script(text, options.entry_point))
             module = ir.Module(tuple(_run(each, module.functions, notes, name)))
             for note in notes if options.explain else ():
                 print(f"{name}:{_place(note.op.origin)}: note: {note}", file=sys.stderr)
@@ -95,7 +95,7 @@ def _process(text: str, name: str, options: argparse.Namespace) -> str:
     except ScheduleError as error:
         raise FailureError(str(error)) from None
     printed = str(module).rstrip("\n")
-    if script.sequences and all(each.flag != _INTERPRETER for each in options.passes):
+    if script.sequences and all(each.flag != _INTERPRETER for each in options.requests):
         return with_script(printed, source.text, script)
     return printed
 
@@ -120,7 +120,7 @@ def _place(origin: Origin) -> str:
 
 
 def _run(
-    each: Pass, functions: Sequence[ir.Function], notes: list[Note], name: str
+    each: Request, functions: Sequence[ir.Function], notes: list[Note], name: str
 ) -> list[ir.Function]:
     if each.flag in _PATTERNS:
         return [_PATTERNS[each.flag](function, notes) for function in functions]
@@ -182,21 +182,21 @@ def _budget(text: str) -> int:
         raise argparse.ArgumentTypeError(str(error)) from None
 
 
-class _AddPass(argparse.Action):
+class _AddRequest(argparse.Action):
     def __call__(self, parser: Any, options: Any, value: Any, flag: Any = None) -> None:
-        options.passes = [*options.passes, Pass(self.option_strings[0], value)]
+        options.requests = [*options.requests, Request(self.option_strings[0], value)]
 
 
 class _ModifyTile(argparse.Action):
     def __call__(self, parser: Any, options: Any, value: Any, flag: Any = None) -> None:
-        if not options.passes or options.passes[-1].flag != "--tile":
+        if not options.requests or options.requests[-1].flag != "--tile":
             parser.error(f"{flag} must come right after the --tile that it modifies")
-        step = options.passes[-1].value
+        step = options.requests[-1].value
         if flag == "--forall":
             step = schedule.Forall(step.op, step.sizes, fuse=step.fuse)
         else:
             step = replace(step, fuse=True)
-        options.passes[-1] = Pass("--tile", step)
+        options.requests[-1] = Request("--tile", step)
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -206,24 +206,35 @@ def _parser() -> argparse.ArgumentParser:
         epilog="OP is an op's name, such as linalg.matmul or tensor.pad, or a label or a kind.",
         allow_abbrev=False,
     )
-    parser.set_defaults(passes=[])
+    parser.set_defaults(requests=[])
     add = parser.add_argument
 
     def add_mlir_flag(flag: str, **settings: Any) -> None:
         add(flag, flag[1:], **settings)  # MLIR's tests write one dash as often as two
 
     add("file", metavar="FILE", nargs="?", default="-", help="the module; - is standard input")
-    add_mlir_flag(_INTERPRETER, action=_AddPass, nargs=0, help="run the file's transform script")
+    add_mlir_flag(_INTERPRETER, action=_AddRequest, nargs=0, help="run the file's transform script")
     add("--entry-point", default=MAIN, metavar="NAME", help="the named sequence to run")
     add_mlir_flag("--split-input-file", action="store_true", help=f"cut the file at {_SEPARATOR}")
-    add_mlir_flag("--canonicalize", action=_AddPass, nargs=0, help="fold casts and slices")
-    add_mlir_flag("--cse", action=_AddPass, nargs=0, help="merge common subexpressions")
-    add("--fold-add-into-dest", action=_AddPass, nargs=0, help="start a contraction from an addend")
-    add("--tile", action=_AddPass, type=_tile, metavar="OP=2,3,0", help="tile; 0 leaves a loop")
+    add_mlir_flag("--canonicalize", action=_AddRequest, nargs=0, help="fold casts and slices")
+    add_mlir_flag("--cse", action=_AddRequest, nargs=0, help="merge common subexpressions")
+    add(
+        "--fold-add-into-dest",
+        action=_AddRequest,
+        nargs=0,
+        help="start a contraction from an addend",
+    )
+    add("--tile", action=_AddRequest, type=_tile, metavar="OP=2,3,0", help="tile; 0 leaves a loop")
     add("--forall", action=_ModifyTile, nargs=0, help="after --tile: make an scf.forall")
     add("--fuse-producers", action=_ModifyTile, nargs=0, help="after --tile: fuse the producers")
-    add("--split", action=_AddPass, type=_split, metavar="OP=LOOP:POINT", help="cut a loop in two")
-    add("--memory", action=_AddPass, type=_budget, metavar="SIZE", help="plan for this budget")
+    add(
+        "--split",
+        action=_AddRequest,
+        type=_split,
+        metavar="OP=LOOP:POINT",
+        help="cut a loop in two",
+    )
+    add("--memory", action=_AddRequest, type=_budget, metavar="SIZE", help="plan for this budget")
     add("--explain", action="store_true", help="say what each pattern did, or why it declined")
     return parser
 

@@ -50,7 +50,7 @@ class _OpStep(Step):
         return tile_and_fuse(function, tiling, self._producers(select), step)
 
     def _producers(self, select: Selector) -> Collection[Op]:
-        """The ops to fuse into the new loops."""
+        """Returns the ops to fuse into the new loops."""
         return select.everything if getattr(self, "fuse", False) else ()
 
     def _record(self, edit: Edit, op: Op, fuses: Fuses) -> None:
@@ -60,7 +60,7 @@ class _OpStep(Step):
 def _cut_loops(
     op: Op, amounts: Sequence[int], order: Sequence[int] | None = None
 ) -> dict[int, int]:
-    """The loops that are cut, outermost first, each with its amount. Trailing zeros are implied."""
+    """Maps each loop that is cut, outermost first, to its amount. Trailing zeros are implied."""
     count = loop_count(op)
     if len(amounts) > count:
         raise Declined(f"{op.origin.label} has {count} loops, not {len(amounts)}")

@@ -17,7 +17,7 @@ from jaxtile.transform.options import Options
 from jaxtile.transform.primitive import tiled_p
 
 
-class Call(NamedTuple):
+class TracedCall(NamedTuple):
     jaxpr: core.Jaxpr
     options: Options
     subject: Subject
@@ -29,12 +29,12 @@ class Call(NamedTuple):
         return self.spread(backend).plan()
 
 
-def find_calls(subject: Subject, **options: Any) -> list[Call]:
-    """Under `grad`: a forward and a backward call, or for a scalar loss one call that is both."""
+def find_calls(subject: Subject, **options: Any) -> list[TracedCall]:
+    """Returns the subject's calls. Under `grad`, a loss has one, and other functions have two."""
     jaxpr = subject.trace(subject.rewritten(**options))
     # A function that computes nothing leaves no call behind.
     found = list(_outermost(jaxpr)) or [(jaxpr, Options(subject.options.name, schedule=Schedule()))]
-    return [Call(body, own, subject) for body, own in found]
+    return [TracedCall(body, own, subject) for body, own in found]
 
 
 def _outermost(jaxpr: core.Jaxpr) -> Iterator[tuple[core.Jaxpr, Options]]:
@@ -46,8 +46,8 @@ def _outermost(jaxpr: core.Jaxpr) -> Iterator[tuple[core.Jaxpr, Options]]:
                 yield from _outermost(inner)
 
 
-def schedule_of(calls: Sequence[Call], schedules: Sequence[Schedule]) -> Schedule:
-    """What to give `tile(schedule=...)` for each of `calls` to follow its own schedule."""
+def schedule_of(calls: Sequence[TracedCall], schedules: Sequence[Schedule]) -> Schedule:
+    """Returns the schedule under which each of `calls` follows its own steps."""
     steps = {call.options.role: schedule for call, schedule in zip(calls, schedules)}
     if "call" in steps:
         return Schedule(steps["call"], VERSION)
@@ -55,6 +55,6 @@ def schedule_of(calls: Sequence[Call], schedules: Sequence[Schedule]) -> Schedul
     return Schedule([ForGrad(forward, backward, calls[0].options.aim)], VERSION)
 
 
-def largest_stored(calls: Sequence[Call]) -> int:
-    """The size of the largest value that is live at a call's peak, once it is tiled."""
+def largest_stored(calls: Sequence[TracedCall]) -> int:
+    """Returns the size of the largest value that is live at a call's peak, once it is tiled."""
     return max(call.plan(backend_for()).memory.largest_live for call in calls)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from jaxtile.backends import Backend, backend_for
 from jaxtile.planner import Plan, replay
-from jaxtile.report.calls import Call, find_calls, schedule_of
+from jaxtile.report.calls import TracedCall, find_calls, schedule_of
 from jaxtile.report.subject import Subject
 from jaxtile.schedule import Nest, Schedule
 
@@ -24,7 +24,7 @@ class Candidate:
 
 
 def find_candidates(subject: Subject) -> Iterator[Candidate]:
-    """Distinct ones, the most promising first. Each is planned only when it is asked for."""
+    """Yields distinct candidates, the most promising first, and plans each only on demand."""
     seen = set()
     for candidate in _variations(subject):
         if candidate.schedule not in seen:
@@ -37,7 +37,7 @@ def _variations(subject: Subject) -> Iterator[Candidate]:
     calls = find_calls(subject, schedule=None)
     plans = [call.plan(backend) for call in calls]
 
-    def assuming(name: str, backend: Backend, calls: Sequence[Call] = calls) -> Candidate:
+    def assuming(name: str, backend: Backend, calls: Sequence[TracedCall] = calls) -> Candidate:
         return _candidate(name, calls, [call.plan(backend) for call in calls])
 
     def within(fraction: int) -> Candidate:
@@ -74,7 +74,7 @@ def _variations(subject: Subject) -> Iterator[Candidate]:
     yield with_cache("1/8 of", 1 / 8)
 
 
-def _candidate(name: str, calls: Sequence[Call], plans: Sequence[Plan]) -> Candidate:
+def _candidate(name: str, calls: Sequence[TracedCall], plans: Sequence[Plan]) -> Candidate:
     nests = (step for plan in plans for step in plan.schedule if isinstance(step, Nest))
     sizes = list(dict.fromkeys("x".join(map(str, nest.sizes.values())) for nest in nests))
     tiles = ", ".join(sizes[:_MOST_TILES_SHOWN] + ["..."] * (len(sizes) > _MOST_TILES_SHOWN))

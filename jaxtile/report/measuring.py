@@ -39,7 +39,7 @@ class Measured:
         return results
 
     def fits(self, largest_value: int = 0) -> bool:
-        """XLA's count can miss what a library call allocates, so `largest_value` counts too."""
+        """Whether the program fits, with `largest_value`, which XLA's count can miss, in memory."""
         needed = max(self.temporary_bytes or 0, largest_value) + self.result_bytes
         return self.executable is not None and needed <= free_bytes()
 
@@ -65,7 +65,7 @@ def largest_intermediate(jaxpr: Any) -> int:
 
 
 def free_bytes() -> int:
-    """What one more call can safely take on the default device."""
+    """Returns the bytes that one more call can safely take on the default device."""
     return int(backend_for().free_bytes() * _USABLE)
 
 

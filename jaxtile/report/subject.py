@@ -31,7 +31,7 @@ class Outcome(NamedTuple):
     written: list[Any]  # what each `jax.Ref` among the arguments would hold afterwards
 
     def differentiable(self) -> list[Any]:
-        """As under `nnx.grad`, an update such as a batch statistic gets no cotangent."""
+        """Returns the results that get a cotangent. As under `nnx.grad`, updates get none."""
         return list(filter(is_inexact, jax.tree.leaves(self.returned.results)))
 
 
@@ -89,7 +89,7 @@ class Subject:
 
     @property
     def devices(self) -> int:
-        """How many the arguments are spread over."""
+        """The number of devices that the arguments are spread over."""
         shardings = (getattr(leaf, "sharding", None) for leaf in self.leaves)
         return max((sharding.num_devices for sharding in shardings if sharding), default=1)
 
@@ -117,7 +117,7 @@ class Subject:
             )
 
     def _differentiated(self, argnums: int | Iterable[int] | None) -> Iterator[bool]:
-        """For each leaf. A Python number is differentiated only if `argnums` asks for it."""
+        """Says whether each leaf is differentiated. A Python number is only if `argnums` asks."""
         count = len(self._arguments[0]) - self._hidden
         asked = [argnums] if isinstance(argnums, int) else list(argnums or ())
         if not all(isinstance(n, int) and -count <= n < count for n in asked):
@@ -156,7 +156,7 @@ class Subject:
     @functools.cached_property
     @own_settings()
     def inputs(self) -> list[Any]:
-        """What a program takes. The cotangents are random, and the same each time."""
+        """The arguments of each program. The cotangents are random, and the same each time."""
         if self.is_abstract:
             return [*self.leaves, *self.cotangents]
         random = np.random.default_rng(0)
@@ -171,7 +171,7 @@ class Subject:
         return [*leaves, *map(draw, self.cotangents)]
 
     def with_leaves(self, leaves: Iterable[Any]) -> Subject:
-        """The same function, for arguments of the same types on other devices."""
+        """Returns the same subject, for arguments of the same types on other devices."""
         moved = copy.copy(self)
         moved.leaves = list(leaves)
         for cached in ("cotangents", "inputs"):
@@ -179,19 +179,19 @@ class Subject:
         return moved
 
     def as_written(self) -> Program:
-        """Without its own decorator, but with those of the functions that it calls."""
+        """Returns the function without its own decorator, but with those of its callees."""
         return self._program(self._flat(self.tiled.original))
 
     def original(self) -> Program:
         return self._program(without_tiling(self._flat(self.tiled.original)))
 
     def rewritten(self, **options: Any) -> Program:
-        """The decorated function, with any changes to its options."""
+        """Returns the decorated function, with any changes to its options."""
         variant = replace(self.tiled, options=replace(self.options, **options))
         return self._program(self._flat(decorated(variant)))
 
     def trace(self, program: Program) -> core.Jaxpr:
-        """Its constants come first among its inputs."""
+        """Returns the jaxpr of `program`, whose constants come first among its inputs."""
         jaxpr = open_jaxpr(jax.make_jaxpr(program)(*self.leaves, *self.cotangents))[0]
         inputs = [*jaxpr.constvars, *jaxpr.invars]
         names = core.DebugInfo("jaxtile", self.options.name, None, None)
@@ -238,7 +238,7 @@ def _names(root: str, tree: Any) -> list[str]:
 
 
 def _sharded_like(array: jax.Array, like: jax.ShapeDtypeStruct) -> jax.Array:
-    """On explicit mesh axes, a cotangent's type includes its result's sharding."""
+    """Shards a cotangent as its result is, which explicit mesh axes require."""
     sharding = jax.typeof(like).sharding
     return (
         jax.sharding.reshard(array, sharding)

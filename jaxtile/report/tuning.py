@@ -38,7 +38,7 @@ class Trial:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Tuning(Report):
-    """Every candidate that was tried. Print it, or show it in a notebook."""
+    """The report of every candidate that was tried, which can be printed or shown in a notebook."""
 
     title: str
     platform: str
@@ -48,7 +48,7 @@ class Tuning(Report):
 
     @property
     def ranked(self) -> list[Trial]:
-        """Fastest first, and the rejected last."""
+        """The trials, with the fastest first and the rejected last."""
         return sorted(self.trials, key=lambda t: (bool(t.rejected), t.measured.seconds or math.inf))
 
     @property
@@ -96,7 +96,7 @@ def tune(
     seconds: float = 60,
     **kwargs: Any,
 ) -> Schedule:
-    """The fastest schedule for `fun(*args, **kwargs)` on this device; `[]` means untiled.
+    """Returns the fastest schedule for `fun(*args, **kwargs)` on this device. `[]` is untiled.
 
     Candidates are checked against the original's values and the decorator's budget. If none
     passes, it raises `BudgetError`. `jaxtile.report.try_schedules` gives all the figures.
@@ -119,7 +119,7 @@ def try_schedules(
     seconds: float = 60,
     **kwargs: Any,
 ) -> Tuning:
-    """As `tune`, but returns every candidate with its time and memory."""
+    """Does what `tune` does, but returns every candidate with its time and memory."""
     if not (isinstance(seconds, numbers.Real) and 0 < float(seconds) < math.inf):
         raise ValueError(f"seconds must be a positive number; got {seconds!r}")
     subject = Subject(fun, args, kwargs, grad, argnums)
@@ -187,7 +187,7 @@ class _Contest:
 
 @contextmanager
 def _progress(start: float, limit: float) -> Iterator[Callable[[str], None]]:
-    """A bar on standard error, where that is a terminal or a notebook that has widgets."""
+    """Shows a bar on standard error, where that is a terminal or a notebook that has widgets."""
     from rich.console import Console
     from rich.progress import BarColumn, Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 

@@ -15,7 +15,7 @@ from jaxtile.transform.primitive import tiled_p
 
 
 def without_tiling(fun: Callable[..., Any]) -> Callable[..., Any]:
-    """`fun`, with a plain call in place of each decorated function that it calls."""
+    """Returns `fun`, with a plain call in place of each decorated function that it calls."""
 
     return with_edited_jaxpr(fun, _untiled)
 

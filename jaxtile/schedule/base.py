@@ -22,10 +22,10 @@ V = TypeVar("V")
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Step:
-    """Two steps are equal when they print alike."""
+    """A rewrite as plain data. Two steps are equal when they print alike."""
 
     def apply(self, function: Function) -> Function:
-        """A new function. A step that cannot apply raises ScheduleError."""
+        """Returns the rewritten function, or raises ScheduleError if the step cannot apply."""
         if not isinstance(function, Function):
             raise TypeError(f"a step applies to an ir.Function, not to {type(function).__name__}")
         with self.explaining():
@@ -33,11 +33,11 @@ class Step:
 
     @property
     def selectors(self) -> Sequence[str]:
-        """Those of the ops that it rewrites."""
+        """The selectors of the ops that this step rewrites."""
         return ()
 
     def rewrite(self, function: Function) -> Function:
-        """`function` has a label on each op that can be selected. Raises Declined."""
+        """Rewrites `function`, which has a label on each op that can be selected, or declines."""
         raise NotImplementedError
 
     @contextmanager
@@ -86,7 +86,7 @@ class Step:
         return tuple(self._count(f"each of {name}", value) for value in values)
 
     def _size(self, name: str, value: object) -> int | str:
-        """Bytes, in the largest unit that gives them exactly."""
+        """Checks a number of bytes, and returns it in the largest unit that gives it exactly."""
         try:
             count = byte_count(value if isinstance(value, str) else self._count(name, value))
         except ValueError:

@@ -116,7 +116,7 @@ class _OnEachOp(BatchedStep):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Unroll(_OnEachOp):
-    """One copy of `op` for each index of `loop`, and of producers above `fuse_above` bytes."""
+    """Copies `op` for each index of `loop`, and its producers above `fuse_above` bytes too."""
 
     loop: int
     fuse_above: int | str = 0

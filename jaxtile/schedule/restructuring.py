@@ -23,7 +23,7 @@ from jaxtile.tiling.chunks.passes import Chunking, along_steps
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Restructuring(Step):
-    """Its result is labelled afresh, and later steps treat it as the program."""
+    """A step whose result is labelled afresh, and which later steps treat as the program."""
 
     def rewrite(self, function: Function) -> Function:
         uses = Uses.of(function)
@@ -41,7 +41,7 @@ class Restructuring(Step):
 
 
 def restructurings_of(steps: Iterable[Step]) -> list[Step]:
-    """Those that a schedule begins with."""
+    """Returns the restructuring steps that a schedule begins with."""
     return list(takewhile(lambda step: isinstance(step, Restructuring), steps))
 
 

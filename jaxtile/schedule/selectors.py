@@ -45,7 +45,7 @@ def opened_for(function: Function, selectors: Iterable[str]) -> Function:
 
 
 def with_label(uses: Uses, label: str) -> Op:
-    """The one op of that label, which may be a loop or a branch."""
+    """Returns the one op that has `label`, which may be a loop or a branch."""
     ops = list(filter(has_label, uses.ops))
     if found := next((op for op in ops if op.origin.label == label), None):
         return found
@@ -65,7 +65,7 @@ class Selector:
         return set(self._uses.ops)
 
     def destinations_of(self, ops: Collection[Op]) -> set[Op]:
-        """The empty tensors and fills that `ops` write into."""
+        """Returns the empty tensors and fills that `ops` write into."""
         found, pending = set(), list(ops)
         while pending:
             for output in tied_outputs(pending.pop()) or ():
@@ -76,7 +76,7 @@ class Selector:
         return found
 
     def ops(self, selector: str, whole_scope: bool = False) -> list[Op]:
-        """In program order. A scope stands for the ops that make its results, or for all of it."""
+        """Returns the matches in order. A scope is the ops that make its results, or all of it."""
         exact = self.labels.get(selector)
         if exact is not None and not isinstance(exact, _LOOPS):
             return [exact]
@@ -104,7 +104,7 @@ class Selector:
         return found[0]
 
     def loops(self, selector: str) -> list[For | Forall]:
-        """By label or name, or else those around the ops that `selector` matches."""
+        """Returns the loops of that label or name, or else those around the ops that match."""
         loops = [op for op in self.labels.values() if isinstance(op, _LOOPS)]
         found = [op for op in loops if selector in (op.origin.label, op.name)]
         if not found:
@@ -116,7 +116,7 @@ class Selector:
         return found
 
     def _results_of(self, scope: Sequence[Op]) -> list[Op]:
-        """The ops of a scope whose results no other op of it uses."""
+        """Returns the ops of a scope whose results no other op of it uses."""
         made = [op for op in scope if isinstance(op, Structured | Pad)]
         inside, needed = set(scope), set[Value]()
         for op in reversed(self._uses.ops):
@@ -128,12 +128,12 @@ class Selector:
 
 
 def _tiled_label(op: Op) -> str:
-    """For "sum#1/exp#0.2", "exp#0". It is read from the label, which is all that text keeps."""
+    """Returns "exp#0" for "sum#1/exp#0.2". It reads the label, which is all that text keeps."""
     return re.sub(r"(\.\d+)+$", "", op.origin.label.rpartition("/")[2])
 
 
 def _in_scope(op: Op, scope: str) -> bool:
-    """Under `grad` and `vmap`, the scope "attn" appears as "transpose(jvp(attn))"."""
+    """Whether `op` is in `scope`, which `grad` and `vmap` may wrap as "transpose(jvp(attn))"."""
     names = re.sub(r"\w+\(|\)", "", op.origin.scope)
     return f"/{scope}/" in f"/{names}/" or f"/{scope}/" in f"/{op.origin.scope}/"
 
@@ -159,7 +159,7 @@ def _choices(what: str, ops: Sequence[Op]) -> str:
 
 
 def summary(op: Op) -> str:
-    """One line: its label and name, its place in the user's code, and its loops."""
+    """Describes `op` in one line: its label and name, the user's line, and its loops."""
     text = f"{op.origin.label} ({printed_name(op)}"
     text += f" in {op.origin.scope})" if op.origin.scope else ")"
     text += f" at {op.origin.place}" if op.origin.file else ""

@@ -70,7 +70,7 @@ class Options:
         return min(filter(None, (self.memory, self.inherited_aim)), default=None)
 
     def for_forward_mode(self) -> Options:
-        """A `ForGrad` with no backward steps may describe one call that holds a whole gradient."""
+        """Drops a `ForGrad` with no backward steps, which may be for a whole gradient."""
         is_one_call = self.for_grad is not None and not self.for_grad.backward
         return replace(self, role="derived") if is_one_call else self
 
@@ -78,7 +78,7 @@ class Options:
         return replace(self, role="linear") if self.role == "forward" else self
 
     def batched(self, size: object) -> Options:
-        """Under `vmap`, with each size that it records taken to grow with the batch."""
+        """Returns the options under `vmap`, where each recorded size grows with the batch."""
         if not isinstance(size, int):
             return self
         inlined = (f._replace(largest_given=size * f.largest_given) for f in self.inlined)

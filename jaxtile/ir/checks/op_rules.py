@@ -30,7 +30,7 @@ Shape = tuple[int | None, ...]
 
 
 def fault(op: Op, message: str) -> VerifyError:
-    """An error at the op's place in the text, or else at the user's line that it came from."""
+    """Returns an error at the op's place in the text, or else at the user's line."""
     origin = op.origin
     if origin.text:
         return VerifyError(f"{op.name} {message}", origin.line, origin.column, origin.text)
@@ -151,7 +151,7 @@ def _compatible(first: Sequence[int | None], second: Sequence[int | None]) -> bo
 
 
 def _layout(buffer: BufferType) -> Shape:
-    """The offset and the strides."""
+    """Returns the offset and the strides."""
     rank = len(buffer.shape)
     whole = ExtractSlice(Value(buffer), (0,) * rank, (1,) * rank, (1,) * rank)
     view = subview_type(buffer, whole)

@@ -84,7 +84,7 @@ def _check_bounds(op: Structured, extents: dict[int, int | None]) -> None:
 
 
 def _extremes(index: Index, extents: dict[int, int | None]) -> tuple[int, ...]:
-    """The least and greatest values that `index` is sure to take."""
+    """Returns the least and greatest values that `index` is sure to take."""
     used = IndexingMap(len(extents), (index,)).used_loops
     sizes = [size for loop in used if (size := extents[loop]) is not None]
     if len(sizes) < len(used):

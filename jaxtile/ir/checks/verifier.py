@@ -37,7 +37,7 @@ class _Verifier:
         self.constants: dict[Value, int] = {}
 
     def block(self, block: Block, parent: Op | None, inside: Structured | None) -> None:
-        """`inside` is the structured op whose body this block is, or is nested in."""
+        """Checks `block`. `inside` is the structured op whose body it is, or is nested in."""
         self.define(block.args, parent)
         for op in block.ops:
             self.op(op, parent, inside)
@@ -131,7 +131,7 @@ class _Verifier:
 
 
 def _box(write: InsertSlice, known: dict[Value, int]) -> list[range] | None:
-    """The positions written along each axis, if all are known."""
+    """Returns the positions written along each axis, if all are known."""
 
     def number(size: Size) -> int | None:
         return known.get(size) if isinstance(size, Value) else size
@@ -146,7 +146,7 @@ def _box(write: InsertSlice, known: dict[Value, int]) -> list[range] | None:
 
 
 def _intersect(a: range, b: range) -> bool:
-    """Exact for equal steps, where the later start is the first element in common, if any is."""
+    """Whether two ranges meet. The answer is exact if their steps are equal."""
     return bool(a) and bool(b) and (a.start in b or b.start in a)
 
 

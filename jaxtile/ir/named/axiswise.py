@@ -15,7 +15,7 @@ NAMES = MAP, REDUCE, SOFTMAX = "linalg.map", "linalg.reduce", "linalg.softmax"
 
 
 def define(name: str, types: Sequence[Type], options: Options) -> Definition:
-    """A map or a reduce takes its payload from the option "body"."""
+    """Defines a map, a reduce or a softmax. The first two take their payload from "body"."""
     check_shaped(name, types)
     rank = len(types[0].shape)
     maps, iterators = (identity(rank),) * len(types), (PARALLEL,) * rank

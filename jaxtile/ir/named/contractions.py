@@ -133,14 +133,14 @@ def _letters(name: str) -> tuple[str, list[list[str]]]:
 
 
 def _windows(name: str) -> list[tuple[int, int, int]]:
-    """For each sliding axis of the first input: the axis, its position loop and its offset loop."""
+    """Returns each sliding axis of the first input, with its position loop and its offset loop."""
     loops, (image, _, _) = _letters(name)
     sliding = ((axis, text) for axis, text in enumerate(image) if "+" in text)
     return [(axis, loops.index(text[0]), loops.index(text[2])) for axis, text in sliding]
 
 
 def _has_steps(name: str) -> bool:
-    """Those with a layout in their names do."""
+    """Whether this named op takes strides and dilations, as those with a layout in the name do."""
     return "_n" in name
 
 

@@ -40,7 +40,7 @@ def check_shaped(name: str, types: Sequence[Type]) -> None:
 
 
 def check_casts(name: str, types: Sequence[Type], kinds: tuple[Kind, ...]) -> None:
-    """MLIR's named ops cast signless numbers, and neither to nor from complex ones."""
+    """Checks that MLIR can cast these types: signless numbers, and not to or from complex ones."""
     dtypes = {type.dtype for type in types}
     found = {dtype.kind for dtype in dtypes}
     if not found <= set(kinds) or ("complex" in found and len(dtypes) > 1):
@@ -51,7 +51,7 @@ def check_casts(name: str, types: Sequence[Type], kinds: tuple[Kind, ...]) -> No
 
 
 def read_as_unsigned(name: str, payload: Payload, types: Sequence[Type]) -> Body:
-    """`payload`, with its integers widened, converted and ordered as unsigned ones."""
+    """Returns `payload`, with its integers widened, converted and ordered as unsigned ones."""
     dtypes = [type.dtype for type in types]
     block = expand(payload, dtypes, len(types) - 1)
     if block is None or not all(isinstance(op, Scalar) for op in block.ops):

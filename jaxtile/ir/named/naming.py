@@ -32,7 +32,7 @@ NAMES = tuple(_FAMILIES)
 
 
 def define(name: str, types: Sequence[Type], options: Options) -> Definition:
-    """What `name` means on operands of these types, the outputs last. Declines if nothing."""
+    """Returns what `name` means on operands of these types, the outputs last, or else declines."""
     if name not in _FAMILIES:
         raise Declined(f"{name} is not a named op; those are {', '.join(NAMES)}")
     definition: Definition = _FAMILIES[name].define(name, types, options)
@@ -48,7 +48,7 @@ def build(
 
 
 def written_as(op: Structured) -> Options | None:
-    """The options under which its name means `op`. None for a generic, or if there are none."""
+    """Returns the options under which `op`'s name means `op`, or None if there are none."""
     outputs = len(op.inputs) if op.op_name == axiswise.REDUCE else 1
     if op.op_name not in _FAMILIES or len(op.outputs) != outputs or not (own := _definition(op)):
         return None
@@ -61,7 +61,7 @@ def fits_name(op: Structured) -> bool:
 
 
 def recognise(op: Structured) -> Structured:
-    """`op` under the name of the common named op that it is exactly, or else as a generic."""
+    """Returns `op` under the name of the common named op that it is, or else as a generic."""
     if fits_name(op):
         return op
     own = _definition(op) if len(op.outputs) == 1 else None
@@ -74,7 +74,7 @@ def _types(op: Structured) -> tuple[Type, ...]:
 
 
 def _definition(op: Structured) -> Definition | None:
-    """`op` without what no name says, such as a precision. None if no name has such a payload."""
+    """Strips `op` of what no name says, such as a precision. Returns None if no name could fit."""
     payload = op.payload
     if isinstance(payload, Contract):
         payload = Contract()
@@ -107,7 +107,7 @@ def _compute_alike(first: Payload, second: Payload) -> bool:
 
 @lru_cache(maxsize=4096)
 def _common_name(op: Definition, types: tuple[Type, ...]) -> str:
-    """Saved labels are made from these names, so no more may be added."""
+    """Returns the name of the common named op that `op` is, or else "linalg.generic"."""
     candidates: Sequence[str] = copies.NAMES if isinstance(op.payload, Copy) else ()
     if isinstance(op.payload, Contract):
         candidates = contractions.common_names(len(op.iterators))

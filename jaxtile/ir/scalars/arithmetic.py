@@ -52,7 +52,7 @@ _PARAMS = {"integer_pow": {"y"}, "round": {"rounding_method"}}
 
 
 def one_op(name: str, dtype: DType) -> str | None:
-    """The op that is the primitive `name` on this type, if there is one."""
+    """Returns the op that is the primitive `name` on this type, if there is one."""
     dialect = {"float": "math", "complex": "complex"}.get(dtype.kind)
     found = _ONE_OP.get(name, {}).get(dtype.kind, f"{dialect}.{name}")
     return (
@@ -98,7 +98,7 @@ class Arithmetic:
         return self.op("arith.cmpi", x, y, dtype=BOOL, predicate=sign + relation)
 
     def simple(self, name: str, *args: Number) -> Number:
-        """The primitive `name`, where it is one op on operands of one type."""
+        """Emits the primitive `name`, where it is one op on operands of one type."""
         dtype = args[0].dtype
         found = one_op(name, dtype)
         if found is None or any(arg.dtype != dtype for arg in args):
@@ -107,7 +107,7 @@ class Arithmetic:
         return self.op(found, *args, dtype=part_of(dtype) if is_part else dtype)
 
     def primitive(self, name: str, args: Sequence[Number], dtype: DType, **params: Any) -> Number:
-        """The JAX primitive `name`, whose result has type `dtype`."""
+        """Emits the JAX primitive `name`, whose result has type `dtype`."""
         if set(params) != _PARAMS.get(name, set()) or any(a.dtype.kind == "opaque" for a in args):
             raise NoCounterpartError
         x, is_float = args[0], args[0].dtype.kind == "float"
@@ -156,7 +156,7 @@ class Arithmetic:
         return chosen
 
     def _divide(self, name: str, x: Number, y: Number) -> Number:
-        """MLIR leaves x / 0 and the overflow of lowest / -1 undefined. XLA does not."""
+        """Divides integers as XLA does, which defines x / 0 and lowest / -1 where MLIR does not."""
         zero, one, minus_one = (self.constant(n, x.dtype) for n in (0, 1, -1))
         undefined = by_zero = self.compare("eq", y, zero)
         if x.dtype.kind == "int":
@@ -233,7 +233,7 @@ class Arithmetic:
         return self.op("complex.create", *parts, dtype=dtype)
 
     def _saturate(self, x: Number, dtype: DType) -> Number:
-        """A float as an integer: the nearest end if it is out of range, and 0 for a NaN."""
+        """Converts a float to an integer: the nearest end if it is out of range, or 0 for a NaN."""
         x = x if x.dtype.bits >= 32 else self.convert(x, F32)  # which holds both ends exactly
         low = 0 if dtype.kind == "uint" else -(2 ** (dtype.bits - 1))
         past = low + 2**dtype.bits

@@ -26,7 +26,7 @@ from jaxtile.ir.types import INDEX, DType, Value
 
 
 def expand(payload: Payload, dtypes: Sequence[DType], inputs: int) -> Block | None:
-    """The region for operands with these element types, or None if no region says the same."""
+    """Returns the region for operands with these element types, or None if there is none."""
     if isinstance(payload, Body):
         return payload.block
     b, args = Builder(), [Value(dtype) for dtype in dtypes]
@@ -77,7 +77,7 @@ def _compute(
 
 
 def _position(math: Arithmetic, strides: dict[int, int]) -> Number:
-    """The sum of the given loops' indices, each times its stride."""
+    """Returns the sum of the given loops' indices, each times its stride."""
     total: Index = 0
     for loop, stride in strides.items():
         if stride:

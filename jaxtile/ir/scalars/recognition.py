@@ -23,7 +23,7 @@ _LONGEST_RAISED = 12  # ops: a complex contraction that widens both inputs
 
 
 def raise_body(op: Structured) -> Structured:
-    """`op` with a Contract, Reduce or Copy payload, if its Body is exactly one; else `op`."""
+    """Gives `op` a Contract, Reduce or Copy payload, if its Body is exactly one of those."""
     if not isinstance(op.payload, Body) or len(op.outputs) != 1:
         return op
     block, written = op.payload.block, op.output_maps[0]
@@ -59,7 +59,7 @@ def _widens(source: DType, target: DType) -> bool:
 
 
 def formula_of(block: Block) -> Hashable | None:
-    """What the block yields, as a tree over its arguments that ignores the order of ops."""
+    """Returns what `block` yields, as a tree over its arguments that ignores the order of ops."""
     trees: dict[Value, Hashable] = {arg: position for position, arg in enumerate(block.args)}
     for op in block.ops:
         if not isinstance(op, Scalar) or any(arg not in trees for arg in op.args):
@@ -71,7 +71,7 @@ def formula_of(block: Block) -> Hashable | None:
 
 
 def accumulation(op: Structured) -> tuple[Combiner, ...] | None:
-    """Each output's combiner, if `op` is `acc = combiner(acc, f(inputs))` for all of them."""
+    """Returns each output's combiner, if all of them are `acc = combiner(acc, f(inputs))`."""
     match raise_body(op).payload:
         case Contract():
             return ("add",)
@@ -83,7 +83,7 @@ def accumulation(op: Structured) -> tuple[Combiner, ...] | None:
 
 
 def accumulated_terms(block: Block) -> list[tuple[Combiner, Value]] | None:
-    """For each output of a body, its combiner and the value `f(inputs)` that it takes in."""
+    """Returns each output's combiner, and the value `f(inputs)` that the output takes in."""
     makers = {result: op for op in block.ops for result in op.results}
     uses = Counter([*(value for op in block.ops for value in op.reads), *block.yields])
     terms = []

@@ -22,7 +22,7 @@ Form = Literal["same", "test", "select", "cast", "part", "create", "power"]
 
 @dataclass(frozen=True, slots=True)
 class Signature:
-    """`form` says how the result's type follows from the operands', and how the op is written."""
+    """A scalar op's types. `form` says how its result's type follows, and how it is written."""
 
     arity: int
     takes: tuple[Kind, ...]
@@ -82,7 +82,7 @@ def signless(dtype: DType) -> DType:
 
 
 def part_of(dtype: DType) -> DType:
-    """The type of a complex number's two parts. Any other type is its own."""
+    """Returns the type of a complex number's two parts. Any other type is its own."""
     return DTYPES[f"float{dtype.bits // 2}"] if dtype.kind == "complex" else dtype
 
 
@@ -91,7 +91,7 @@ def with_dtype(type: Type, dtype: DType) -> Type:
 
 
 def result_type(name: str, written: Type) -> Type:
-    """The result of an op that is not a cast, from the type that its text ends with."""
+    """Returns the result of an op that is not a cast, from the type that its text ends with."""
     match SIGNATURES[name].form:
         case "test":
             return with_dtype(written, BOOL)

@@ -116,7 +116,7 @@ def location_text(op: Op) -> str:
 
 
 def as_array(value: Any, dtype: DType) -> np.ndarray[Any, Any]:
-    """A constant's value in its own element type. Integers wrap around."""
+    """Converts a constant's value to its own element type. Integers wrap around."""
     if isinstance(value, int) and not dtype.inexact:
         value = np.uint64(value % 2**64)
     with np.errstate(all="ignore"):
@@ -124,7 +124,7 @@ def as_array(value: Any, dtype: DType) -> np.ndarray[Any, Any]:
 
 
 def number_text(number: Any) -> str:
-    """One element of an array, in the fewest digits that give its bits back."""
+    """Writes one element of an array, in the fewest digits that give its bits back."""
     if number.dtype.kind == "b":
         return "true" if number else "false"
     if number.dtype.kind in "iu":

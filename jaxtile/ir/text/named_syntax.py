@@ -30,7 +30,7 @@ def is_written_by_name(op: Structured) -> bool:
 
 
 def named_text(op: Structured, operands: str, alias: Callable[[IndexingMap], Verbatim]) -> str:
-    """All but its body."""
+    """Writes all of a named op but its body."""
     options = written_as(op) or {}
 
     def axes(key: str) -> str:

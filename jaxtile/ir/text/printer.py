@@ -80,7 +80,7 @@ class _Printer(Names):
         return f"func.func @{name_text(name)}({args}){arrow_text(body.yields)} {text}\n"
 
     def map(self, indexing: IndexingMap) -> Verbatim:
-        """A map that only picks loops gets an alias that says which: `#ijk_ik`."""
+        """Writes a map. One that only picks loops gets an alias that says which: `#ijk_ik`."""
         if not 0 < indexing.loops <= len(LOOP_LETTERS) or None in indexing.plain:
             return Verbatim(map_text(indexing))
         picked = "".join(LOOP_LETTERS[position or 0] for position in indexing.plain)

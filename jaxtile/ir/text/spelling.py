@@ -44,7 +44,7 @@ STRUCTURE = "jaxtile.structure"  # marks an op in generic form that is a structu
 
 
 def spell(op: Op) -> list[Op]:
-    """Ops with the results of `op`, that each have a syntax. Regions are left as they are."""
+    """Restates `op` as ops that each have a syntax. Regions are left as they are."""
     if isinstance(op, Structured):
         return [_spell_structured(op)]
     return _spell_constant(op) if isinstance(op, Constant) else [op]
@@ -131,7 +131,7 @@ def _as_opaque(op: Structured) -> Opaque:
 
 
 def restore(op: Opaque) -> Structured:
-    """The structured op that was printed as `op`. Declines if its attribute is malformed."""
+    """Returns the structured op that was printed as `op`. Declines if that is malformed."""
     attributes = dict(op.attributes)
     match structure := attributes.pop(STRUCTURE):
         case {"inputs": int(inputs), "maps": tuple(maps), "iterators": tuple(iterators)} if (

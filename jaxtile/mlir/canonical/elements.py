@@ -43,12 +43,12 @@ def fold_insert_of_own_slice(r: Rewriter, b: Builder, op: InsertSlice) -> Result
 
 
 def fold_empty_pad(r: Rewriter, b: Builder, op: Pad) -> Results:
-    """No width is negative, so all are 0 if the shape stays the same."""
+    """Drops a pad that keeps its shape. No width is negative, so all of them are then 0."""
     return [op.source] if op.source.type == op.result.type and is_static(op.source.type) else None
 
 
 def fold_splat(r: Rewriter, b: Builder, op: ExtractSlice | ExpandShape | CollapseShape) -> Results:
-    """Any part or arrangement of a constant of one number is another such constant."""
+    """Folds a part or a reshape of a constant of one number into another such constant."""
     match r.producer.get(op.source):
         case Constant(bool() | int() | float() | complex() as number) if is_static(op.result.type):
             return [b.constant(number, op.result.type)]

@@ -21,7 +21,7 @@ Shape = tuple[int | None, ...]
 
 
 def patterns_for_claims(body: Block) -> Patterns:
-    """Patterns that give the ops in `body` the extents that are claimed of their results."""
+    """Returns patterns that give the ops in `body` the extents claimed of their results."""
     claims = _claims(body)
 
     def take_claimed_extents(r: Rewriter, b: Builder, op: Op) -> Results:
@@ -46,7 +46,7 @@ def share_extents(r: Rewriter, b: Builder, op: Structured) -> Results:
 
 
 def _claims(block: Block) -> dict[Value, Shape]:
-    """The results of which more is claimed than their types say."""
+    """Returns the results of which more is claimed than their types say."""
     own: dict[Value, Shape] = {}
     found: dict[Value, Shape] = {}
 

@@ -19,7 +19,7 @@ Reshape = ExpandShape | CollapseShape
 
 
 def join_reshapes(r: Rewriter, b: Builder, op: Reshape) -> Results:
-    """No reshape changes the order of elements, so two are one wherever groups can say so."""
+    """Joins two reshapes wherever groups can say so, since neither reorders elements."""
     earlier = r.producer.get(op.source)
     if not isinstance(earlier, Reshape):
         return None
@@ -57,7 +57,7 @@ def _groups_between(lower: Sequence[int], higher: Sequence[int]) -> Groups | Non
 
 
 def absorb_cast_into_expand(r: Rewriter, b: Builder, op: ExpandShape) -> Results:
-    """The sizes in a group must be static just where the extent that they split is."""
+    """Expands a cast's source, if each static extent of that is split into static sizes."""
     source = uncast(r, op.source)
     sizes: list[Size] = list(op.sizes)
     for length, group in zip(source.shape, op.groups):

@@ -43,7 +43,7 @@ def inline_short_loop(r: Rewriter, b: Builder, loop: For) -> Sequence[Value] | N
 
 
 def drop_single_steps(r: Rewriter, b: Builder, loop: Forall) -> Sequence[Value] | None:
-    """Not if it has attributes, which may say where each of its axes runs."""
+    """Drops a `forall`'s axes of one step, unless its attributes may say where they run."""
     kept = {v: count for v, count in zip(loop.variables, loop.counts) if r.static(count) != 1}
     if loop.attributes or len(kept) == len(loop.counts):
         return None

@@ -110,7 +110,7 @@ class Attributes:
         return value
 
     def definition(self, node: Node) -> Node:
-        """What `node` stands for, if it is an alias; else `node`."""
+        """Returns what `node` stands for if it is an alias, or else `node`."""
         for _ in range(MAX_NESTING):
             if node.data != "reference":
                 return node
@@ -118,7 +118,7 @@ class Attributes:
         raise self.source.error(node, f"aliases nest deeper than the limit of {MAX_NESTING}")
 
     def literal(self, node: Node, is_attribute: bool = False) -> tuple[Any, Type]:
-        """The value and type of a number or a dense array. A splat's value is one number."""
+        """Reads the value and type of a number or a dense array. A splat's value is one number."""
         if node.data not in ("number", "boolean", "dense"):
             raise self.source.error(node, "expected a number or a dense array")
         content, written = node.children
@@ -208,7 +208,7 @@ class Attributes:
         return tuple(items)
 
     def location(self, node: Node) -> tuple[str, str]:
-        """The label and scope in `loc("label"("scope"))`. Other locations have neither."""
+        """Returns the label and scope in `loc("label"("scope"))`. Other locations have neither."""
         label, inner = self._location_name(node)
         return label, self._location_name(inner)[0]
 
@@ -232,7 +232,7 @@ def _instance(entries: dict[str, Any]) -> dict[str, Any] | Instance:
 
 
 def frozen(entries: dict[str, Any]) -> Params:
-    """Attributes that an op only carries, in a form that can be hashed and compared."""
+    """Returns attributes that an op only carries, in a form that can be hashed and compared."""
 
     def freeze(value: Any) -> Any:
         if isinstance(value, tuple):

@@ -18,10 +18,8 @@ from jaxtile.ir.types import INDEX, TensorType, Type, Value, is_static
 from jaxtile.mlir.reading.attributes import frozen
 from jaxtile.mlir.reading.numbers import read_integer
 from jaxtile.mlir.reading.plain_ops import empty_of
-from jaxtile.mlir.reading.reader import Reader, reads
+from jaxtile.mlir.reading.reader import Reader, Results, reads
 from jaxtile.mlir.reading.source import Node
-
-Results = Sequence[Value]
 
 
 def _tensor_type(r: Reader, name: str, type: Type) -> TensorType:
@@ -40,7 +38,7 @@ def _element_at_position(r: Reader, name: str, region: Node, type: Type) -> Bloc
 
 
 def _uniform_element(r: Reader, body: Block) -> Value | None:
-    """The one element that `body` gives everywhere, if so, now computed in the current block."""
+    """Emits the one element that `body` gives everywhere. Returns None if the elements vary."""
     reads_position = not set(body.args).isdisjoint(replace(body, args=()).captures)
     if reads_position or any(op.has_effects for op in body.ops):
         return None
@@ -105,7 +103,7 @@ def alloc_tensor(r: Reader, values: Node, copied: Node, written: Node) -> Result
 
 @reads
 def materialize(r: Reader, source: Node, dest: Node, signature: Node) -> Results:
-    """It only says which buffer is to hold `source`."""
+    """Reads the op as a cast, since it only says which buffer is to hold `source`."""
     takes, gives = r.signature(signature)
     if len(takes) != 2 or gives != takes[1:]:
         raise r.invalid("materialize_in_destination takes two tensors, and gives one like the last")

@@ -13,16 +13,14 @@ from jaxtile.ir.types import BOOL, INDEX, Type, Value
 from jaxtile.mlir.reading.attributes import frozen
 from jaxtile.mlir.reading.maps import combine
 from jaxtile.mlir.reading.numbers import read_integer
-from jaxtile.mlir.reading.reader import Reader, reads, symbol_name
+from jaxtile.mlir.reading.reader import Reader, Results, reads, symbol_name
 from jaxtile.mlir.reading.source import Node
-
-Results = Sequence[Value]
 
 
 def _bindings(
     r: Reader, node: Node, types: Sequence[Type]
 ) -> tuple[list[tuple[Node, Value]], tuple[Value, ...]]:
-    """For `(%a = %x, ...)`: the block's named arguments, and the values that they start as."""
+    """Reads `(%a = %x, ...)` as the block's named arguments, and the values that they start as."""
     tokens = node.children if node else []
     if len(tokens) != 2 * len(types):
         raise r.invalid(f"the loop has {len(tokens) // 2} carried values, but {len(types)} types")
@@ -61,7 +59,7 @@ def forall(
 def _from_zero(
     r: Reader, op: Forall, lowers: list[Index], uppers: list[Index], steps: list[Index]
 ) -> Forall:
-    """A `forall` with these bounds, as one that counts from 0 by 1."""
+    """Rewrites a `forall` with these bounds as one that counts from 0 by 1."""
     if any(isinstance(step, int) and step <= 0 for step in steps):
         raise r.invalid("scf.forall needs positive steps")
     spans = (upper - lower for lower, upper in zip(lowers, uppers))

@@ -16,7 +16,7 @@ class NotAffineError(Exception):
 
 
 def map_names(source: Source, node: Node) -> tuple[list[Node], list[Node]]:
-    """The map's dimensions and its symbols."""
+    """Returns the map's dimensions and its symbols."""
     dimensions = node.children[0].children
     symbols = node.children[1].children if node.children[1] else []
     if len({*dimensions, *symbols}) < len(dimensions) + len(symbols):
@@ -25,7 +25,7 @@ def map_names(source: Source, node: Node) -> tuple[list[Node], list[Node]]:
 
 
 def read_map(source: Source, node: Node) -> IndexingMap:
-    """The map, with its symbols as further dimensions."""
+    """Returns the map, with its symbols as further dimensions."""
     count = sum(map(len, map_names(source, node)))
     return IndexingMap(count, read_results(source, node, [loop(n) for n in range(count)], None))
 
@@ -33,14 +33,14 @@ def read_map(source: Source, node: Node) -> IndexingMap:
 def read_results(
     source: Source, node: Node, args: Sequence[Index], b: Builder | None
 ) -> tuple[Index, ...]:
-    """The map's results at `args`. What is not affine is computed by ops added to `b`."""
+    """Returns the map's results at `args`. What is not affine is computed by ops added to `b`."""
     dimensions, symbols = map_names(source, node)
     known = dict(zip(dimensions + symbols, args))
     return tuple(_Result(source, known, b).read(result) for result in node.children[2].children)
 
 
 def combine(operator: str, x: Index, y: Index, b: Builder | None) -> Index:
-    """x * y, x floordiv y, x ceildiv y or x mod y. A constant divisor must be positive."""
+    """Computes x * y, x floordiv y, x ceildiv y or x mod y. A constant divisor must be positive."""
     if operator == "*" and isinstance(x, int):
         return y * x
     if isinstance(y, int):

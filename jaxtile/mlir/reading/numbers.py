@@ -18,7 +18,7 @@ _ESCAPE = re.compile(rb"\\([0-9A-Fa-f]{2}|.)")
 
 
 def read_integer(source: Source, token: Node, bits: int = 64, signless: bool = False) -> int:
-    """An integer of that width. A signless one may also be written as its unsigned value."""
+    """Reads an integer of that width. A signless one may be written as its unsigned value."""
     if _INTEGER.fullmatch(token):
         number = int(token, 16 if "x" in token else 10)
         if -(2 ** (bits - 1)) <= number < 2 ** (bits - 1 + signless):
@@ -35,7 +35,7 @@ def read_string(text: str) -> str:
 
 
 def read_element(source: Source, node: Node, dtype: DType) -> Any:
-    """One number, as a NumPy scalar of its type."""
+    """Reads one number, as a NumPy scalar of its type."""
     is_pair = not isinstance(node, str) and node.data == "pair"
     if dtype.kind == "complex" and is_pair:
         parts = (read_element(source, part, part_of(dtype)) for part in node.children)
@@ -55,7 +55,7 @@ def read_element(source: Source, node: Node, dtype: DType) -> Any:
 
 
 def read_dense(source: Source, node: Node, shape: tuple[int, ...], dtype: DType) -> Any:
-    """The array that `dense<...>` holds, or its one element if it is a splat."""
+    """Returns the array that `dense<...>` holds, or its one element if it is a splat."""
     content = node.children[0]
     if dtype.kind == "opaque":
         raise source.error(node, f"elements of type {type_text(dtype)} cannot be written")

@@ -35,7 +35,7 @@ _TERMINALS = {
 
 
 class _UnknownOpError(Exception):
-    """Raised as the op's name is read, since what follows may have any syntax."""
+    """An op's name is unknown. This is raised at once, since any syntax may follow the name."""
 
 
 def parse_module(text: str, file: str) -> Module:
@@ -83,7 +83,7 @@ def _known_op(name: Token) -> Token:
 
 
 def _items(node: Node) -> Iterator[Node]:
-    """The aliases and functions, in whatever modules."""
+    """Yields the aliases and functions, in whatever modules."""
     for child in node.children:
         if getattr(child, "data", None) == "module":
             yield from _items(child)

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 from jaxtile.errors import Declined
 from jaxtile.ir.affine import Index, as_index, bound, expr
 from jaxtile.ir.ops import Opaque, Size
@@ -26,11 +24,10 @@ from jaxtile.ir.types import INDEX, DType, Value
 from jaxtile.mlir.reading.attributes import frozen
 from jaxtile.mlir.reading.maps import NotAffineError, combine, map_names, read_map, read_results
 from jaxtile.mlir.reading.numbers import read_element, read_integer, read_string
-from jaxtile.mlir.reading.reader import Reader, reads
+from jaxtile.mlir.reading.reader import Reader, Results, reads
 from jaxtile.mlir.reading.source import Node
 from jaxtile.mlir.reading.unsupported import in_generic_form, unknown_op
 
-Results = Sequence[Value]
 _OWN_DIALECTS = ("affine", "arith", "builtin", "complex", "func", "linalg", "math", "scf", "tensor")
 
 
@@ -88,7 +85,7 @@ def affine(r: Reader, op: Node, written: Node, dimensions: Node, symbols: Node) 
 
 
 def _basis(r: Reader, node: Node, count: int) -> list[Index]:
-    """The lengths of all but the first of `count` axes. That of the first may be written too."""
+    """Reads the lengths of all but the first of `count` axes. The first may be written too."""
     sizes = r.sizes(node)
     if len(sizes) not in (count - 1, count) or any(isinstance(n, int) and n < 1 for n in sizes):
         raise r.invalid(f"the basis needs {count - 1} or {count} positive sizes")
@@ -120,7 +117,7 @@ def empty(r: Reader, values: Node, written: Node) -> Results:
 
 
 def empty_of(r: Reader, name: str, values: Node, written: Node) -> Value:
-    """An empty tensor of the written type, whose `?` extents are `values`."""
+    """Returns an empty tensor of the written type, whose `?` extents are `values`."""
     type, dynamic = r.type(written), list(r.values(values))
     if len(dynamic) != type.shape.count(None):
         raise r.invalid(f"{name} needs one size for each `?` extent")

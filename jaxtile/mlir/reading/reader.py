@@ -16,8 +16,9 @@ from jaxtile.mlir.reading.attributes import Attributes
 from jaxtile.mlir.reading.numbers import read_integer, read_string
 from jaxtile.mlir.reading.source import Node, Source
 
+Results = Sequence[Value]
 # Takes the reader and the parts of an op's rule; adds ops, and returns the op's results.
-OpReader = Callable[..., Sequence[Value]]
+OpReader = Callable[..., Results]
 OP_READERS: dict[str, OpReader] = {}
 
 
@@ -51,7 +52,7 @@ class Reader(Attributes):
         self.names[str(name)] = values
 
     def value(self, token: Node, written: Type | None = None) -> Value:
-        """The value of that name. `written` is the type that the text gives for it."""
+        """Returns the value of that name. `written` is the type that the text gives for it."""
         name, _, number = token.partition("#")
         values = self.names.get(name, ())
         if len(number) > 9 or int(number or 0) >= len(values):
@@ -102,7 +103,7 @@ class Reader(Attributes):
         self.statement, self.b.origin = statement, origin
 
     def region(self, node: Node, terminator: str, args: Sequence[tuple[Node, Value]] = ()) -> Block:
-        """A region of one block. `args` are the arguments that its op names outside it."""
+        """Reads a region of one block. `args` are the arguments that its op names outside it."""
         label = node.children[0]
         args = [*args, *self.parameters(label.children[1] if label else None)]
         outer, self.b = self.b, self.b.nested()
@@ -113,7 +114,7 @@ class Reader(Attributes):
     def scalar_region(
         self, node: Node, terminator: str, args: Sequence[tuple[Node, Value]] = ()
     ) -> Block:
-        """A region that computes the elements at one point."""
+        """Reads a region that computes the elements at one point."""
         outer, self.in_body = self.in_body, True
         block = self.region(node, terminator, args)
         self.in_body = outer

@@ -41,7 +41,7 @@ class Source:
                 raise self.error_at(match.start(), message)
 
     def place(self, node: Node) -> tuple[int, int, str]:
-        """The line and column where `node` starts, and the text there."""
+        """Returns the line and column where `node` starts, and the text there."""
         start: Node = getattr(node, "meta", node)
         return start.line, start.column, self._quote(start.line, start.column)
 

@@ -77,7 +77,7 @@ def generic(
 
 
 def _written_entries(r: Reader, *groups: Node) -> dict[str, Any]:
-    """What stands before and after a named op's operands, in dictionaries or as `key = value`."""
+    """Reads the dictionaries and `key = value` pairs around a named op's operands."""
     entries: dict[str, Any] = {}
     for part in (part for group in groups for part in group.children):
         if part.data == "dictionary":

@@ -34,7 +34,7 @@ def in_generic_form(name: str) -> str:
 
 
 def unsupported_at(text: str, offset: int, expects_op: bool) -> str | None:
-    """What the syntax error at `offset` comes from, if it is valid MLIR that has no rule here."""
+    """Explains the syntax error at `offset`, if it is valid MLIR that has no rule here."""
     before = text[max(0, offset - _CONTEXT) : offset]
     if expects_op and (op := re.compile(_OP_NAME).match(text, offset)):
         return unknown_op(op[0])

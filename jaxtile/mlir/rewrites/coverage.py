@@ -54,7 +54,7 @@ def find_cover(uses: Uses, loop: Loop, position: int) -> Cover:
 
 
 def _check_passed_on(uses: Uses, updated: Sequence[Value], passed: Sequence[Value]) -> None:
-    """The partly updated tensor may only go to the next step: the rest of it will differ."""
+    """Checks that a partly updated tensor goes only to the next step, as its rest will differ."""
     for value in updated:
         block = uses.block[uses.producer[value]]
         if uses.users[value] or block.yields.count(value) > 1:
@@ -136,7 +136,7 @@ def _choices(index: Index, kind: str) -> set[Index]:
 
 
 class _Products(Indices):
-    """Also finds two products of the same values equal, and two quotients."""
+    """Index values, among which two products of the same values are equal, as are two quotients."""
 
     def __init__(self, uses: Uses) -> None:
         super().__init__(uses)
@@ -155,11 +155,11 @@ class _Products(Indices):
         return x * y if is_affine else self._name(frozenset((x, y)))
 
     def quotient(self, x: Index, y: Index) -> Index:
-        """Rounded up."""
+        """Returns x / y, rounded up."""
         return (x + y - 1) // y if isinstance(y, int) and y > 0 else self._name((x, y))
 
     def leaves(self, index: Index) -> Iterator[Leaf]:
-        """Those of its products and quotients too."""
+        """Yields the leaves of `index`, and those of its products and quotients."""
         for leaf in leaves(index):
             yield leaf
             for part in self._parts.get(leaf, ()):

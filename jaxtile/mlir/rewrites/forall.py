@@ -14,6 +14,7 @@ from jaxtile.ir.payloads import Params
 from jaxtile.ir.structured import Structured
 from jaxtile.ir.tensor import InsertSlice
 from jaxtile.ir.types import INDEX, TensorType, Value
+from jaxtile.mlir.reading.maps import combine
 from jaxtile.mlir.rewrites.parts import cuts_of, emit_part
 from jaxtile.rewrites.edit import Edit
 from jaxtile.rewrites.nests.building import NestBuilder
@@ -31,7 +32,7 @@ def tile_to_forall(
     fuses: Fuses,
     attributes: Params,
 ) -> None:
-    """`amounts` has a tile size, or a number of threads, for each loop that is cut."""
+    """Tiles `op` to a `forall`, by a tile size or a number of threads for each loop that is cut."""
     _check_independent(op, amounts)
     cuts = cuts_of(edit, op, amounts)
     b = Builder(op.origin)
@@ -73,10 +74,10 @@ def _check_independent(op: Op, loops: Mapping[int, Size]) -> None:
 def _by_size(
     outer: Builder, b: Builder, variable: Value, size: Index, length: Index
 ) -> tuple[Index, Span]:
-    """The number of tiles, and the one at `variable`."""
+    """Returns the number of tiles, and the one at `variable`."""
     if isinstance(length, int) and isinstance(size, int):
         size = max(min(size, length), 1)
-    offset, count = _times(b, variable, size), _divided_up(outer, length, size)
+    offset, count = combine("*", expr(variable), size, b), combine("ceildiv", length, size, outer)
     divides = isinstance(size, int) and length % size == 0
     return count, Span(offset, size if divides else bound("min", size, length - offset))
 
@@ -84,20 +85,10 @@ def _by_size(
 def _by_threads(
     outer: Builder, b: Builder, variable: Value, threads: Index, length: Index
 ) -> tuple[Index, Span]:
-    size = _divided_up(b, length, threads)
+    size = combine("ceildiv", length, threads, b)
     if isinstance(size, int):
         return _by_size(outer, b, variable, size, length)
-    offset = bound("min", _times(b, variable, size), length)  # the last threads may have no work
+    offset = bound(
+        "min", combine("*", expr(variable), size, b), length
+    )  # the last threads may have no work
     return threads, Span(offset, bound("min", size, length - offset))
-
-
-def _times(b: Builder, variable: Value, size: Index) -> Index:
-    if isinstance(size, int):
-        return expr(variable) * size
-    return expr(b.scalar("arith.muli", [variable, b.index(size)], INDEX))
-
-
-def _divided_up(b: Builder, length: Index, divisor: Index) -> Index:
-    if isinstance(divisor, int):
-        return (length + divisor - 1) // divisor
-    return expr(b.scalar("arith.ceildivsi", [b.index(length), b.index(divisor)], INDEX))

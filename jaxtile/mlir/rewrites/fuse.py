@@ -34,7 +34,7 @@ from jaxtile.tiling.windows import Span, Window
 def fuse_into_loop(
     function: Function, producer: Op, loop: Loop, fuses: Fuses = fuse_nothing
 ) -> Function:
-    """Each slice of `producer` that `loop` reads, directly or as it carries it, is made there.
+    """Makes in `loop` each slice of `producer` that the loop reads, directly or as a carry.
 
     A slice that it carries brings along those producers of its inputs that `fuses` accepts.
     """
@@ -81,7 +81,7 @@ def copy_into_loop(function: Function, producer: Op, loop: Loop) -> Function:
 
 
 def _start(b: Builder, edit: Edit, producer: Op, result: Value, rest: Window | None) -> Value:
-    """The destination of `result`, with the `rest` that the loop will not reach computed now."""
+    """Returns the destination of `result`, with the `rest` that the loop misses computed now."""
     dests = get_or_create_destinations(b, producer)
     if rest is not None:
         domain = _domain_of(producer, result, rest)
@@ -97,7 +97,7 @@ def _domain_of(producer: Op, result: Value, window: Window) -> Window:
 
 
 def _fuse_direct(edit: Edit, producer: Op, read: ExtractSlice) -> None:
-    """A softmax's scores bring along the statistics that the same block reads."""
+    """Computes `read` in place. A softmax's scores bring the statistics that its block reads."""
     uses, b = edit.uses, Builder(read.origin)
     own = [softmax for softmax in uses.softmaxes if softmax.is_score(read.source)]
     narrow = {op for softmax in own for op in softmax.narrow}
@@ -113,7 +113,7 @@ def _fuse_direct(edit: Edit, producer: Op, read: ExtractSlice) -> None:
 def _fuse_carried(
     edit: Edit, producer: Op, result: Value, read: ExtractSlice, fuses: Fuses
 ) -> None:
-    """The loop will start from the destination of `result`, and `read` will be a tile of that."""
+    """Computes `result` in a tile of its destination, from which the loop will then start."""
     window = tuple(Span(as_index(at), as_index(n)) for at, n in zip(read.offsets, read.sizes))
     domain = _domain_of(producer, result, window)
     b = Builder(producer.origin)

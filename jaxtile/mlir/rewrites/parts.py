@@ -20,7 +20,7 @@ from jaxtile.tiling.windows import Window, whole
 def emit_part(
     b: Builder, edit: Edit, op: Op, domain: Window, dests: Sequence[Value], fuses: Fuses
 ) -> list[tuple[Value, Window]]:
-    """For each result, its tile over `domain`, and where that belongs in its destination."""
+    """Returns each result's tile over `domain`, and where that belongs in its destination."""
     windows = [geometry.result_window(op, result, domain) for result in op.results]
     parts = [narrow(b, d, whole(r), window) for d, r, window in zip(dests, op.results, windows)]
     edit.fusions.append(
@@ -33,13 +33,13 @@ def emit_part(
 def update_part(
     b: Builder, edit: Edit, op: Op, domain: Window, dests: Sequence[Value], fuses: Fuses
 ) -> list[Value]:
-    """`dests`, with the tiles over `domain` written into them."""
+    """Returns `dests`, with the tiles over `domain` written into them."""
     tiles = emit_part(b, edit, op, domain, dests, fuses)
     return [put_back(b, tile, dest, window) for (tile, window), dest in zip(tiles, dests)]
 
 
 def cuts_of(edit: Edit, op: Op, amounts: Mapping[int, Size]) -> Cuts:
-    """The checked cuts of some loops of `op`. An amount that is not static counts as 1."""
+    """Returns the checked cuts of some loops of `op`. An amount that is not static counts as 1."""
     sizes = tuple(amount if isinstance(amount, int) else 1 for amount in amounts.values())
     check_cuts(edit.uses, cuts := Cuts(sizes, {op: tuple(amounts)}))
     return cuts

@@ -13,7 +13,7 @@ from jaxtile.tiling.windows import Span
 
 
 def split(edit: Edit, op: Op, loop: int, point: Size) -> None:
-    """The first part writes into the destinations, and the second into the first's results."""
+    """Cuts `op` in two. The second part writes into the results of the first."""
     cuts = cuts_of(edit, op, {loop: 1})
     (length,) = cuts.extents
     first = bound("min", as_index(point), length)

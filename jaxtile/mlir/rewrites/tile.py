@@ -23,13 +23,13 @@ from jaxtile.tiling.windows import Span
 
 
 def tile(edit: Edit, op: Op, sizes: Mapping[int, int], fuses: Fuses) -> None:
-    """A nest. It has no loop for a single tile, and takes a long sum in batches."""
+    """Tiles `op` to a nest, which has no loop for a single tile and takes a long sum in batches."""
     cuts = cuts_of(edit, op, sizes)
     tile_to_nest(edit, cuts, fuses, builder=_ManualNest)
 
 
 def tile_literally(edit: Edit, op: Op, sizes: Mapping[int, Size], fuses: Fuses) -> None:
-    """Exactly one loop for each size, as MLIR makes. A size may be known only at run time."""
+    """Makes exactly one loop for each size, as MLIR does. A size may be known only at run time."""
     cuts = cuts_of(edit, op, sizes)
     if cuts.sizes != tuple(sizes.values()):
         return _tile_by_values(edit, op, cuts, list(sizes.values()), fuses)
@@ -55,7 +55,7 @@ class _LiteralNest(_ManualNest):
 
 
 def _tile_by_values(edit: Edit, op: Op, cuts: Cuts, sizes: Sequence[Size], fuses: Fuses) -> None:
-    """Plain loops, since a nest's sizes are static."""
+    """Tiles `op` to plain loops, since a nest's sizes must be static."""
 
     def level(b: Builder, spans: Sequence[Span], dests: Sequence[Value]) -> Sequence[Value]:
         if len(spans) == len(sizes):

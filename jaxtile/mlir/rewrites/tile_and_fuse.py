@@ -47,7 +47,7 @@ def tile_and_fuse(
 
 
 def _is_part(op: Op, window: Window) -> bool:
-    """A `?` axis has many names for its extent, so a span that starts at 0 counts as all of it."""
+    """Whether `window` is less than `op`'s results. A span from 0 counts as all of a `?` axis."""
     return all(
         len(window) != len(result.shape)
         or any(s.offset != 0 or n not in (None, s.size) for s, n in zip(window, result.shape))
@@ -92,7 +92,7 @@ def _fuse_destinations(function: Function, old: set[str], chosen: set[str]) -> F
 
 
 def _keeping_labels(block: Block, old: set[str]) -> Block:
-    """A tile that has moved further in is still named for the first loop that it entered."""
+    """Names each tile that has moved further in for the first loop that it entered."""
     ops = []
     for op in block.ops:
         if (outer := op.origin.tile_of) and not {op.origin.label, outer.label} & old:

@@ -22,7 +22,7 @@ from jaxtile.tiling.cuts import Cuts, check_cuts
 def tile_reduction(
     edit: Edit, op: Op, tile_sizes: Mapping[int, int], fuses: Fuses = fuse_nothing
 ) -> None:
-    """The partial results start from the identity, so the op's own start value counts once."""
+    """Tiles `op` to partial results. They start from the identity, so its own start counts once."""
     if not isinstance(op, Structured) or not set(tile_sizes) <= set(op.reduced_loops):
         raise Declined(f"only the reduction loops of {describe(op)} have partial results")
     cuts = Cuts(tuple(tile_sizes.values()), {op: tuple(tile_sizes)})

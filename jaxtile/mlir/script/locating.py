@@ -20,7 +20,7 @@ _SEQUENCE = "transform.named_sequence"
 
 
 class Located(NamedTuple):
-    """Where the parts of a script are in the text."""
+    """The places of a script's parts in the text."""
 
     sequences: dict[str, slice]
     aliases: list[slice]
@@ -44,7 +44,7 @@ def locate(source: Source) -> Located:
 
 
 def _outermost(tokens: Iterator[re.Match[str]]) -> Iterator[re.Match[str]]:
-    """The tokens after which no bracket is open."""
+    """Yields the tokens after which no bracket is open."""
     depth = 0
     for token in tokens:
         depth += bool(token["open"]) - bool(token["close"])
@@ -62,19 +62,19 @@ def _end_of_alias(text: str, tokens: Iterator[re.Match[str]]) -> int:
 
 
 def _end_of_sequence(text: str, tokens: Iterator[re.Match[str]]) -> int:
-    """After its body; or, if it is only declared, after its signature."""
+    """Returns where a sequence's body ends, or its signature if it is only declared."""
     ends = (token.end() for token in _outermost(tokens) if token["close"] or token[0][0] == "!")
     return next((end for end in ends if not _MORE.match(text, end)), len(text))
 
 
 def only(text: str, parts: list[slice]) -> str:
-    """`parts` of `text`, each on the line and column where it was."""
+    """Keeps `parts` of `text`, each on the line and column where it was."""
     edges = [0, *sorted(edge for part in parts for edge in (part.start, part.stop))]
     return without(text[: edges[-1]], [slice(*pair) for pair in zip(edges[::2], edges[1::2])])
 
 
 def without(text: str, parts: Iterable[slice]) -> str:
-    """`text` with spaces for `parts`, which are in order."""
+    """Returns `text` with spaces in place of `parts`, which must be in order."""
     pieces, done = [], 0
     for part in parts:
         pieces += [text[done : part.start], re.sub(r"[^\n]", " ", text[part])]
@@ -83,7 +83,7 @@ def without(text: str, parts: Iterable[slice]) -> str:
 
 
 def with_script(printed: str, text: str, script: Located) -> str:
-    """The functions that were `printed`, and then the script in `text` with the aliases it uses."""
+    """Joins the `printed` functions, the script in `text`, and the aliases that it uses."""
     lines = ["module attributes {transform.with_named_sequence} {"]
     lines += [*(f"  {text[sequence]}" for sequence in script.sequences.values()), "}"]
     for alias in (text[part] for part in reversed(script.aliases)):

@@ -13,8 +13,8 @@ from jaxtile.ir.ops import Op, Opaque
 from jaxtile.ir.structured import PARALLEL, Structured
 from jaxtile.ir.tensor import Pad
 from jaxtile.ir.text.literals import Verbatim
-from jaxtile.mlir.script.payload import Handle, Payload, Target, in_post_order, target_of
 from jaxtile.mlir.script.statements import Statement
+from jaxtile.mlir.script.workspace import Handle, Target, Workspace, in_post_order, target_of
 
 _INTERFACES: dict[str, type | UnionType] = {
     "LinalgOp": Structured,
@@ -23,32 +23,35 @@ _INTERFACES: dict[str, type | UnionType] = {
 }
 
 
-def match(payload: Payload, statement: Statement) -> list[Handle]:
-    roots, filters = payload.read(statement.operands[0]), statement.options
+def match(workspace: Workspace, statement: Statement) -> list[Handle]:
+    roots, filters = workspace.read(statement.operands[0]), statement.options
     if len(roots) != 1:
         raise Declined(f"{statement.operands[0]} must point to one op, not {len(roots)}")
     if (interface := filters.get("match_interface", "LinalgOp")) not in _INTERFACES:
         raise Declined(f"unknown interface {interface}; those are {', '.join(_INTERFACES)}")
-    return [[t for t in _within(payload, roots[0]) if _passes(payload, t, filters)]]
+    return [[t for t in _within(workspace, roots[0]) if _passes(workspace, t, filters)]]
 
 
-def _within(payload: Payload, root: Target) -> Handle:
+def _within(workspace: Workspace, root: Target) -> Handle:
     if root.function is None:
-        return [*(t for name in payload.functions for t in _within(payload, Target(name))), root]
-    body = payload.functions[root.function].body
-    blocks = [body] if root.key is None else payload.op(root).regions
+        return [
+            *(t for name in workspace.functions for t in _within(workspace, Target(name))),
+            root,
+        ]
+    body = workspace.functions[root.function].body
+    blocks = [body] if root.key is None else workspace.op(root).regions
     return [*(target_of(root.function, op) for b in blocks for op in in_post_order(b)), root]
 
 
-def _passes(payload: Payload, target: Target, filters: Mapping[str, Any]) -> bool:
-    op = None if target.key is None else payload.op(target)
+def _passes(workspace: Workspace, target: Target, filters: Mapping[str, Any]) -> bool:
+    op = None if target.key is None else workspace.op(target)
     results = [value.type for value in op.results] if op else []
     operands = [value.type for value in op.operands] if op else []
 
     def passes(kind: str, wanted: Any) -> bool:
         match kind:
             case "match_ops":
-                return payload.name(target) in wanted
+                return workspace.name(target) in wanted
             case "match_interface":
                 return isinstance(op, _INTERFACES[wanted])
             case "match_attributes":
@@ -72,9 +75,9 @@ def _attributes(op: Op) -> dict[str, Any]:
     return found
 
 
-def split_handle(payload: Payload, statement: Statement) -> list[Handle]:
+def split_handle(workspace: Workspace, statement: Statement) -> list[Handle]:
     (name,), options, count = statement.operands, statement.options, len(statement.results)
-    handle, overflow = payload.read(name), options.get("overflow_result")
+    handle, overflow = workspace.read(name), options.get("overflow_result")
     if overflow is not None and (not isinstance(overflow, int) or not 0 <= overflow < count):
         raise Declined(f"overflow_result must be the number of one of the {count} results")
     may_be_short = not options.get("fail_on_payload_too_small", True) or (

@@ -8,8 +8,8 @@ from jaxtile.errors import Declined, ScheduleError
 from jaxtile.ir.function import Function
 from jaxtile.mlir.canonical.short_loops import canonicalize_with_loops
 from jaxtile.mlir.script import matching, tiling
-from jaxtile.mlir.script.payload import Handle, Payload, Target
 from jaxtile.mlir.script.statements import NamedSequence, Statement
+from jaxtile.mlir.script.workspace import Handle, Target, Workspace
 from jaxtile.rewrites.algebraic.fold_adds import fold_adds
 
 PATTERNS = {
@@ -18,9 +18,9 @@ PATTERNS = {
 }
 
 
-def apply_patterns(payload: Payload, statement: Statement) -> list[Handle]:
-    """They apply to the whole of each function that the handle points to, or into."""
-    named = {target.function for target in payload.read(statement.operands[0])}
+def apply_patterns(workspace: Workspace, statement: Statement) -> list[Handle]:
+    """Applies patterns to the whole of each function that the handle points to, or into."""
+    named = {target.function for target in workspace.read(statement.operands[0])}
     rewrites = [PATTERNS[name] for name in statement.options["patterns"]]
 
     def simplified(function: Function) -> Function:
@@ -30,13 +30,13 @@ def apply_patterns(payload: Payload, statement: Statement) -> list[Handle]:
                 function = rewrite(function)
         return function
 
-    for name in payload.functions:
+    for name in workspace.functions:
         if name in named or None in named:
-            payload.simplify(name, simplified)
+            workspace.simplify(name, simplified)
     return []
 
 
-OPS: dict[str, Callable[[Payload, Statement], list[Handle]]] = {
+OPS: dict[str, Callable[[Workspace, Statement], list[Handle]]] = {
     "transform.structured.match": matching.match,
     "transform.split_handle": matching.split_handle,
     "transform.structured.tile_using_for": tiling.tile_using_for,
@@ -50,7 +50,7 @@ OPS: dict[str, Callable[[Payload, Statement], list[Handle]]] = {
 
 
 class ScriptError(ScheduleError):
-    """A statement cannot apply. It has a place in the text, as an `IRError` has."""
+    """A statement cannot apply. The error has a place in the text, as an `IRError` has."""
 
     def __init__(self, message: str, line: int, column: int) -> None:
         super().__init__(f"line {line} of the script: {message}")
@@ -58,23 +58,23 @@ class ScriptError(ScheduleError):
 
 
 def run(sequence: NamedSequence, functions: Sequence[Function]) -> list[Function]:
-    payload = Payload(functions)
-    payload.define(sequence.root, [Target()])
+    workspace = Workspace(functions)
+    workspace.define(sequence.root, [Target()])
     for statement in sequence.statements:
         name = next(name for name in OPS if name.endswith(f".{statement.op}"))
         try:
-            _define_results(payload, statement, OPS[name](payload, statement))
+            _define_results(workspace, statement, OPS[name](workspace, statement))
         except Declined as reason:
             raise ScriptError(f"{name} cannot apply: {reason}", *statement.place) from None
-    return payload.results()
+    return workspace.results()
 
 
-def _define_results(payload: Payload, statement: Statement, handles: list[Handle]) -> None:
+def _define_results(workspace: Workspace, statement: Statement, handles: list[Handle]) -> None:
     if len(handles) != len(statement.results):
         raise Declined(f"it makes {len(handles)} handles, but has {len(statement.results)} results")
     for (name, op_name), handle in zip(statement.results, handles):
-        for found in map(payload.name, handle if op_name else ()):
+        for found in map(workspace.name, handle if op_name else ()):
             if found != op_name:
                 raise Declined(f"a result's type says {op_name}, but it points to a {found}")
         if name is not None:
-            payload.define(name, handle)
+            workspace.define(name, handle)

@@ -37,7 +37,7 @@ _LISTS = {
 
 
 def read_sequence(text: str, entry_point: str) -> NamedSequence:
-    """Raises ParseError. Other sequences are not read."""
+    """Reads the sequence `entry_point`, and no other. Raises ParseError."""
     source = Source(text, "<script>")
     source.check_brackets()
     sequences, aliases = locate(source)
@@ -50,7 +50,7 @@ def read_sequence(text: str, entry_point: str) -> NamedSequence:
         raise _unsupported(source, error) or _unexpected(source, error) from None
     source.aliases = {str(a.children[0]): a.children[1] for a in tree.find_data("alias")}
     (sequence,) = tree.find_data("named_sequence")
-    return _Reader(source).sequence(sequence)
+    return _SequenceReader(source).sequence(sequence)
 
 
 @cache
@@ -62,7 +62,7 @@ def _parser() -> Lark:
 
 
 def _unsupported(source: Source, error: UnexpectedInput) -> ParseError | None:
-    """If reading stopped in the name of an op. The lexer may have taken its start for another."""
+    """Returns an error if reading stopped in an op's name, which the lexer may have cut in two."""
     offset = error.pos_in_stream or 0
     nearby = _OP.finditer(source.text, max(offset - _LONGEST_NAME, 0), offset + _LONGEST_NAME)
     if (word := next((m for m in nearby if m.start() <= offset < m.end()), None)) is None:
@@ -88,7 +88,7 @@ def _unexpected(source: Source, error: UnexpectedInput) -> ParseError:
     return source.error_at(offset, f"unexpected {word!r}{hint}")
 
 
-class _Reader(Attributes):
+class _SequenceReader(Attributes):
     def __init__(self, source: Source) -> None:
         super().__init__(source)
         self._defined: set[HandleName] = set()
@@ -190,7 +190,7 @@ class _Reader(Attributes):
 
 
 def _op_name(type: Node) -> str | None:
-    """For `!transform.op<"scf.for">`, "scf.for"."""
+    """Returns the op that a handle's type names: "scf.for" for `!transform.op<"scf.for">`."""
     name, parameter = type.children
     is_typed = name == "!transform.op" and parameter is not None and parameter.type == "STRING"
     return read_string(parameter) if is_typed else None

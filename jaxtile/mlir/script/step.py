@@ -32,7 +32,7 @@ class Script(Step):
         return function
 
     def apply_to_all(self, functions: Sequence[Function]) -> list[Function]:
-        """For the functions of one module, since a handle may point to ops in several."""
+        """Runs the script on a module's functions, since a handle may point to ops in several."""
         return run(self._read(), functions)
 
     def _read(self) -> NamedSequence:
@@ -42,5 +42,5 @@ class Script(Step):
 
 
 def from_script(text: str, entry_point: str = MAIN) -> Schedule:
-    """The schedule that runs a script in MLIR's transform dialect. Other text is ignored."""
+    """Returns a schedule that runs a script in MLIR's transform dialect. Other text is ignored."""
     return Schedule(Script(text, entry_point))

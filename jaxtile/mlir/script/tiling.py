@@ -22,8 +22,8 @@ from jaxtile.mlir.rewrites.fuse import copy_into_loop, fuse_into_loop
 from jaxtile.mlir.rewrites.tile import tile_literally
 from jaxtile.mlir.rewrites.tile_and_fuse import tile_and_fuse
 from jaxtile.mlir.rewrites.tile_reduction import tile_reduction
-from jaxtile.mlir.script.payload import Handle, Payload, Target, target_of
 from jaxtile.mlir.script.statements import Packed, Statement
+from jaxtile.mlir.script.workspace import Handle, Target, Workspace, target_of
 from jaxtile.rewrites.edit import Edit
 from jaxtile.schedule.selectors import check_loop, loop_count, summary
 from jaxtile.tiling import geometry
@@ -33,7 +33,7 @@ from jaxtile.tiling.bounds_inference import Fuses, describe
 class _Job(NamedTuple):
     """A statement at work on one op of its handle."""
 
-    payload: Payload
+    workspace: Workspace
     statement: Statement
     function: str
     op: Op
@@ -41,14 +41,14 @@ class _Job(NamedTuple):
     handle_size: int
 
     def amounts(self, key: str) -> list[Size]:
-        """The numbers of an option. A handle stands for the `index` that its op computes."""
+        """Returns an option's numbers. A handle stands for the `index` that its op computes."""
         written = self.statement.options.get(key, [])
         if isinstance(written, Packed):
-            return [self._index(target) for target in self.payload.read(written.handle)]
+            return [self._index(target) for target in self.workspace.read(written.handle)]
         found: list[Size] = []
         for item in written:
             if not isinstance(item, int):
-                handle = self.payload.read(item)
+                handle = self.workspace.read(item)
                 if len(handle) not in (1, wanted := self.handle_size):
                     raise Declined(f"{item} points to {len(handle)} ops, and not to {wanted}")
                 item = self._index(handle[self.position % len(handle)])
@@ -56,7 +56,7 @@ class _Job(NamedTuple):
         return found
 
     def _index(self, target: Target) -> Size:
-        op, uses = self.payload.op(target), Uses.of(self.payload.functions[self.function])
+        op, uses = self.workspace.op(target), Uses.of(self.workspace.functions[self.function])
         if [result.type for result in op.results] != [INDEX]:
             raise Declined(f"a size must come from an op with one index result, not from {op.name}")
         around = [uses.block[outer] for outer in (self.op, *uses.enclosing(self.op))]
@@ -65,7 +65,7 @@ class _Job(NamedTuple):
         return op.result if (number := uses.splat(op.result)) is None else number
 
     def cut_loops(self, key: str) -> dict[int, Size]:
-        """The loops that are cut, outermost first, each with its amount."""
+        """Returns the loops that are cut, outermost first, each with its amount."""
         amounts, count = self.amounts(key), loop_count(self.op)
         if self.statement.op == "tile_using_for" and len(amounts) > count:  # the others ignore them
             raise Declined(f"the op has {count} loops, but {key} has {len(amounts)} numbers")
@@ -80,29 +80,32 @@ class _Job(NamedTuple):
             producers = set(Uses.of(function).ops) if fuses else ()
             return tile_and_fuse(function, tiling, producers, self.statement)
 
-        return self.payload.rewrite(self.function, rewritten)
+        return self.workspace.rewrite(self.function, rewritten)
 
 
 def _for_each_op(
     transform: Callable[[_Job], list[list[Op]]],
-) -> Callable[[Payload, Statement], list[Handle]]:
-    """`transform` returns the ops that one op adds to each result of the statement."""
+) -> Callable[[Workspace, Statement], list[Handle]]:
+    """Makes a transform op of `transform`, which returns what one op adds to each result."""
 
-    def run(payload: Payload, statement: Statement) -> list[Handle]:
-        return _each(payload, statement, transform, len(statement.results))
+    def run(workspace: Workspace, statement: Statement) -> list[Handle]:
+        return _each(workspace, statement, transform, len(statement.results))
 
     return run
 
 
 def _each(
-    payload: Payload, statement: Statement, transform: Callable[[_Job], list[list[Op]]], count: int
+    workspace: Workspace,
+    statement: Statement,
+    transform: Callable[[_Job], list[list[Op]]],
+    count: int,
 ) -> list[Handle]:
-    targets = payload.consume(statement.operands[0], statement.place[0])
+    targets = workspace.consume(statement.operands[0], statement.place[0])
     handles: list[Handle] = [[] for _ in range(count)]
     for n, target in enumerate(targets):
-        op, function = payload.op(target), target.function or ""
+        op, function = workspace.op(target), target.function or ""
         with _naming(function, op):
-            made = transform(_Job(payload, statement, function, op, n, len(targets)))
+            made = transform(_Job(workspace, statement, function, op, n, len(targets)))
             if len(made) != count:
                 raise Declined(f"it makes {len(made)} handles here, but has {count} results")
         for handle, ops in zip(handles, made):
@@ -119,7 +122,7 @@ def _naming(function: str, op: Op) -> Iterator[None]:
 
 
 def _tiles(old: Op, new: Sequence[Op]) -> list[Op]:
-    """Those of `new` that compute a part of what `old` did."""
+    """Returns the ops in `new` that compute a part of what `old` did."""
     if not isinstance(old, Structured):
         return [op for op in new if op.name == old.name][-1:]
     tiles = (op for op in new if isinstance(op, Structured) and op.origin.tile_of)
@@ -176,7 +179,7 @@ def fuse(job: _Job) -> list[list[Op]]:
 
 @_for_each_op
 def tile_reduction_using_for(job: _Job) -> list[list[Op]]:
-    """The fills, the partial reduction, the ops that combine its results, and the outer loop."""
+    """Returns the fills, the partial reduction, the ops that combine it, and the outer loop."""
     sizes = {n: size for n, size in job.cut_loops("tile_sizes").items() if isinstance(size, int)}
     if not sizes or not set(sizes) <= set(job.amounts("reduction_dims") or sizes):
         raise Declined("tile_sizes must cut some reduction loops, and only those of reduction_dims")
@@ -187,8 +190,8 @@ def tile_reduction_using_for(job: _Job) -> list[list[Op]]:
     return [*([op] for op in tiles), [loop]]
 
 
-def split(payload: Payload, statement: Statement) -> list[Handle]:
-    """One handle: all the first parts, and then all the second."""
+def split(workspace: Workspace, statement: Statement) -> list[Handle]:
+    """Splits each op, and returns one handle to all the first parts and then all the second."""
     loop = statement.options.get("dimension")
     if "multiway" in statement.options:
         raise Declined("multiway is not supported; split the second part again")
@@ -202,48 +205,50 @@ def split(payload: Payload, statement: Statement) -> list[Handle]:
         tiles = _tiles(job.op, new) or [job.op]
         return [tiles[:1], tiles[1:]]
 
-    first, second = _each(payload, statement, parts, 2)
+    first, second = _each(workspace, statement, parts, 2)
     return [first + second]
 
 
-def fuse_into_containing_op(payload: Payload, statement: Statement) -> list[Handle]:
-    loops = payload.read(statement.operands[1])
-    pending = payload.consume(statement.operands[0], statement.place[0])
-    if pending and (len(loops) != 1 or not isinstance(payload.op(loops[0]), For | Forall)):
-        names = ", ".join(map(payload.name, loops)) or "nothing"
+def fuse_into_containing_op(workspace: Workspace, statement: Statement) -> list[Handle]:
+    loops = workspace.read(statement.operands[1])
+    pending = workspace.consume(statement.operands[0], statement.place[0])
+    if pending and (len(loops) != 1 or not isinstance(workspace.op(loops[0]), For | Forall)):
+        names = ", ".join(map(workspace.name, loops)) or "nothing"
         raise Declined(f"{statement.operands[1]} must point to one loop, not to {names}")
     fused: Handle = []
     while pending:  # fusing one producer may give the loop a use of another
-        target = next((t for t in pending if _is_used(payload, t, loops[0])), None)
-        with _naming(pending[0].function or "", payload.op(target or pending[0])):
+        target = next((t for t in pending if _is_used(workspace, t, loops[0])), None)
+        with _naming(pending[0].function or "", workspace.op(target or pending[0])):
             if target is None:
                 raise Declined("the loop does not use the producer's result")
-            fused += _fuse_every_use(payload, target, loops[0])
+            fused += _fuse_every_use(workspace, target, loops[0])
         pending.remove(target)
     return [fused, loops]
 
 
-def _is_used(payload: Payload, producer: Target, loop: Target) -> bool:
-    reads = payload.op(loop).reads
-    return payload.holds(producer) and not set(payload.op(producer).results).isdisjoint(reads)
+def _is_used(workspace: Workspace, producer: Target, loop: Target) -> bool:
+    reads = workspace.op(loop).reads
+    return workspace.holds(producer) and not set(workspace.op(producer).results).isdisjoint(reads)
 
 
-def _fuse_every_use(payload: Payload, target: Target, containing: Target) -> Handle:
-    """Slices are computed in the loop. For any other use there, it gets a copy of the producer."""
-    name, producer, loop = target.function or "", payload.op(target), payload.op(containing)
+def _fuse_every_use(workspace: Workspace, target: Target, containing: Target) -> Handle:
+    """Computes a producer's slices in the loop, and copies it there for any other use."""
+    name, producer, loop = target.function or "", workspace.op(target), workspace.op(containing)
     assert isinstance(loop, For | Forall)
     results, new = set(producer.results), []
     slices = (op for op in loop.body.walk() if isinstance(op, ExtractSlice))
     is_sliced = any(op.source in results and geometry.is_tileable(op) for op in slices)
     is_carried = not results.isdisjoint(tied_outputs(loop) or ())
     if isinstance(producer, Structured | Pad) and (is_sliced or is_carried):
-        made = payload.rewrite(name, lambda f: fuse_into_loop(f, producer, loop))
-        new += _tiles(producer, [op for op in payload.op(containing).walk() if op in made])
-    rest = payload.op(containing)
+        made = workspace.rewrite(name, lambda f: fuse_into_loop(f, producer, loop))
+        new += _tiles(producer, [op for op in workspace.op(containing).walk() if op in made])
+    rest = workspace.op(containing)
     assert isinstance(rest, For | Forall)
     if not results.isdisjoint(rest.body.captures):
-        payload.rewrite(name, lambda f: copy_into_loop(f, payload.op(target), rest))
-        new += [op for op in payload.op(containing).regions[0].ops if op.name == producer.name][:1]
+        workspace.rewrite(name, lambda f: copy_into_loop(f, workspace.op(target), rest))
+        new += [op for op in workspace.op(containing).regions[0].ops if op.name == producer.name][
+            :1
+        ]
     if not new:
         raise Declined(f"the loop uses {describe(producer)} only for its bounds or its start")
     return [target_of(name, op) for op in new]

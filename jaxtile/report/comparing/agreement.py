@@ -37,7 +37,7 @@ _NEAR_TIES = (
 
 @dataclass(frozen=True)
 class Output:
-    """How one array differs from the original's, at the element that is furthest out of bounds."""
+    """An array's difference from the original's, at the element that is furthest out of bounds."""
 
     path: str
     type: str
@@ -56,7 +56,7 @@ class Output:
 
 
 def default_rtol(dtype: Any) -> float:
-    """Room for a long sum taken in another order. Narrow floats are summed in float32."""
+    """Returns room for a long sum taken in another order. Narrow floats are summed in float32."""
     info = jnp.finfo(dtype)
     return {64: 1e-10, 32: 1e-4}.get(info.bits, float(info.eps))
 
@@ -64,7 +64,7 @@ def default_rtol(dtype: Any) -> float:
 def check_output(
     path: str, expected: Any, actual: Any, rtol: float | None, atol: float | None, room: Any = 0
 ) -> Output:
-    """By default `atol` is `rtol` times the typical size of `expected`. `room` is added to it."""
+    """Compares two arrays. `atol`, by default `rtol` times their typical size, grows by `room`."""
     found = Output(path, format_type(str(expected.dtype), expected.shape))
     if (expected.dtype, expected.shape) != (actual.dtype, actual.shape):
         return replace(found, problem=f"it became {format_type(str(actual.dtype), actual.shape)}")
@@ -110,7 +110,7 @@ def _check_floats(
 def _bounds(
     want: np.ndarray, got: np.ndarray, rtol: float, atol: float | None
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Each finite element's error, and what is allowed."""
+    """Returns each finite element's error, and the error that it is allowed."""
     finite = np.isfinite(want) & np.isfinite(got)
     want, got = np.where(finite, want, 0), np.where(finite, got, 0)
     sizes, errors = np.abs(want), np.abs(got - want)
@@ -118,7 +118,7 @@ def _bounds(
 
 
 def _typical(sizes: np.ndarray, errors: np.ndarray) -> float:
-    """The root mean square, without the huge fill of a mask, which would excuse any error."""
+    """Returns the root mean square, less a mask's huge fill, which would excuse any error."""
     if not (largest := sizes.max(where=errors > 0, initial=0) or sizes.max()):
         return 0.0
     relative = sizes[sizes / _FILL <= largest] / largest
@@ -184,7 +184,7 @@ class Judge:
         return found
 
     def _check_by_noise(self, number: int, found: Output, expected: Any, actual: Any) -> Output:
-        """A second test, for a result that narrower floats went into, or a sum that cancels."""
+        """Tests again a result that narrower floats went into, or a sum that cancels."""
         coarsest, eps = self._coarsest(number)
         want, got = _numbers(expected), _numbers(actual)
         around = [_numbers(run[number]) for run in self._runs_around(coarsest, eps)]
@@ -222,8 +222,11 @@ class Judge:
         return self._nudged_runs[coarsest, eps]
 
     def _is_zero(self, number: int, want: np.ndarray, room: np.ndarray, eps: float) -> bool:
-        """Whether it is only what rounding leaves of terms that cancel, as the gradient of a bias
-        under a softmax is. The other gradients, or the arguments, stand for those terms' size."""
+        """Whether an output is only what rounding leaves of terms that cancel.
+
+        A bias's gradient under a softmax is one. The other gradients, or the arguments, stand for
+        the size of those terms.
+        """
         leaves, gradients = jax.tree.leaves(self.expected), self.expected[1]
         is_gradient = number >= len(leaves) - len(gradients)
         peers = gradients if is_gradient and len(gradients) > 1 else self.subject.inputs
@@ -245,7 +248,7 @@ class Judge:
         return any(is_inexact(eqn.invars[0].aval) for eqn in ranking)
 
     def _coarsest(self, number: int) -> tuple[Any, float]:
-        """The narrowest float on the way to one output, and the coarsest rounding on that way."""
+        """Returns the narrowest float on the way to one output, and the coarsest rounding."""
         outputs = self._jaxpr.outvars
         own = partial_eval.dce_jaxpr(self._jaxpr, [n == number for n in range(len(outputs))])[0]
         made = [outputs[number], *(var for eqn in equations(own) for var in eqn.outvars)]
@@ -262,5 +265,5 @@ def _root_mean_square(numbers: np.ndarray) -> float:
 
 
 def _structure(results: Any) -> Any:
-    """A static leaf, such as a closure, may be made anew by each trace."""
+    """Returns the pytree structure, ignoring static leaves, which each trace may make anew."""
     return jax.tree.structure(results, is_leaf=lambda node: isinstance(node, Static))

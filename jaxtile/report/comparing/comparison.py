@@ -28,7 +28,7 @@ _MOST_ROWS = 12
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Comparison(Report):
-    """Print it, or show it in a notebook."""
+    """The report of `compare`, which can be printed or shown in a notebook."""
 
     title: str
     platform: str

@@ -21,12 +21,12 @@ _OFF_GRID = 0.27
 
 
 def with_every_rounding(fun: Callable[..., Any]) -> Callable[..., Any]:
-    """XLA may skip rounding to a narrow float, and does so in other places once it is tiled."""
+    """Makes `fun` round to each narrow float, which XLA may skip in places that tiling changes."""
     return with_edited_jaxpr(fun, _rounding)
 
 
 def _rounding(param: Any) -> Any:
-    """A jaxpr, a tuple of them such as the branches of a `cond`, or any other parameter."""
+    """Adds rounding to a jaxpr, or to a tuple of them. Any other parameter is left as it is."""
     if type(param) is tuple:
         return tuple(map(_rounding, param))
     if not isinstance(param, core.Jaxpr | core.ClosedJaxpr):
@@ -57,7 +57,7 @@ def _rounded(like: core.JaxprEqn, source: Any, result: core.Var) -> core.JaxprEq
 
 
 def nudged(array: Any, steps: int, eps: float) -> Any:
-    """Moved along a straight line, by units in the last place of a float that has this `eps`.
+    """Moves `array` along a straight line, by last places of a float that has this `eps`.
 
     Every later rounding then comes out anew. A step of its own last place is exact, so a narrow
     array adds no noise of its own.
@@ -81,7 +81,7 @@ def nudged(array: Any, steps: int, eps: float) -> Any:
 
 
 def deviation(values: Sequence[np.ndarray]) -> np.ndarray:
-    """The standard deviation of each element, from its values at each of `STEPS`."""
+    """Returns the standard deviation of each element, from its values at each of `STEPS`."""
     curves = np.linalg.svd(np.vander(STEPS, _DEGREE + 1))[0]
     rough = curves[:, _DEGREE + 1 :].T  # the directions that no smooth curve has any part in
     with np.errstate(all="ignore"):
@@ -91,8 +91,11 @@ def deviation(values: Sequence[np.ndarray]) -> np.ndarray:
 
 
 def _steadied(own: np.ndarray, is_nonzero: np.ndarray) -> np.ndarray:
-    """A few samples may by chance agree. So any element but a steady zero is given at least the
-    median, and what its row and its column suggest."""
+    """Raises deviations that are low by chance, since a few samples may happen to agree.
+
+    Any element but a steady zero is given at least the median, and what its row and its column
+    suggest.
+    """
     if not (moves := own > 0).any():
         return own
     least = np.median(own[moves])

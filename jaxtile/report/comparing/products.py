@@ -20,7 +20,7 @@ _SIDE = 512  # a much smaller product may not go to the matrix units
 
 
 def precisions_in(eqns: Iterable[core.JaxprEqn]) -> set[Any]:
-    """Of the products that have an operand of 32-bit floats."""
+    """Returns the precisions of the products that have an operand of 32-bit floats."""
     return {
         eqn.params["precision"]
         for eqn in eqns
@@ -30,7 +30,7 @@ def precisions_in(eqns: Iterable[core.JaxprEqn]) -> set[Any]:
 
 
 def operand_eps(precision: Any) -> float:
-    """The last place of 1 in what such a product makes of its operands; 0 if it keeps them."""
+    """Returns the epsilon to which such a product rounds its operands, or 0 if it keeps them."""
 
     def through_identity(x: jax.Array, identity: jax.Array) -> list[jax.Array]:
         pairs = (x, identity), (identity, x)

@@ -49,7 +49,7 @@ class Measure:
 
     @property
     def sides(self) -> list[tuple[str, Tone, float, str]]:
-        """For each bar: its name, its tone, its share of the longer one, and its text."""
+        """Each bar's name, its tone, its share of the longer bar, and its text."""
         amounts = np.nan_to_num(self.amounts)
         before, after = amounts / (amounts.max() or 1)
         return [
@@ -73,7 +73,7 @@ class Folded:
 
 @dataclass(frozen=True)
 class MemoryProfile:
-    """Bytes in use at each op. Only a notebook shows it."""
+    """The bytes in use at each op, which only a notebook shows."""
 
     before: Sequence[int]
     after: Sequence[tuple[str, Sequence[int]]]  # for each call, its name and its profile
@@ -86,7 +86,7 @@ class TileGrid:
 
 
 @dataclass(frozen=True)
-class Card:
+class FactSheet:
     """Facts about one thing, beside its picture."""
 
     title: str
@@ -95,4 +95,4 @@ class Card:
     grid: TileGrid | None
 
 
-Block = Title | Heading | Words | Table | list[Measure] | Code | Folded | MemoryProfile | Card
+Block = Title | Heading | Words | Table | list[Measure] | Code | Folded | MemoryProfile | FactSheet

@@ -11,9 +11,9 @@ from typing import assert_never
 
 from jaxtile.report.display.document import (
     Block,
-    Card,
     Cell,
     Code,
+    FactSheet,
     Folded,
     Heading,
     Measure,
@@ -63,7 +63,7 @@ def _draw(block: Block) -> _Markup:
             return _folded(summary, str(code).splitlines())
         case MemoryProfile():
             return _picture(block, "Live memory over the program, before and after", "jt-profile")
-        case Card(title, aside, facts, grid):
+        case FactSheet(title, aside, facts, grid):
             text = _tag("div", _tag("b", title), " ", _aside(aside), _table(facts))
             picture = [_picture(grid, "The grid of tiles", "jt-grid")] if grid else []
             return _tag("div", text, *picture, class_="jt-card")

@@ -19,7 +19,7 @@ _MOST_OUTLINED = 40  # tiles along a side
 
 
 def memory(profile: MemoryProfile) -> bytes:
-    """Each panel has its own scale, since one is often a hundred times the other."""
+    """Draws live memory before and after tiling, each on a scale of its own."""
     figure = Figure(figsize=(7.6, 1.75), layout="constrained")
     before, after = figure.subplots(1, 2)
     _panel(before, "original", [("", profile.before)], _BEFORE, profile.budget)
@@ -59,7 +59,7 @@ def _panel(
 
 
 def tile_grid(grid: TileGrid) -> bytes:
-    """Tiles that run are coloured, and those that are skipped are faint."""
+    """Draws the tiles that run in colour, and those that are skipped faintly."""
     figure = Figure(figsize=(1, 1))
     axes = figure.add_axes((0, 0, 1, 1))
     axes.set_axis_off()

@@ -35,5 +35,5 @@ def kind_of(op: Op) -> str:
 
 
 def tally(kinds: Iterable[str]) -> str:
-    """Such as "2 dot_general, exp"."""
+    """Lists kinds with their counts, as in "2 dot_general, exp"."""
     return ", ".join(kind if n == 1 else f"{n} {kind}" for kind, n in Counter(kinds).items())

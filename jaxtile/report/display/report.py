@@ -9,25 +9,25 @@ from jaxtile.report.display.document import Block
 
 
 class Report:
-    """Shows its blocks wherever it is printed or displayed."""
+    """A report, which draws its blocks wherever it is printed or displayed."""
 
     def blocks(self) -> Iterable[Block]:
         raise NotImplementedError
 
     def text(self) -> str:
-        """Plain text, at most 80 columns wide."""
+        """Returns plain text, at most 80 columns wide."""
         from jaxtile.report.display import terminal
 
         return terminal.to_text(self.blocks(), colour=False)
 
     def html(self) -> str:
-        """A fragment that needs no other file."""
+        """Returns an HTML fragment that needs no other file."""
         from jaxtile.report.display import html
 
         return html.to_html(self.blocks())
 
     def __str__(self) -> str:
-        """In colour if standard output is a terminal."""
+        """Returns the text, in colour if standard output is a terminal."""
         from jaxtile.report.display import terminal
 
         return terminal.to_text(self.blocks(), colour=True)

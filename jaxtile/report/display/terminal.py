@@ -18,9 +18,9 @@ from rich.text import Text
 
 from jaxtile.report.display.document import (
     Block,
-    Card,
     Cell,
     Code,
+    FactSheet,
     Heading,
     Measure,
     Table,
@@ -50,7 +50,7 @@ def to_renderable(blocks: Iterable[Block]) -> RenderableType:
 
 
 def to_text(blocks: Iterable[Block], colour: bool) -> str:
-    """With `colour`, it suits standard output: styled, and narrowed, only if that is a terminal."""
+    """Draws `blocks`. With `colour`, they are styled and narrowed if stdout is a terminal."""
     console = Console(force_jupyter=False)
     if not (colour and sys.stdout and sys.stdout.isatty()):
         console = Console(width=WIDTH, color_system=None, force_jupyter=False)
@@ -75,7 +75,7 @@ def _draw(block: Block) -> Iterator[RenderableType]:
             yield Padding(_measures(block), (1, 0, 0, 2), expand=False)
         case Code(text):
             yield _indented(Syntax(text, "python", theme="ansi_dark", word_wrap=True))
-        case Card(title, aside, facts, grid):
+        case FactSheet(title, aside, facts, grid):
             yield _indented(Text.assemble((title, "cyan"), (f"  {aside}", "dim")))
             beside = rich.table.Table.grid(padding=(0, 3))
             beside.add_row(_table(facts), *([_Grid(grid)] if grid and not grid.live.all() else []))
@@ -128,7 +128,7 @@ def _measures(measures: Sequence[Measure]) -> rich.table.Table:
 
 
 class _Grid:
-    """Two rows of tiles to a line of text, which makes them about square."""
+    """A grid of tiles, drawn two rows to a line of text so that they are about square."""
 
     def __init__(self, grid: TileGrid) -> None:
         self.live = grid.live

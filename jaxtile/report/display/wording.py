@@ -39,7 +39,7 @@ def counted(count: int, noun: str) -> str:
 
 
 def change(before: float, after: float, less: str, more: str) -> Words:
-    """Such as "12.0x less"."""
+    """Describes a change in words, such as "12.0x less"."""
     if math.isclose(before, after, rel_tol=0.05):
         return Words("about the same", "quiet")
     if not (before > 0 and after > 0):
@@ -50,7 +50,7 @@ def change(before: float, after: float, less: str, more: str) -> Words:
 
 
 def how_to_paste(budget: int | None) -> str:
-    """A schedule alone would not keep to the budget at other shapes."""
+    """Says how to use a schedule. Without `memory`, it would not keep a budget at other shapes."""
     return f"for jaxtile.tile({'' if budget is None else 'memory=..., '}schedule=schedule)"
 
 

@@ -11,7 +11,7 @@ from jaxtile.backends import Backend, backend_for
 from jaxtile.backends.absent_gpus import absent_devices, card_named, traced_for
 from jaxtile.memory.estimate import estimate_memory
 from jaxtile.planner.flops import count_flops
-from jaxtile.report.calls import Call, find_calls, schedule_of
+from jaxtile.report.calls import TracedCall, find_calls, schedule_of
 from jaxtile.report.caveats import find_caveats
 from jaxtile.report.devices import Spread, sharding_caveats
 from jaxtile.report.display.document import Block
@@ -28,7 +28,7 @@ from jaxtile.transform.options import Options
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Explanation(Findings, Report):
-    """Print it, or show it in a notebook. Its sizes are estimates of temporaries, in bytes."""
+    """The report of `explain`, which can be printed or shown in a notebook."""
 
     def blocks(self) -> Iterable[Block]:
         return page(self)
@@ -81,7 +81,7 @@ def explain(
     )
 
 
-def _explained(call: Call, backend: Backend) -> ExplainedCall:
+def _explained(call: TracedCall, backend: Backend) -> ExplainedCall:
     plan, options = call.plan(backend), call.options
     nests = find_nests(plan)
     by_hand = options.schedule is not None and (options.role == "call") != bool(options.for_grad)

@@ -37,7 +37,7 @@ class ExplainedCall:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Findings:
-    """Its sizes are estimates of temporaries, in bytes."""
+    """The facts in an explanation. The sizes are estimates of temporaries, in bytes."""
 
     title: str
     platform: str

@@ -40,7 +40,7 @@ class Footprint:
 
     @property
     def fits(self) -> bool | None:
-        """In the share of the card that JAX takes by default. None if there is no count."""
+        """Whether the program fits JAX's default share of the card, or None with no count."""
         return None if self.total_bytes is None else self.total_bytes <= self.card.usable_memory
 
 
@@ -94,7 +94,7 @@ def _fate(own: Footprint) -> Words:
 
 
 def count_on(card: Card, subject: Subject, platform: str | None) -> OnCard:
-    """Sharded arguments keep their specs, on a mesh of as many such cards."""
+    """Compiles the original and the tiled function for `card`, or for a mesh of such cards."""
     mesh = _mesh_of_cards(card, subject.leaves)
     only = jax.sharding.make_single_device_sharding(absent_devices(card)[0])
 

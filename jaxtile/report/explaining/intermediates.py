@@ -31,7 +31,7 @@ class Intermediate:
 
 
 def find_intermediates(plan: Plan, nests: Sequence[LoopNest], by_hand: bool) -> list[Intermediate]:
-    """Largest first. `by_hand` says that the schedule is the user's."""
+    """Returns a plan's temporaries, largest first. `by_hand` says that the steps are the user's."""
     uses = Uses.of(plan.restructured)
     roots = {op.origin.label for nest in nests for op in nest.roots}
     tiles: defaultdict[str, list[Value]] = defaultdict(list)
@@ -60,7 +60,7 @@ def find_intermediates(plan: Plan, nests: Sequence[LoopNest], by_hand: bool) -> 
 
 
 def _temporaries(uses: Uses) -> Iterator[tuple[Op, Value]]:
-    """Without reshapes, masks and fills, which cost nothing, and without the call's results."""
+    """Yields the values that take memory, which leaves out reshapes, masks, fills and results."""
     data_free, results = uses.data_free, set(uses.function.body.yields)
     for op in reversed(uses.ops):
         if isinstance(op, xla_buffers.Reshape) and op.result in results:

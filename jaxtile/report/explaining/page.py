@@ -14,9 +14,9 @@ from jaxtile.ir.types import Value
 from jaxtile.memory.estimate import Memory
 from jaxtile.report.display.document import (
     Block,
-    Card,
     Cell,
     Code,
+    FactSheet,
     Folded,
     Heading,
     Measure,
@@ -37,7 +37,7 @@ from jaxtile.report.display.wording import change, counted, format_flops, how_to
 from jaxtile.report.explaining.findings import ExplainedCall, Findings
 from jaxtile.report.explaining.intermediates import Intermediate
 from jaxtile.report.explaining.nests import LoopNest
-from jaxtile.report.explaining.restructuring_cards import restructuring_card
+from jaxtile.report.explaining.restructuring_sheets import restructuring_sheet
 from jaxtile.schedule import FuseIntoLoop, InBlocks, KeepApart, Sparse, Split, Unroll
 from jaxtile.units import format_size, format_type
 
@@ -92,7 +92,7 @@ def _call_name(found: Findings, call: ExplainedCall) -> str:
 
 
 def _profile(memory: Memory, saved: int = 0) -> list[int]:
-    """Scaled to reach the peak, which includes a margin."""
+    """Returns the bytes in use at each op, scaled to reach the peak, which includes a margin."""
     most = max((moment.total for moment in memory.moments), default=0) or 1
     return [moment.total * memory.peak // most + saved for moment in memory.moments]
 
@@ -137,7 +137,7 @@ def _type(value: Value) -> str:
 
 
 def _distinct(values: Sequence[Intermediate], least: float) -> list[Intermediate]:
-    """One for each line, type and fate, since the two calls of a gradient share many."""
+    """Keeps one value for each line, type and fate, since a gradient's two calls share many."""
     first: dict[object, Intermediate] = {}
     for entry in values:
         if entry.bytes >= least:
@@ -184,7 +184,7 @@ def _loops(call: ExplainedCall, name: str) -> Iterator[Block]:
     for nest in call.nests:
         places = tuple((kind_of(op), op.origin.place) for op in nest.roots)
         alike[places, tuple(nest.loops), tally(map(kind_of, nest.fused))].append(nest)
-    others: list[Block] = [*map(restructuring_card, call.restructurings), *_other_steps(call)]
+    others: list[Block] = [*map(restructuring_sheet, call.restructurings), *_other_steps(call)]
     if not alike and not others and not call.plan.saved:
         return
     asides = [counted(len(call.nests), "nest")] if call.nests else []
@@ -195,7 +195,7 @@ def _loops(call: ExplainedCall, name: str) -> Iterator[Block]:
     yield Heading("Loops" + (name and f": {name}"), "; ".join(asides))
     yield from others
     busiest = sorted(alike.values(), key=lambda nests: -sum(nest.flops for nest in nests))
-    yield from (_card(nests) for nests in alike.values() if nests in busiest[:_MOST_NESTS])
+    yield from (_sheet(nests) for nests in alike.values() if nests in busiest[:_MOST_NESTS])
 
 
 def _other_steps(call: ExplainedCall) -> Iterator[Words]:
@@ -215,7 +215,7 @@ def _other_steps(call: ExplainedCall) -> Iterator[Words]:
             yield Words(f"{step.producer} is computed inside the loop of {step.loop}.")
 
 
-def _card(nests: Sequence[LoopNest]) -> Card:
+def _sheet(nests: Sequence[LoopNest]) -> FactSheet:
     nest = nests[-1]  # it knows of all the recomputation before it
     facts: list[list[Cell]] = [
         ["" if n else "loops", _loop(loop)] for n, loop in enumerate(nest.loops)
@@ -233,7 +233,7 @@ def _card(nests: Sequence[LoopNest]) -> Card:
         facts.append(["skipped", Words(hidden, "good")])
     places = dict.fromkeys(short_place(op.origin) for op in nest.roots)
     aside = ", ".join(places) + (f" ({len(nests)} alike)" if len(nests) > 1 else "")
-    return Card(tally(map(kind_of, nest.roots)), aside, Table([], facts), _grid(nest))
+    return FactSheet(tally(map(kind_of, nest.roots)), aside, Table([], facts), _grid(nest))
 
 
 def _loop(loop: GridLoop) -> str:
@@ -252,7 +252,7 @@ def _recomputed(times: dict[Op, float]) -> str:
 
 
 def _grid(nest: LoopNest) -> TileGrid | None:
-    """Of two loops: those that the mask depends on, or else the innermost."""
+    """Returns the tiles of the two loops that the mask depends on, or else of the innermost two."""
     if not nest.loops:
         return None
     if nest.live is None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from jaxtile.ir.types import byte_size
-from jaxtile.report.display.document import Card, Cell, Table, Words
+from jaxtile.report.display.document import Cell, FactSheet, Table, Words
 from jaxtile.report.display.places import kind_of, short_place, tally
 from jaxtile.report.display.wording import counted, format_flops
 from jaxtile.report.explaining.restructurings import Restructured
@@ -11,7 +11,7 @@ from jaxtile.schedule import Checkpoint, Chunk
 from jaxtile.units import format_size
 
 
-def restructuring_card(found: Restructured) -> Card:
+def restructuring_sheet(found: Restructured) -> FactSheet:
     step, length = found.step, found.length or 0
     facts: list[list[Cell]]
     if isinstance(step, Chunk):
@@ -31,4 +31,4 @@ def restructuring_card(found: Restructured) -> Card:
         facts.append(["rebuilt", tally(map(kind_of, found.rebuilt))])
     if found.extra_flops > 0:
         facts.append(["costs", Words(f"{format_flops(found.extra_flops)} more", "warning")])
-    return Card(title, short_place(found.op.origin), Table([], facts), None)
+    return FactSheet(title, short_place(found.op.origin), Table([], facts), None)

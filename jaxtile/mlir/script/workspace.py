@@ -32,18 +32,16 @@ def target_of(function: str, op: Op) -> Target:
 
 
 def in_post_order(block: Block) -> Iterator[Op]:
-    """The order in which MLIR lists ops: each after those inside it."""
+    """Yields ops as MLIR lists them: each after those inside it."""
     for op in block.ops:
         for region in op.regions:
             yield from in_post_order(region)
         yield op
 
 
-def printed_name(op: Op) -> str:
-    return spell(op)[0].name
+class Workspace:
+    """The functions that a script transforms, which MLIR calls its payload, and its handles."""
 
-
-class Payload:
     def __init__(self, functions: Sequence[Function]) -> None:
         self._result_counts = {f.name: len(f.body.yields) for f in functions}
         self.functions: dict[str, Function] = {}
@@ -60,7 +58,7 @@ class Payload:
         self._handles[name] = handle
 
     def read(self, name: HandleName) -> Handle:
-        """Ops that have since been folded away are left out."""
+        """Returns a handle's ops, less those that have since been folded away."""
         if name in self._consumed:
             raise Declined(
                 f"{name} points to ops that line {self._consumed[name]} replaced; "
@@ -92,17 +90,17 @@ class Payload:
     def name(self, target: Target) -> str:
         if target.key is None:
             return "builtin.module" if target.function is None else "func.func"
-        return printed_name(self.op(target))
+        return spell(self.op(target))[0].name
 
     def rewrite(self, name: str, rewrite: Callable[[Function], Function]) -> list[Op]:
-        """Returns the new ops that have labels, each before those inside it."""
+        """Rewrites a function, and returns its new labelled ops, each before those inside it."""
         before = self._ops[name]
         self._store(resolve_dims(rewrite(self.functions[name])))
         ops = filter(has_label, self.functions[name].body.walk())
         return [op for op in ops if target_of(name, op) not in before]
 
     def simplify(self, name: str, rewrite: Callable[[Function], Function]) -> None:
-        """Like `rewrite`, but this one may remove ops whose results nothing uses."""
+        """Rewrites a function, and may remove the ops whose results nothing uses."""
         self._store(_keeping_unused(rewrite(self._as_declared(name))))
 
     def _store(self, function: Function) -> None:
@@ -116,7 +114,7 @@ class Payload:
 
 
 def _keeping_unused(function: Function) -> Function:
-    """Also returns the values that nothing uses, so that rewrites keep their ops, as MLIR's do."""
+    """Has `function` return its unused values too, so that rewrites keep their ops, as in MLIR."""
     uses, body = Uses.of(function), function.body
     results = (result for op in body.ops for result in op.results)
     unused = [value for value in results if not uses.users[value] and value not in uses.yielded]
