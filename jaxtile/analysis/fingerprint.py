@@ -1,4 +1,4 @@
-"""Keys that are equal for ops that compute alike, as the layers of a model do."""
+"""Makes keys that are equal for ops that compute alike, as the layers of a model do."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ _LARGEST_COMPARED_ARRAY = 1024  # bytes; a larger constant equals only itself
 
 
 class ExactKeys:
-    """A key for anything at all, which tells 0.0 from -0.0, and 1 from True."""
+    """Makes a hashable key of any object. The key tells 0.0 from -0.0, and 1 from True."""
 
     def of(self, thing: Any) -> Hashable:
         kind: Any = type(thing)
@@ -50,43 +50,61 @@ class ExactKeys:
 
 
 class Fingerprint(ExactKeys):
-    """`key` is equal for two runs of ops that differ only in their labels and what they read."""
+    """`key` is equal for two runs of ops that differ only in their labels and what they read.
 
-    def __init__(self, ops: Iterable[Op]) -> None:
+    The ops of their regions, and any `helpers`, are keyed in the order in which they are needed.
+    So their own order does not count, and they must have no effects.
+    """
+
+    def __init__(self, ops: Iterable[Op], helpers: Iterable[Op] = ()) -> None:
         self.inputs: list[Value] = []  # what they read from outside, in order
         self._numbers: dict[Value, int] = {}
         self._counter = itertools.count()
-        self.key = tuple(map(self._op, ops)), tuple(value.type for value in self.inputs)
+        self._makers: dict[Value, tuple[Op, int | None]]  # each with the number of its block
+        self._makers = {result: (op, None) for op in helpers for result in op.results}
+        self._queue = list(ops)  # which grows while it is read
+        self._number(result for op in self._queue for result in op.results)
+        self.key = tuple(map(self._op, self._queue)), _types(self.inputs)
 
     def of(self, thing: Any) -> Hashable:
-        if type(thing) is Body:
-            thing = thing.block
-        if type(thing) is Block:
-            return self._defined(thing.args), tuple(map(self._op, thing.ops)), self.of(thing.yields)
-        return _grid(thing) if type(thing) is Grid else super().of(thing)
+        kind = type(thing)
+        if kind is Block or kind is Body:
+            return self._block(thing if kind is Block else thing.block)
+        return _grid(thing) if kind is Grid else ExactKeys.of(self, thing)
 
     def of_value(self, value: Value) -> Hashable:
-        if value not in self._numbers:
+        maker, block = self._makers.get(value, (None, None))
+        if value not in self._numbers and maker:
+            self._number(maker.results)
+            self._queue.append(maker)
+        elif value not in self._numbers:
             self.inputs.append(value)
             self._numbers[value] = -len(self.inputs)
-        return (self._numbers[value],)  # so as not to equal a static size
+        return self._numbers[value], block
 
-    def _defined(self, values: tuple[Value, ...]) -> Hashable:
-        for value in values:
-            self._numbers[value] = next(self._counter)
-        return tuple(value.type for value in values)
+    def _number(self, values: Iterable[Value]) -> None:
+        self._numbers.update(zip(values, self._counter))
+
+    def _block(self, block: Block) -> Hashable:
+        self._number(block.args)
+        number = next(self._counter)
+        self._makers.update((result, (op, number)) for op in block.ops for result in op.results)
+        writes = tuple(self._op(op) for op in block.ops if not op.results)
+        return _types(block.args), writes, self.of(block.yields)
 
     def _op(self, op: Op) -> Hashable:
         kind: Any = type(op)
         if isinstance(op, Structured):  # most are, and their maps need no care
-            parts = [
-                op.maps,
-                op.iterators,
-                self.of((op.operands, op.payload, op.starts, op.attributes)),
-            ]
+            operands = tuple(map(self.of_value, op.inputs + op.outputs))
+            rest = self.of((op.starts, op.attributes)) if op.starts or op.attributes else None
+            parts = [op.maps, op.iterators, operands, self.of(op.payload), rest]
         else:
             parts = [self.of(getattr(op, name)) for name in meaningful_fields(kind)]
-        return kind, *parts, op.origin.metadata, self._defined(op.results)
+        return kind, *parts, op.origin.metadata, _types(op.results)
+
+
+def _types(values: Iterable[Value]) -> Hashable:
+    return tuple(value.type for value in values)
 
 
 @cache
@@ -96,7 +114,7 @@ def meaningful_fields(kind: Any) -> tuple[str, ...]:
 
 
 def _grid(grid: Grid) -> Hashable:
-    """What the expansion of a nest reads. A merge of batches is not compared, so it is unique."""
+    """Keys what a nest's expansion reads. A grid that sums in batches equals only itself."""
     if any(level.restarts for level in grid.levels):
         return grid
     live = grid.live

@@ -19,7 +19,6 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
-from functools import reduce
 from operator import or_
 from typing import Any, NamedTuple
 
@@ -189,8 +188,9 @@ class _Analysis:
         self.rounded_bits = sum(bit for value, bit in self.bits.items() if value in self.rounded)
         self.facts: dict[Hashable, _Facts] = {v: _Facts(bit) for v, bit in self.bits.items()}
         self.hanging: dict[int, int] = {}  # for each test, the forks whose last bits decide it
-        while self._propagate() and graph.has_cycles:
-            pass
+        changed = self._propagate(set(self.facts))
+        while changed and graph.has_cycles:
+            changed = self._propagate(changed)
 
     def _possible_forks(self, rounded: set[Hashable]) -> dict[Hashable, int]:
         """Returns a bit for each value that is read twice, and adds to `rounded`.
@@ -210,11 +210,11 @@ class _Analysis:
         forks = (value for value in twice if value in rounded or self.kind_of(value) == "float")
         return {value: 1 << n for n, value in enumerate(forks)}
 
-    def _propagate(self) -> bool:
-        """One pass over the graph. Returns whether it learned anything."""
-        learned = False
+    def _propagate(self, changed: set[Hashable]) -> set[Hashable]:
+        """Visits what follows from the values `changed`. Returns those whose facts then grew."""
+        learned: set[Hashable] = set()
         for n, node in enumerate(self.nodes):
-            if not any(value in self.facts for value in node.inputs):
+            if changed.isdisjoint(node.inputs) and learned.isdisjoint(node.inputs):
                 continue
             result, hangs_on = self._after(node, [self.facts.get(x, _NONE) for x in node.inputs])
             if hangs_on:
@@ -224,7 +224,8 @@ class _Analysis:
                 # In a loop, a fork may depend on a sum over its own earlier self.
                 fresh = result._replace(summed=result.summed & ~own) if own else result
                 if value not in self.masks and (new := _union([old, fresh])) != old:
-                    self.facts[value], learned = new, True
+                    self.facts[value] = new
+                    learned.add(value)
         return learned
 
     def _after(self, node: Node, operands: Sequence[_Facts]) -> tuple[_Facts, int]:
@@ -347,4 +348,8 @@ class _Analysis:
 
 
 def _union(facts: Sequence[_Facts]) -> _Facts:
-    return facts[0] if len(facts) == 1 else _Facts(*(reduce(or_, field) for field in zip(*facts)))
+    found = _NONE
+    for each in facts:
+        if each is not _NONE:
+            found = each if found is _NONE else _Facts._make(map(or_, found, each))
+    return found

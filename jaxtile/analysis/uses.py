@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import math
+from bisect import bisect
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -21,12 +22,12 @@ from jaxtile.ir.payloads import Copy, Elementwise, Iota
 from jaxtile.ir.scalar import Constant
 from jaxtile.ir.structured import Structured
 from jaxtile.ir.tensor import Cast, CollapseShape, Empty, ExpandShape, ExtractSlice
-from jaxtile.ir.types import Value
+from jaxtile.ir.types import Value, byte_size
 
 
 class Uses:
     def __init__(self, function: Function) -> None:
-        self.function = function
+        self._name, self.body = function.name, function.body
         self.ops: list[Op] = []  # in program order, each before the ops of its regions
         self.position: dict[Op, int] = {}
         self.producer: dict[Value, Op] = {}
@@ -34,7 +35,7 @@ class Uses:
         self.yielded: set[Value] = set()
         self.block: dict[Op, Block] = {}
         self.owner: dict[Block, Op] = {}
-        self._place: dict[Op, int] = {}
+        self.proofs: dict[Hashable, Any] = {}  # what holds for all the ops of one fingerprint
         self._visit(function.body)
 
     @classmethod
@@ -43,10 +44,17 @@ class Uses:
             function.analyses[cls] = cls(function)
         return function.analyses[cls]
 
+    @property
+    def function(self) -> Function:
+        """Returns a new `Function`, since a cycle would keep every rewritten one in memory."""
+        function = Function(self._name, self.body)
+        function.analyses[Uses] = self
+        return function
+
     def _visit(self, block: Block) -> None:
         self.yielded.update(block.yields)
-        for place, op in enumerate(block.ops):
-            self.position[op], self.block[op], self._place[op] = len(self.ops), block, place
+        for op in block.ops:
+            self.position[op], self.block[op] = len(self.ops), block
             self.ops.append(op)
             for result in op.results:
                 self.producer[result] = op
@@ -57,16 +65,18 @@ class Uses:
                 self._visit(region)
 
     @cached_property
+    def sizes(self) -> dict[Value, int]:
+        """The bytes of each op's results."""
+        return {value: byte_size(value.type) for value in self.producer}
+
+    @cached_property
     def data_free(self) -> set[Op]:
         """The ops that depend on no data, such as fills and causal masks. A tile can redo them."""
-        free: set[Op] = set()
+        free, values = set[Op](), set[Value]()
         for op in self.ops:
-            data = op.inputs + op.outputs if isinstance(op, Structured) else op.reads
-            if isinstance(op, ExtractSlice) and op.origin.is_rewritten:
-                data = (op.source,)  # its offsets only say which tile it is
-            from_free = all(self.producer.get(value) in free for value in data)
-            if isinstance(op, Empty) or (from_free and _is_simple(op)):
+            if isinstance(op, Empty) or (values.issuperset(_data_of(op)) and _is_simple(op)):
                 free.add(op)
+                values.update(op.results)
         return free
 
     @cached_property
@@ -100,11 +110,13 @@ class Uses:
         def only_defines(value: Value, user: Op) -> bool:
             return user in found or (user in self.guesses and user.operands[GUESSED] is not value)
 
-        for op in reversed(self.ops if self.guesses else ()):
-            read = [(value, user) for value in op.results for user in self.users[value]]
+        reached = {value for guess in self.guesses for value in guess.operands}
+        for op in (op for op in reversed(self.ops) if not reached.isdisjoint(op.results)):
+            read = ((value, user) for value in op.results for user in self.users[value])
             is_free = self.yielded.isdisjoint(op.results) and not op.regions and op.operands
-            if read and is_free and all(only_defines(*pair) for pair in read):
+            if is_free and all(only_defines(*pair) for pair in read):
                 found.add(op)
+                reached.update(op.operands)
         return found
 
     @cached_property
@@ -167,9 +179,10 @@ class Uses:
     def downstream(self, ops: Iterable[Op]) -> set[Op]:
         """Given ops of one block: they, and the ops before the last of them that depend on them."""
         found = set(ops)
-        places = [self._place[op] for op in found]
         reached = {result for op in found for result in op.results}
-        for op in self.block[next(iter(found))].ops[min(places) : max(places)]:
+        every, position = self.block[next(iter(found))].ops, self.position.__getitem__
+        places = [bisect(every, position(op), key=position) for op in found]
+        for op in every[min(places) : max(places)]:
             if not reached.isdisjoint(op.reads):
                 found.add(op)
                 reached.update(op.results)
@@ -187,6 +200,13 @@ class Uses:
                     value = source
                 case _:
                     return None
+
+
+def _data_of(op: Op) -> tuple[Value, ...]:
+    """Returns the operands of `op`, without the offsets that only say which tile it is."""
+    if isinstance(op, Structured):
+        return op.inputs + op.outputs
+    return (op.source,) if isinstance(op, ExtractSlice) and op.origin.is_rewritten else op.operands
 
 
 def _is_simple(op: Op) -> bool:

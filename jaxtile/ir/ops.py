@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, Self, TypeVar
 
@@ -71,6 +71,12 @@ class Block:
     ops: tuple[Op, ...]
     yields: tuple[Value, ...]
     _captures: tuple[Value, ...] | None = field(default=None, init=False, repr=False)
+    _has_effects: bool | None = field(default=None, init=False, repr=False)
+
+    def with_ops(self, ops: Iterable[Op], yields: Iterable[Value] | None = None) -> Block:
+        """Returns this very block if nothing differs, so that what is known of it stays known."""
+        ops, yields = tuple(ops), self.yields if yields is None else tuple(yields)
+        return self if ops == self.ops and yields == self.yields else Block(self.args, ops, yields)
 
     def walk(self) -> Iterator[Op]:
         """Every op, nested ones too, each before the ops in its regions."""
@@ -95,6 +101,12 @@ class Block:
             captures = tuple(dict.fromkeys(value for value in used if value not in defined))
             object.__setattr__(self, "_captures", captures)
         return captures
+
+    @property
+    def has_effects(self) -> bool:
+        if self._has_effects is None:
+            object.__setattr__(self, "_has_effects", any(op.has_effects for op in self.ops))
+        return bool(self._has_effects)
 
 
 @dataclass(frozen=True, slots=True, eq=False, kw_only=True)
@@ -157,10 +169,16 @@ class Op:
     @property
     def has_effects(self) -> bool:
         """Whether it must run, once and in order, even if nothing uses its results."""
-        return any(op.has_effects for region in self.regions for op in region.ops)
+        return any(region.has_effects for region in self.regions)
 
     def with_regions(self, regions: tuple[Block, ...]) -> Self:
         return self
+
+    def map_regions(self, change: Callable[[Block], Block]) -> Self:
+        """Returns this op with `change` applied to each region, or itself if none changes."""
+        if not (old := self.regions):
+            return self
+        return self if (new := tuple(map(change, old))) == old else self.with_regions(new)
 
     def with_operands(self, new: Callable[[Value], Value]) -> Self:
         """This op with each operand mapped. Its results and regions stay the same objects."""
@@ -215,13 +233,13 @@ class Opaque(Op):
 
 def substitute(block: Block, mapping: Mapping[Value, Value]) -> Block:
     """`block` with every use of a key replaced. What it defines stays the same."""
-    ops = tuple(substitute_in(op, mapping) for op in block.ops)
-    return Block(block.args, ops, tuple(mapping.get(value, value) for value in block.yields))
+    ops = (substitute_in(op, mapping) for op in block.ops)
+    return block.with_ops(ops, (mapping.get(value, value) for value in block.yields))
 
 
 def substitute_in(op: AnyOp, mapping: Mapping[Value, Value]) -> AnyOp:
-    regions = tuple(substitute(region, mapping) for region in op.regions)
-    return op.with_operands(lambda value: mapping.get(value, value)).with_regions(regions)
+    op = op.with_operands(lambda value: mapping.get(value, value))
+    return op.map_regions(lambda region: substitute(region, mapping))
 
 
 def clone(op: AnyOp, mapping: dict[Value, Value]) -> AnyOp:
@@ -236,5 +254,4 @@ def clone(op: AnyOp, mapping: dict[Value, Value]) -> AnyOp:
         return Block(args, ops, tuple(mapping.get(value, value) for value in block.yields))
 
     copy = op.with_operands(lambda value: mapping.get(value, value))
-    copy = copy.with_regions(tuple(map(clone_block, op.regions)))
-    return replace(copy, results=fresh(op.results))
+    return replace(copy.map_regions(clone_block), results=fresh(op.results))

@@ -34,12 +34,13 @@ from jaxtile.lowering.control import forall, loops
 from jaxtile.lowering.index_width import as_index, indices_for
 from jaxtile.lowering.payloads.body import apply_body
 from jaxtile.lowering.payloads.dispatch import apply_payload
-from jaxtile.lowering.payloads.fold import apply_fold
+from jaxtile.lowering.payloads.fold import apply_fold, traced_with
 from jaxtile.lowering.payloads.tile_op import TileOp
 from jaxtile.lowering.scalars import apply_scalar
 from jaxtile.lowering.scope import Scope
 from jaxtile.lowering.workarounds import Fold, Workarounds
 from jaxtile.memory.xla_buffers import Reshape, rounded_type
+from jaxtile.rewrites.canonical.outlining import Treatment, outline_like_stretches
 
 _TAG_BITS = 23  # so that tags differ in float32 too
 
@@ -53,11 +54,21 @@ def run(
         workarounds = workarounds or Workarounds()
         interpreter = Interpreter({}, workarounds, first_tag, given=set(function.body.args))
         for uses in uses_with_callees(function):
+            _pass_on(interpreter.given, uses)
             interpreter.rounded |= _rounded_products(uses) if workarounds.rounds_products else {}
             interpreter.folds |= workarounds.folds(uses)
             interpreter.buffered.update(workarounds.buffered(uses))
             interpreter.untuned.update(workarounds.untuned(uses))
-        return interpreter.run(function.body, args)
+        return interpreter.run(outline_like_stretches(function, interpreter.treatment).body, args)
+
+
+def _pass_on(given: set[Value], uses: Uses) -> None:
+    """Adds to `given` its reshapes, and the arguments of callees that some call binds to it."""
+    for op in uses.ops:
+        if isinstance(op, Reshape) and op.source in given:
+            given.add(op.result)
+        elif isinstance(op, control.Call):
+            given.update([own for own, arg in zip(op.body.args, op.args) if arg in given])
 
 
 def _rounded_products(uses: Uses) -> dict[Op, DType]:
@@ -89,9 +100,14 @@ class Interpreter(Scope):
                 return self._call(op)
             case Opaque():
                 return opaque.rebind(op, [self.array(arg) for arg in op.args], self.run)
-        if isinstance(op, Reshape) and op.source in self.given:
-            self.given.add(op.result)
         return [self._apply_simple(op)]
+
+    def treatment(self, op: Op) -> Treatment:
+        """Returns all that the lowering of `op` depends on, beyond the op itself."""
+        fold, given = self.folds.get(op), tuple(map(self.given.__contains__, op.operands))
+        buffered = tuple(map(self.buffered.__contains__, op.results))
+        choices = fold and fold.width, given, buffered, self.rounded.get(op), op in self.untuned
+        return Treatment(choices, traced_with(fold) if fold else ())
 
     def _inside(self, loop: Op) -> Interpreter:
         return replace(self, in_users_loop=not loop.origin.is_rewritten)
@@ -99,13 +115,15 @@ class Interpreter(Scope):
     def _call(self, op: control.Call) -> Sequence[Any]:
         """Runs the callee under `jax.jit`, so that JAX traces it once. XLA inlines each call."""
 
-        def nest(first_tag: Any, *args: Any) -> list[Any]:
+        def shared(first_tag: Any, *args: Any) -> list[Any]:
             inner = replace(self, values={}, pins={}, first_tag=first_tag, tags=itertools.count())
-            inner.given.update(op.body.args)
             return inner.run(op.body, args)
 
-        jitted = self.callees.setdefault(op.body, jax.jit(nest))
-        return jitted(_spread_out(self.new_tag().tobytes()), *map(self.array, op.args))
+        if op.body not in self.callees:
+            self.callees[op.body] = jax.jit(shared)
+        return self.callees[op.body](
+            _spread_out(self.new_tag().tobytes()), *map(self.array, op.args)
+        )
 
     def _apply_simple(self, op: Op) -> Any:
         match op:

@@ -79,7 +79,7 @@ class _Estimator:
     @cached_property
     def largest_given(self) -> int:
         """The bytes of the largest argument or result."""
-        body = self.uses.function.body
+        body = self.uses.body
         return max((byte_size(value.type) for value in body.args + body.yields), default=0)
 
     def bytes(self, value: Value) -> int:

@@ -11,6 +11,8 @@ from jaxtile.analysis.uses import Uses
 from jaxtile.ir.ops import Op
 from jaxtile.ir.types import Value
 
+Values = tuple[Value, ...]
+
 
 class Ordering:
     """For each root, the roots of its block that come before and after it, as bits of an int."""
@@ -20,15 +22,19 @@ class Ordering:
         self._before: dict[Op, int] = {}
         self._after: dict[Op, int] = {}
         for block in dict.fromkeys(uses.block[op] for op in roots):
-            upstream: defaultdict[Value, int] = defaultdict(int)
-            downstream: defaultdict[Value, int] = defaultdict(int)
-            for op in block.ops:
-                self._before[op] = found = _union(upstream[value] for value in op.reads)
-                upstream.update(dict.fromkeys(op.results, found | self._bit.get(op, 0)))
-            for op in reversed(block.ops):
-                self._after[op] = found = _union(downstream[value] for value in op.results)
-                for value in op.reads:
-                    downstream[value] |= found | self._bit.get(op, 0)
+            self._before |= self._reached((op, op.reads, op.results) for op in block.ops)
+            self._after |= self._reached((op, op.results, op.reads) for op in reversed(block.ops))
+
+    def _reached(self, flows: Iterable[tuple[Op, Values, Values]]) -> dict[Op, int]:
+        """Returns the roots that reach each root, given each op with its ways in and out."""
+        found, passed = dict[Op, int](), defaultdict[Value, int](int)
+        for op, incoming, outgoing in flows:
+            bits = _union(map(passed.__getitem__, incoming))
+            if op in self._bit:
+                found[op], bits = bits, bits | self._bit[op]
+            for value in outgoing if bits else ():
+                passed[value] |= bits
+        return found
 
     def _bits(self, ops: Iterable[Op]) -> int:
         return _union(self._bit[op] for op in ops)

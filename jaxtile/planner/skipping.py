@@ -11,19 +11,10 @@ from jaxtile.ir.builder import Builder
 from jaxtile.planner.nest_plans import VirtualSet
 from jaxtile.rewrites.nests.building import NestBuilder
 from jaxtile.tiling import geometry
-from jaxtile.tiling.bounds_inference import Demand, infer_trusting
 from jaxtile.tiling.cuts import Cuts
 from jaxtile.tiling.masking import find_masking
-from jaxtile.tiling.windows import Span
 
 _MASK_GRID = 32  # tiles along each axis whose size is free
-
-
-class _TrustingNest(NestBuilder):
-    """A nest without its recheck, whose sums a mask hides as it does the nest's own."""
-
-    def demand(self, spans: Sequence[Span]) -> Demand:
-        return infer_trusting(self.uses, self.cuts.domains(spans), self.fuses)
 
 
 def live_share(
@@ -38,11 +29,12 @@ def live_share(
     if not reduces and len(cuts.roots) == 1:
         return None
     cuts = Cuts(tuple(fine), cuts.roots)
-    if (masking := find_masking(virtual.uses, cuts, virtual.fuses)) is None:
+    if (masking := find_masking(virtual.uses, cuts, virtual.fuses, loosen=False)) is None:
         return None
     live = masking.live.reshape(-1, *masking.live.shape[len(masking.outer) :])
     if is_static:
-        nest = _TrustingNest(virtual.uses, cuts, virtual.fuses, None)
+        # A mask hides the sums of a recheck as it does the nest's own.
+        nest = NestBuilder(virtual.uses, cuts, virtual.fuses, None, is_trusting=True)
         if nest.hidden_body(Builder(), masking.always_hidden) is None:
             return None
         live = ~masking.always_hidden[None]

@@ -36,15 +36,15 @@ def _prune(block: Block, yields: Sequence[Value]) -> tuple[Block, set[Value]]:
             op = _prune_regions(op, [n for n, result in enumerate(op.results) if result in live])
         live.update(op.reads)
         kept.append(op)
-    return Block(block.args, tuple(reversed(kept)), tuple(yields)), live
+    return block.with_ops(reversed(kept), yields), live
 
 
 def _prune_regions(op: Op, used: list[int]) -> Op:
+    if len(used) == len(op.results) or not isinstance(op, For | Switch):
+        return op.map_regions(pruned)
     if isinstance(op, Switch):
         branches = tuple(_prune(block, _pick(block.yields, used))[0] for block in op.branches)
         return replace(op, branches=branches, results=_pick(op.results, used))
-    if not isinstance(op, For):
-        return op.with_regions(tuple(_prune(block, block.yields)[0] for block in op.regions))
     while True:  # a carried value is needed if one that is needed reads it
         body, live = _prune(op.body, _pick(op.body.yields, used))
         needed = sorted({*used, *(n for n, value in enumerate(op.carried) if value in live)})

@@ -125,7 +125,7 @@ class Rewriter:
                         self.producer[result] = op
                         self._local.add(result)
         self._local = outer
-        return Block(block.args, tuple(done), tuple(map(self.current, block.yields)))
+        return block.with_ops(done, map(self.current, block.yields))
 
     def current(self, value: Value) -> Value:
         while value in self._replacements:
@@ -133,9 +133,7 @@ class Rewriter:
         return value
 
     def _with_regions_rewritten(self, op: Op) -> Op:
-        if regions := op.regions:
-            return op.with_regions(tuple(self.block(r, isinstance(op, Opaque)) for r in regions))
-        return op
+        return op.map_regions(lambda region: self.block(region, isinstance(op, Opaque)))
 
     def _apply(self, patterns: Patterns, op: Op) -> list[Op] | None:
         """The ops that replace `op`, by the first pattern that fires."""

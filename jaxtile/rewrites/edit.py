@@ -84,7 +84,7 @@ class Edit:
 
     def finish(self) -> Function:
         function = self.uses.function
-        function = remove_dead_code(Function(function.name, self._rebuild(function.body)))
+        function = remove_dead_code(function.with_body(self._rebuild(function.body)))
         if not self.later:
             return function
         edit = Edit(function)
@@ -99,19 +99,19 @@ class Edit:
 
     def _rebuild(self, block: Block) -> Block:
         ops = [
-            new.with_operands(self.current).with_regions(tuple(map(self._rebuild, new.regions)))
+            new.with_operands(self.current).map_regions(self._rebuild)
             for op in block.ops
             for new in self.replaced.get(op, (op,))
         ]
-        return Block(block.args, in_dependency_order(ops), tuple(map(self.current, block.yields)))
+        return block.with_ops(in_dependency_order(ops), map(self.current, block.yields))
 
 
 def in_dependency_order(ops: Sequence[Op]) -> tuple[Op, ...]:
     """`ops`, each moved down only as far as what it reads requires. Effects keep their order."""
     maker = {result: n for n, op in enumerate(ops) for result in op.results}
-    needs = [{maker[value] for value in op.reads if value in maker} for op in ops]
-    if all(need < n for n, found in enumerate(needs) for need in found):
+    if all(maker.get(value, -1) < n for n, op in enumerate(ops) for value in op.reads):
         return tuple(ops)
+    needs = [{maker[value] for value in op.reads if value in maker} for op in ops]
     effectful = [n for n, op in enumerate(ops) if op.has_effects]
     for earlier, later in itertools.pairwise(effectful):
         needs[later].add(earlier)

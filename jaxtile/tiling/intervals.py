@@ -50,7 +50,7 @@ def fit(interval: Interval, dtype: DType) -> Interval:
         least, most = float(identity_of("max", dtype)), float(identity_of("min", dtype))
         exact = (low >= max(least, -(2.0**52))) & (high <= min(most, 2.0**52))
         return Interval(np.where(exact, low, least), np.where(exact, high, most))
-    if dtype.name not in _LARGEST:
+    if dtype.name not in _LARGEST or interval is UNKNOWN:
         return UNKNOWN
 
     def outward(edge: Any, direction: int) -> Any:

@@ -49,7 +49,9 @@ class Masking:
         return np.asarray(~self.live.any(tuple(range(len(self.outer)))))
 
 
-def find_masking(uses: Uses, cuts: Cuts, fuses: Fuses) -> Masking | None:
+def find_masking(uses: Uses, cuts: Cuts, fuses: Fuses, loosen: bool = True) -> Masking | None:
+    """Returns the tiles that matter. With `loosen`, it asks as little of the data as it can."""
+    limits = _DATA_BOUNDS if loosen else _DATA_BOUNDS[-1:]
     extents = [length for length in cuts.extents if isinstance(length, int)]
     if not extents or len(extents) < len(cuts.sizes):
         return None
@@ -66,22 +68,24 @@ def find_masking(uses: Uses, cuts: Cuts, fuses: Fuses) -> Masking | None:
     }
     ops = list(dict.fromkeys(piece.op for piece in demand.pieces))
     if not read <= trips.keys():
-        return _proven(demand, trips, outer)
+        return _proven(demand, trips, outer, limits)
     # Like layers have the same proof, about their own values.
     found = Fingerprint(ops)
     numbers = found.of([uses.splat(value) for value in found.inputs])
     roots = tuple((ops.index(op), loops) for op, loops in cuts.roots.items())
     starts = tuple(evaluate(first, lambda _: 0) for first in firsts.values())
-    key = found.key, numbers, starts, cuts.sizes, roots, tuple(map(ops.index, demand.rescalings))
-    proofs = uses.function.analyses.setdefault(Masking, {})
-    if key not in proofs:
-        proofs[key] = _proven(demand, trips, {}), found.inputs
-    masking, inputs = proofs[key]
+    rescaled = tuple(map(ops.index, demand.rescalings))
+    key = found.key, numbers, starts, cuts.sizes, roots, rescaled, limits
+    if (proof := uses.proofs.get(key)) is None:
+        proof = uses.proofs[key] = _proven(demand, trips, {}, limits), found.inputs
+    masking, inputs = proof
     own = dict(zip(inputs, found.inputs))
     return masking and replace(masking, assumed={own[v]: d for v, d in masking.assumed.items()})
 
 
-def _proven(demand: Demand, trips: dict[Any, range], outer: dict[Value, range]) -> Masking | None:
+def _proven(
+    demand: Demand, trips: dict[Any, range], outer: dict[Value, range], limits: Sequence[float]
+) -> Masking | None:
     shape = tuple(map(len, (outer | trips).values()))
     if math.prod(shape) > _MOST_TILES:
         return None
@@ -95,10 +99,10 @@ def _proven(demand: Demand, trips: dict[Any, range], outer: dict[Value, range]) 
             live = ~np.broadcast_to(bounds.changes_nothing(), shape)
             return Masking(live, limit, bounds.assumed, steps)
 
-    tightest = under(_DATA_BOUNDS[-1])
+    tightest = under(limits[-1])
     if tightest.live.all():
         return None
-    looser = map(under, _DATA_BOUNDS[:-1])
+    looser = map(under, limits[:-1])
     return next((found for found in looser if (found.live == tightest.live).all()), tightest)
 
 

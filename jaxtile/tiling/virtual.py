@@ -8,7 +8,6 @@ from jaxtile.analysis.uses import Uses
 from jaxtile.ir.ops import Op
 from jaxtile.ir.structured import Structured
 from jaxtile.ir.tensor import CollapseShape, ExpandShape
-from jaxtile.ir.types import byte_size
 from jaxtile.tiling.geometry import is_tileable
 
 
@@ -16,14 +15,15 @@ def virtual_ops(uses: Uses, above: int, unfused: Collection[Op] = ()) -> set[Op]
     """The ops with a result of more than `above` bytes, which no user needs whole."""
     data_free, large = uses.data_free, set[Op]()
     dividends = {op for softmax in uses.softmaxes for op in softmax.dividends}
+    values = {value for value, size in uses.sizes.items() if size > above}
     for op in uses.ops:  # a mask made from large values is as well rebuilt as they are
         follows = op in data_free or op in dividends
-        from_large = follows and any(uses.producer.get(v) in large for v in op.operands)
-        if from_large or any(byte_size(result.type) > above for result in op.results):
+        if not values.isdisjoint(op.results + op.operands if follows else op.results):
             large.add(op)
+            values.update(op.results)
     virtual: set[Op] = set()
-    for op in reversed(uses.ops):
-        can_fuse = op in large and is_tileable(op) and op not in unfused
+    for op in filter(large.__contains__, reversed(uses.ops)):
+        can_fuse = is_tileable(op) and op not in unfused
         can_fuse = can_fuse and op not in uses.shared_by_turns
         can_fuse = can_fuse and op not in uses.guesses and op not in uses.definitions
         if can_fuse and needs_whole(uses, op, virtual) is None:

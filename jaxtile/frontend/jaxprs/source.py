@@ -47,6 +47,7 @@ def user_stack_level() -> int:
     return 1 if frame is None else level
 
 
+@lru_cache(maxsize=4096)  # like layers have equal tracebacks
 def user_frame(traceback: Any) -> tuple[str, int] | None:
     """The innermost file and line of the user's own, or else of a library's, in the traced code."""
     if traceback is None:
@@ -70,6 +71,7 @@ def called_from(traceback: Any, caller: Any) -> Any:
     return caller if traceback is None or caller is None else traceback + caller
 
 
+@lru_cache(maxsize=4096)
 def user_call(traceback: Any) -> str:
     """The outermost public function below the user's line, such as "jnp.nonzero", or ""."""
     found = ""

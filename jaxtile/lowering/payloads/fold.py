@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 from jax import Array, lax
 
+from jaxtile.ir.ops import Op
 from jaxtile.ir.payloads import Contract
 from jaxtile.ir.structured import Structured
 from jaxtile.ir.types import Value
@@ -32,6 +33,12 @@ def term_layout(op: Structured) -> tuple[tuple[Any, ...], int]:
     loops = term_loops(op)
     axis = max(axis for axis, n in enumerate(loops) if n in op.reduced_loops)
     return tuple(op.extents[n] for n in loops), axis
+
+
+def traced_with(fold: Fold) -> tuple[Op, ...]:
+    """Returns the ops whose operands `fold` reads when its first sum is lowered."""
+    shape, axis = term_layout(fold.sums[0])
+    return *fold.sums, *fold.prelude, *(fold.makers.values() if shape[axis] % fold.width else ())
 
 
 def apply_fold(fold: Fold, held: Callable[[Any], Any], workarounds: Workarounds) -> list[Array]:

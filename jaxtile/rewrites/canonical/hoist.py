@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from jaxtile.ir.control import For, Forall, While
 from jaxtile.ir.function import Function
 from jaxtile.ir.ops import Block, Op, Opaque
@@ -22,17 +24,17 @@ def _hoist(block: Block, in_loop: bool, notes: list[Note] | None) -> Block:
     for op in block.ops:
         if op.regions and not isinstance(op, Structured):
             inside = in_loop or isinstance(op, For | Forall | While)
-            op = op.with_regions(tuple(_hoist(region, inside, notes) for region in op.regions))
+            op = op.map_regions(partial(_hoist, in_loop=inside, notes=notes))
         hoisted = attempt(hoist_from_loop, op, notes, op, in_loop) if isinstance(op, For) else None
         ops += hoisted or [op]
-    return Block(block.args, tuple(ops), block.yields)
+    return block.with_ops(ops)
 
 
 def hoist_from_loop(loop: For, in_loop: bool) -> list[Op] | None:
     body = loop.body
     if not (moved := _invariants(body, tensors_too=in_loop)):
         return None
-    kept = Block(body.args, tuple(op for op in body.ops if op not in moved), body.yields)
+    kept = body.with_ops(op for op in body.ops if op not in moved)
     return [*(op for op in body.ops if op in moved), loop.with_regions((kept,))]
 
 

@@ -26,7 +26,13 @@ from jaxtile.rewrites.nests.overflow import without_overflow
 from jaxtile.rewrites.nests.skip import check_assumptions
 from jaxtile.rewrites.nests.step import TileCache, emit_step
 from jaxtile.tiling import geometry
-from jaxtile.tiling.bounds_inference import Demand, Fuses, cut_reductions, infer_bounds
+from jaxtile.tiling.bounds_inference import (
+    Demand,
+    Fuses,
+    cut_reductions,
+    infer_bounds,
+    infer_trusting,
+)
 from jaxtile.tiling.cuts import Cuts
 from jaxtile.tiling.masking import Masking, constant_masks
 from jaxtile.tiling.windows import Span, Window, sizes, volume
@@ -46,8 +52,13 @@ def fuse_nothing(op: Op, window: Window) -> bool:
 
 
 class NestBuilder:
-    def __init__(self, uses: Uses, cuts: Cuts, fuses: Fuses, asked_by: Any) -> None:
+    """A nest that `is_trusting` reads stored softmax statistics, which its caller checks."""
+
+    def __init__(
+        self, uses: Uses, cuts: Cuts, fuses: Fuses, asked_by: Any, is_trusting: bool = False
+    ) -> None:
         self.uses, self.cuts, self.fuses, self.asked_by = uses, cuts, fuses, asked_by
+        self._infer = infer_trusting if is_trusting else infer_bounds
 
     @cached_property
     def typical(self) -> Demand:
@@ -75,7 +86,7 @@ class NestBuilder:
         return {op: carry.finish(b, held) for op, carry in self.carries.items()}
 
     def demand(self, spans: Sequence[Span]) -> Demand:
-        return infer_bounds(self.uses, self.cuts.domains(spans), self.fuses)
+        return self._infer(self.uses, self.cuts.domains(spans), self.fuses)
 
     def step(
         self, b: Builder, spans: Sequence[Span], held: Tiles, cache: TileCache | None = None

@@ -176,7 +176,7 @@ class _OwnCopy:
             return op not in roots and (op.results[0] in fused or op in edit.uses.data_free)
 
         cuts = Cuts(steps, {op: part.loops for op, part in roots.items()}, scales)
-        _build(edit, builder(edit.uses, cuts, fuses, step), skip)
+        _build(edit, builder(edit.uses, cuts, fuses, step, is_trusting=True), skip)
 
 
 def _destinations(b: Builder, uses: Uses, op: Op) -> list[Value]:

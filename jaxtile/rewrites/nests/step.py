@@ -79,7 +79,6 @@ def emit_step(
     maxima = {rescaling.maximum for rescaling in demand.rescalings.values()}
     sums = (carry for carry in (carries or {}).values() if isinstance(carry, OnlineSum))
     scaled: dict[Op, OnlineSum] = {carry.rescaling.chain[-1].op: carry for carry in sums}
-    may_tie = not demand.roots or any(_sees_ties(demand.uses, p.op) for p in demand.pieces)
     for piece in demand.pieces:
         op, b.origin = piece.op, piece.op.origin
         if cache.pads_slices and isinstance(op, Pad) and _has_inner_slice(demand, piece, cache):
@@ -98,8 +97,10 @@ def emit_step(
             tiles = results[op] = carry.update(b, piece.domain, operands, held, results)
         else:
             tiles = emit_tile(b, op, piece.domain, operands)
-            if may_tie and isinstance(op, Structured) and isinstance(op.payload, Contract):
-                b.ops[-1] = _at_full_size(b.ops[-1], piece.domain)
+            if isinstance(op, Structured) and isinstance(op.payload, Contract):
+                full = _at_full_size(b.ops[-1], piece.domain)
+                if full.attributes != b.ops[-1].attributes and _may_tie(demand):
+                    b.ops[-1] = full
         if op in maxima:
             tiles = (online.finite_or_zero(b, tiles[0]),)
         if op in scaled and (scale := scaled[op].scale) is not None:
@@ -108,6 +109,10 @@ def emit_step(
             cache.add(result, result_window(op, result, piece.domain), tile)
     b.origin = outer
     return results
+
+
+def _may_tie(demand: Demand) -> bool:
+    return not demand.roots or any(_sees_ties(demand.uses, piece.op) for piece in demand.pieces)
 
 
 def _sees_ties(uses: Uses, op: Op) -> bool:
