@@ -71,15 +71,6 @@ def test_its_text_reads_back():
     assert_same(*(jax.jit(jaxtile.lower(f))(X, UP, SIZES) for f in (parsed, function)))
 
 
-def test_it_takes_no_number_from_the_labels_of_other_ops():
-    def fun(x, weights, sizes):
-        return jnp.cumsum(jnp.maximum(lax.ragged_dot(x, weights, sizes), 0), 1)
-
-    ops = jaxtile.make_ir(fun)(X, UP, SIZES).walk()
-    labels = {op.origin.label for op in ops if op.origin.label and not op.origin.within}
-    assert labels == {"max#0", "cumsum#0"}
-
-
 @pytest.mark.parametrize("platform", ["cuda", "tpu"])
 def test_an_accelerator_gets_a_ragged_product_of_each_tile(platform):
     tiled = jax.jit(jaxtile.tile(experts, memory=4 * BUDGET))

@@ -48,7 +48,7 @@ def test_casts_that_contradict_each_other_stay():
     assert summary(result) == "cast<5> cast<?>"
 
 
-def test_tidying_keeps_the_inserts_that_a_saved_schedule_may_name():
+def test_tidying_leaves_inserts_to_full_canonicalization():
     function = parse(FOLDS["an overwritten insert"].text)
     assert len(ops(tidy(function), "tensor.insert_slice")) == 2
 
