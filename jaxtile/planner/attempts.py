@@ -70,8 +70,8 @@ class Attempt:
         if self.chosen:
             static = labelled(open_nests(static, lambda nest: not nest.grid.is_one_body))
         # Restructuring leaves many long families that are not quite alike.
-        hasty = any(isinstance(step, Restructuring) for step in self.steps)
-        return Chooser(static, self.backend, hasty)
+        is_brief = any(isinstance(step, Restructuring) for step in self.steps)
+        return Chooser(static, self.backend, is_brief)
 
     @property
     def untiled(self) -> Function:

@@ -28,7 +28,7 @@ _LEAST_GAIN = 0.15  # of a family's time, to tile it when memory does not ask fo
 _WORTH_COMPILING = 0.005  # of the whole function's time, to add a nest to it
 _WORTH_LESS_MEMORY = 0.01  # of its time, to store fewer of its values
 _LONG_FAMILY = 200  # ops, above which costing one is slow
-_SHORT_FAMILY = 40  # ops, up to which even a hasty chooser looks for more speed
+_SHORT_FAMILY = 40  # ops, up to which even a brief chooser looks for more speed
 _MOST_OPTIONAL_TILES = 300  # in one step, for a nest that memory does not ask for
 _SMALLEST_VIRTUAL = 256  # bytes
 _NEAR_SMALLEST = 1.25  # times the least bytes, where no tiling fits
@@ -55,8 +55,8 @@ class Choice:
 class Chooser:
     """Keeps what it has costed, so that choosing again under a tighter aim is cheap."""
 
-    def __init__(self, function: Function, backend: Backend, hasty: bool = False) -> None:
-        self._longest_optional = _SHORT_FAMILY if hasty else _LONG_FAMILY
+    def __init__(self, function: Function, backend: Backend, is_brief: bool = False) -> None:
+        self._longest_optional = _SHORT_FAMILY if is_brief else _LONG_FAMILY
         self.uses, self.backend = Uses.of(function), backend
         self._virtual_sets: dict[int, VirtualSet] = {}
         self._stored: dict[int, int] = {}

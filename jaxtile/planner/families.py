@@ -64,7 +64,12 @@ class Family:
 
 
 def find_families(uses: Uses, virtual: set[Op]) -> list[Family]:
-    """A mask or a fill does not join its users into one family, since all layers may share it."""
+    families = (_family(uses, ops, virtual) for ops in joined_ops(uses, virtual))
+    return [family for family in families if family.roots]
+
+
+def joined_ops(uses: Uses, virtual: set[Op]) -> list[list[Op]]:
+    """Returns the ops of each family. A mask or a fill joins none, as all layers may share it."""
     leader: dict[Op, Op] = {}
     data_free = uses.data_free
 
@@ -87,8 +92,7 @@ def find_families(uses: Uses, virtual: set[Op]) -> list[Family]:
     members: defaultdict[Op, list[Op]] = defaultdict(list)
     for op in sorted(leader, key=uses.position.__getitem__):
         members[find(op)].append(op)
-    families = (_family(uses, ops, virtual) for ops in members.values())
-    return [family for family in families if family.roots]
+    return list(members.values())
 
 
 def _data_operands(op: Op) -> tuple[Value, ...]:

@@ -8,9 +8,11 @@ has its memory estimated.
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from jaxtile.planner.attempts import Attempt
+from jaxtile.planner.blocking import block_steps
 from jaxtile.planner.choice import Chooser
 
 _ROOM = 0.93  # the share of what is free that tiles are first given
@@ -22,46 +24,49 @@ WORTHWHILE = 1.2  # times less memory, for smaller tiles when the aim is missed 
 SLACK = 1.3  # times the least memory, that such a plan may take to be faster
 _OUTER_SHARE = 0.5  # of the room, for the outer one of two levels
 _WORTH_A_LEVEL = 1.15  # times faster
-_MANY_FAMILIES = 16  # above which a hasty search does not try a second level for speed alone
+_MANY_FAMILIES = 16  # above which a brief search does not try a second level for speed alone
+_FEW_THRESHOLDS = 2
+_FAR_LESS = 2  # times less memory, that two levels are tried for when the aim is missed anyway
 _WASTEFUL = 4  # times the untiled time
 
 
 @dataclass(frozen=True)
 class NestSearch:
     aim: int
-    is_asked_for: bool = True  # or else it is not worth a slow search
-    most_thresholds: float = math.inf  # whose nests it applies
-    is_thrifty: bool = False  # whether it refuses long families, and nests that repeat much work
+    is_cheap: bool = False  # whether it refuses long families, and nests that repeat much work
+    is_brief: bool = False  # whether it tries few thresholds, since other forms are waiting
 
-    def fitting_in_one_level(self, start: Attempt) -> Attempt | None:
+    def in_one_level(self, start: Attempt) -> Iterator[Attempt]:
+        """Yields the fastest nests that fit, if any do. A second level is added only for speed."""
         fits_whole = self._fits(start) or self._fits(start.sparse)
         for base in dict.fromkeys((start.sparse.unrolled, start.unrolled, start)):
             if start.backend.tiles_for_speed_above is None and self._fits(base):
-                return base
-            if fits_whole and (found := self._shrunk(base, None, self.aim)):
-                return found
-            if found := self._in_one_level(base):
+                yield base
+            elif fits_whole and (found := self._shrunk(base, None, self.aim)):
+                yield found
+            elif found := self._by_thresholds(base):
                 waste = sum(c.seconds - _WASTEFUL * c.untiled_seconds for c in found.chosen)
-                if self.is_thrifty and waste > 0:
-                    return None
-                return self._faster_in_two_levels(base, found) or found
-        return None
+                if self.is_cheap and waste > 0:
+                    return
+                yield self._faster_in_two_levels(base, found) or found
 
-    def fitting_at_last(self, start: Attempt) -> Attempt | None:
-        return self.fitting_in_two_levels(start) or self._in_one_level(start, share=1)
+    def as_a_last_resort(self, start: Attempt) -> Iterator[Attempt]:
+        """Yields nests inside nests, or nests beside stored values that nearly fill the aim."""
+        if found := self.in_two_levels(start) or self._by_thresholds(start, share=1):
+            yield found
 
     def _fits(self, attempt: Attempt) -> bool:
         return attempt.memory.peak <= self.aim
 
-    def _in_one_level(self, start: Attempt, share: float = _ROOM) -> Attempt | None:
+    def _by_thresholds(self, start: Attempt, share: float = _ROOM) -> Attempt | None:
         """Makes ever more values virtual, until the rest fit `share` of the aim."""
         chooser, tried = start.chooser, 0
         for threshold in self._thresholds(chooser):
-            if tried >= self.most_thresholds:
+            if self.is_brief and tried >= _FEW_THRESHOLDS:
                 break
             if (room := self._room(chooser, threshold, share)) <= 0:
                 continue
-            if self.is_thrifty and chooser.long_families(threshold):
+            if self.is_cheap and chooser.long_families(threshold):
                 break
             needed = chooser.step_bytes(threshold, _STEP_ERROR * self.aim)
             if needed > _STEP_ERROR * self.aim:
@@ -90,7 +95,7 @@ class NestSearch:
         """Where a nest has to keep an axis whole, one inside it may be free to cut that axis."""
         if single is start or not single.chosen:
             return None
-        if self.most_thresholds < math.inf and len(single.chosen) > _MANY_FAMILIES:
+        if self.is_brief and len(single.chosen) > _MANY_FAMILIES:
             return None
         room = self.aim * _ROOM - (single.memory.peak - single.tile_bytes)
         found = (
@@ -100,7 +105,7 @@ class NestSearch:
         if not outers:
             return None
         outer = start.with_nests([outers.get(choice, choice) for choice in single.chosen])
-        both = self._in_one_level(outer)
+        both = self._by_thresholds(outer)
         if both is None or both is outer:
             return None
         covered = sum(choice.untiled_seconds for choice in both.chosen)
@@ -109,40 +114,53 @@ class NestSearch:
         seconds -= min(inner_work, covered)
         return both if seconds * _WORTH_A_LEVEL < sum(choice.seconds for choice in outers) else None
 
-    def fitting_in_two_levels(self, start: Attempt) -> Attempt | None:
-        """No one nest is enough, so this tiles inside one that stores little enough."""
+    def in_two_levels(self, start: Attempt) -> Attempt | None:
+        """Tiles inside an outer nest that stores little enough, since one level is not enough."""
         chooser = start.chooser
         threshold = next((t for t in self._thresholds(chooser) if self._room(chooser, t) > 0), None)
         if threshold is None or not chooser.may_fit_in_two_levels(
             threshold, _STEP_ERROR * self.aim
         ):
             return None
-        if not self.is_asked_for and chooser.long_families(threshold):
+        if self.is_cheap and chooser.long_families(threshold):
             return None
-        outer = self.leanest(start)
+        outer = _with_least_bytes(start, self.aim)
         if self._fits(outer):
             return outer
         if outer.memory.peak - outer.tile_bytes >= self.aim:
             outer = start.with_nests(chooser.choose(threshold, 0))
-        return None if outer is start else self._in_one_level(outer)
-
-    def leanest(self, start: Attempt) -> Attempt:
-        """The aim is out of reach, so only a large saving is worth smaller tiles."""
-        chooser, least, best = start.chooser, math.inf, None
-        for threshold in chooser.thresholds:
-            stored, enough = chooser.stored_bytes(threshold), least / WORTHWHILE
-            if stored < enough:
-                if (needed := chooser.step_bytes(threshold, enough - stored)) > least:
-                    break
-                if stored + needed < enough:
-                    least, best = stored + needed, threshold
-        if best is None:
-            return start
-        room = max(self.aim * _ROOM, least * SLACK) - chooser.stored_bytes(best)
-        return start.with_nests(chooser.choose(best, room))
+        return None if outer is start else self._by_thresholds(outer)
 
     def _thresholds(self, chooser: Chooser) -> list[int]:
         return [size for size in chooser.thresholds if size <= self.aim]
 
     def _room(self, chooser: Chooser, threshold: int, share: float = _ROOM) -> float:
         return self.aim * share - chooser.stored_bytes(threshold)
+
+
+def leanest(start: Attempt) -> Attempt:
+    """Returns the nests that need about the least memory, whatever the aim."""
+    found = _with_least_bytes(start)
+    if steps := block_steps(start.function, found.memory.peak // _FAR_LESS):
+        found = min(found, _with_least_bytes(start.then(steps)), key=lambda x: x.memory.peak)
+    while lower := NestSearch(found.memory.peak // _FAR_LESS, is_cheap=True).in_two_levels(start):
+        if lower.memory.peak >= found.memory.peak:
+            break
+        found = lower
+    return found
+
+
+def _with_least_bytes(start: Attempt, aim: int = 0) -> Attempt:
+    """Returns one level of nests that needs little. Only a large saving is worth smaller tiles."""
+    chooser, least, best = start.chooser, math.inf, None
+    for threshold in chooser.thresholds:
+        stored, enough = chooser.stored_bytes(threshold), least / WORTHWHILE
+        if stored < enough:
+            if (needed := chooser.step_bytes(threshold, enough - stored)) > least:
+                break
+            if stored + needed < enough:
+                least, best = stored + needed, threshold
+    if best is None:
+        return start
+    room = max(aim * _ROOM, least * SLACK) - chooser.stored_bytes(best)
+    return start.with_nests(chooser.choose(best, room))

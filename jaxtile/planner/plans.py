@@ -11,7 +11,7 @@ from jaxtile.ir.function import Function
 from jaxtile.memory.estimate import Memory, estimate_memory
 from jaxtile.planner.attempts import Attempt
 from jaxtile.planner.overrun import Saved, explain_overrun
-from jaxtile.planner.search import search
+from jaxtile.planner.search import Search
 from jaxtile.rewrites.driver import Note
 from jaxtile.rewrites.finishing import finish, finish_like_nests_once
 from jaxtile.schedule import FoldAdds, Schedule, Step, apply, labelled
@@ -91,12 +91,12 @@ class Planner:
         return self._plan(steps, restructured, tiled, finished, memory)
 
     def within(self, aim: int) -> Plan:
-        """The fastest plan that fits `aim`, or else one that comes near."""
+        """Returns the fastest plan that fits `aim`, or else one that comes near."""
         aim = max(aim - self.saved, int(aim * _LEAST_SHARE))
         untiled = self._start.memory.peak
         if self.backend.tiles_for_speed_above is None and untiled <= aim:
             return self.untiled
-        best = search(self._start, aim)
+        best = self._search.within(aim)
         if not best.steps or aim < best.memory.peak >= untiled:
             return self.untiled
         steps = [*best.steps, FoldAdds()]
@@ -105,6 +105,10 @@ class Planner:
     @cached_property
     def _start(self) -> Attempt:
         return Attempt(labelled(self.function), self.backend)
+
+    @cached_property
+    def _search(self) -> Search:
+        return Search(self._start)
 
     def _plan(
         self,

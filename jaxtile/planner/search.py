@@ -1,84 +1,104 @@
-"""Looks for the fastest schedule that fits an aim: nests alone, or else after restructuring."""
+"""Looks for the fastest schedule whose estimated memory fits an aim."""
 
 from __future__ import annotations
 
-import math
-from collections.abc import Callable, Iterator, Sequence
-from functools import cache, partial
+from collections.abc import Iterator
+from functools import cache, cached_property, partial
 
+from jaxtile import progress
 from jaxtile.planner.attempts import Attempt
 from jaxtile.planner.blocking import block_steps
-from jaxtile.planner.nest_search import SLACK, WORTHWHILE, NestSearch
-from jaxtile.planner.restructuring.moves import lightened
+from jaxtile.planner.nest_search import SLACK, WORTHWHILE, NestSearch, leanest
+from jaxtile.planner.restructuring.moves import CHEAP, lightened
 from jaxtile.planner.restructuring.probe import Probe, round_size
+from jaxtile.units import format_size
 
-_FAR_OVER = 3
-# For each try at restructuring, the share of the aim above which a value is left to nests, and the
-# share that stored values may take.
-_GENTLE_TRIES = ((1 / 16, 0.9), (1 / 16, 0.6), (1 / 64, 0.8), (1 / 4, 0.9))
-_FURTHER_TRIES = ((1 / 16, 0.8), (1 / 4, 0.7), (1 / 4, 0.5), (1 / 4, 0.3))
-_HASTY_THRESHOLDS = 2
-
-
-def search(start: Attempt, aim: int) -> Attempt:
-    """The fastest attempt that fits, or else one that needs little."""
-    probes = cache(partial(Probe, start))
-    if found := next(filter(None, _candidates(start, probes, aim)), None):
-        return found
-    best, (virtual, stored) = _nearest(start, aim), _GENTLE_TRIES[0]
-    lightest = lightened(probes(round_size(aim * virtual)), int(aim * stored)).attempt
-    if lightest is start:
-        return best
-    lean = _nearest(lightest, aim)
-    if lean.memory.peak <= aim:
-        return lean
-    if lean.memory.peak * WORTHWHILE >= best.memory.peak:
-        return best
-    milder = _candidates(start, probes, int(lean.memory.peak * SLACK))  # may get nearly as low
-    return next(filter(None, milder), lean)
+_LEFT_TO_NESTS = 1 / 16, 1 / 4  # of the aim, above which restructuring may leave a value to nests
+_STORED = 0.9  # of the aim, that the values which are stored may take at first
+_LESS_STORED = 2 / 3  # of what they took, each time that no nests fit beside them
+_MOST_TRIES = 3
+_HOPELESS = 16  # times the aim, for the least that is stored, beyond which the search gives up
 
 
-def _candidates(
-    start: Attempt, probes: Callable[[int], Probe], aim: int
-) -> Iterator[Attempt | None]:
-    """Those that fit, or None, in the order of what they are likely to cost."""
-    thorough, tried = NestSearch(aim), {start}
+class Search:
+    """The search for one function. It keeps what it has tried, for the next aim."""
 
-    def restructured(
-        tries: Sequence[tuple[float, float]], gently: bool
-    ) -> Iterator[Attempt | None]:
-        hasty = NestSearch(aim, most_thresholds=_HASTY_THRESHOLDS, is_thrifty=gently)
-        for virtual, stored in tries:
-            probe = lightened(probes(round_size(aim * virtual)), int(aim * stored), gently)
-            if probe.memory.peak <= aim and probe.attempt not in tried:
-                tried.add(probe.attempt)
-                yield from map(hasty.fitting_in_one_level, _bases(probe.attempt, aim))
-            elif probe.memory.peak > aim and not gently:
+    def __init__(self, start: Attempt) -> None:
+        self.start = start
+        self._probe = cache(partial(Probe, start))
+
+    def within(self, aim: int) -> Attempt:
+        """Returns the first candidate that fits `aim`, or else the one that needs least."""
+        progress.say(f"looking for a plan within {format_size(aim)}")
+        return next(self._candidates(aim), None) or self._smallest
+
+    def _candidates(self, aim: int) -> Iterator[Attempt]:
+        """Yields the attempts that fit, in order of the work that they repeat."""
+        yield from self._cheap_candidates(aim)
+        for base in _with_and_without_blocks(self.start, aim):
+            yield from NestSearch(aim).in_one_level(base)
+        for base in _with_and_without_blocks(self.start, aim):
+            yield from NestSearch(aim, is_cheap=True).as_a_last_resort(base)
+        if self._lightened(aim).memory.peak > _HOPELESS * aim:
+            return
+        for spares_long_families in (False, True):
+            for base in self._restructured(aim, spares_long_families, is_cheap=False):
+                yield from NestSearch(aim, is_brief=True).in_one_level(base)
+        for base in _with_and_without_blocks(self.start, aim):
+            yield from NestSearch(aim).as_a_last_resort(base)
+
+    def _cheap_candidates(self, aim: int) -> Iterator[Attempt]:
+        """Yields those with short nests, and which repeat about one forward pass at most."""
+        for base in _with_and_without_blocks(self.start, aim):
+            yield from NestSearch(aim, is_cheap=True).in_one_level(base)
+        for base in self._restructured(aim, spares_long_families=True, is_cheap=True):
+            yield from NestSearch(aim, is_cheap=True, is_brief=True).in_one_level(base)
+
+    def _restructured(
+        self, aim: int, spares_long_families: bool, is_cheap: bool
+    ) -> Iterator[Attempt]:
+        """Yields forms of the program that store ever less, and so leave nests ever more room."""
+        probes = (self._probe(round_size(aim * x), spares_long_families) for x in _LEFT_TO_NESTS)
+        distinct = {probe.above: probe for probe in probes}.values()
+        stored, tried = int(aim * _STORED), {self.start}
+        for _ in range(_MOST_TRIES):
+            forms = [lightened(probe, stored, is_cheap) for probe in distinct]
+            new = [form for form in forms if form.attempt not in tried and form.memory.peak <= aim]
+            lighter = min(new or forms, key=partial(_rank, stored))
+            if new:
+                tried.add(lighter.attempt)
+                yield from _with_and_without_blocks(lighter.attempt, aim)
+            elif lighter.memory.peak > stored:
                 return
+            stored = int(_LESS_STORED * min(stored, lighter.memory.peak))
 
-    yield from map(NestSearch(aim, is_thrifty=True).fitting_in_one_level, _bases(start, aim))
-    yield from restructured(_GENTLE_TRIES, gently=True)
-    yield from map(thorough.fitting_in_one_level, _bases(start, aim))
-    yield from map(thorough.fitting_at_last, _bases(start, aim))
-    yield from restructured(_FURTHER_TRIES, gently=False)
+    @cached_property
+    def _smallest(self) -> Attempt:
+        """The plan for any aim that is out of reach, so a lower aim never gives a larger one."""
+        progress.say("looking for the plan that needs least memory")
+        plain = leanest(self.start)
+        lightest = self._lightened(0)
+        lean = plain if lightest.attempt is self.start else leanest(lightest.attempt)
+        if lean.memory.peak * WORTHWHILE >= plain.memory.peak:
+            return plain
+        if lightest.seconds <= CHEAP * self._probe(0, True).seconds:
+            return lean
+        return next(self._cheap_candidates(int(lean.memory.peak * SLACK)), lean)
+
+    def _lightened(self, aim: int) -> Probe:
+        """Returns the form that stores least, or one that stores no more than `aim`."""
+        return lightened(
+            self._probe(round_size(aim * min(_LEFT_TO_NESTS)), True), int(aim * _STORED)
+        )
 
 
-def _bases(start: Attempt, aim: int) -> Iterator[Attempt]:
+def _rank(stored: int, form: Probe) -> tuple[int, int, float]:
+    """Prefers a form that stores little enough, then a simple one, and then a quick one."""
+    return max(form.memory.peak, stored), len(form.attempt.steps), form.seconds
+
+
+def _with_and_without_blocks(start: Attempt, aim: int) -> Iterator[Attempt]:
+    """Yields `start`, and then `start` with its long cumulative ops taken in blocks."""
     yield start
     if steps := block_steps(start.function, aim):
         yield start.then(steps)
-
-
-def _nearest(start: Attempt, aim: int) -> Attempt:
-    """For an aim that is out of reach."""
-    found = []
-    for base in _bases(start, aim):
-        best, missed = NestSearch(aim).leanest(base), aim
-        while best.memory.peak > _FAR_OVER * missed:  # two levels may yet reach a size in between
-            between = math.isqrt(missed * best.memory.peak) + 1
-            if fitting := NestSearch(between, is_asked_for=False).fitting_in_two_levels(base):
-                best = fitting
-            else:
-                missed = between
-        found.append(best)
-    return min(found, key=lambda attempt: attempt.memory.peak)

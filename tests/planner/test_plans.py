@@ -234,3 +234,27 @@ def test_a_hopeless_search_stops_at_a_lower_bound(monkeypatch):
     function = jaxtile.make_ir(jax.grad(transformer.loss))(*transformer.argument_shapes(3, 4096))
     assert plan(function, 32 * MiB, backend_for("cpu")).overrun
     assert costed and max(costed) <= 200  # no family that spans the layers
+
+
+def attend(q, k):
+    return jax.nn.softmax(q @ k.T) @ k
+
+
+def solved(q, k):
+    return jnp.linalg.solve(attend(q, k)[:128] @ q[:128].T, q[:128])
+
+
+def recurred(q, k):
+    step = lambda x, row: (jnp.tanh(x * row), None)
+    return jax.grad(lambda q: jax.lax.scan(step, q, k)[0].sum())(q)
+
+
+@pytest.mark.parametrize("fun", [attend, solved, recurred])
+def test_a_budget_that_is_missed_gives_no_larger_a_plan_than_any_greater_one(fun):
+    shapes = [jax.ShapeDtypeStruct((512, 16), jnp.float32)] * 2
+    planner = Planner(jaxtile.make_ir(fun)(*shapes), backend_for("cpu"))
+    peaks = {2**n: planner.within(2**n).peak_bytes for n in range(4, 26, 2)}
+    missed = {peak for aim, peak in peaks.items() if peak > aim}
+    assert len(missed) == 1
+    assert missed.pop() < planner.untiled.peak_bytes
+    assert list(peaks.values()) == sorted(peaks.values())

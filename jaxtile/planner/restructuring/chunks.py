@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -20,20 +20,20 @@ from jaxtile.tiling.chunks.passes import Chunking
 _EFFICIENT = 1.25  # times the time: any more, and rebuilding values is the cheaper way
 _LEAST_GAIN = 0.7  # of the peak
 _SLACK = 1.25  # times the least peak, for larger chunks where the aim is missed anyway
-_MOST_PASSES = 3
+_FEW_PASSES, _LONG_PASS = 3, 50  # more passes are worth their loops if each has so many ops
 _NEAR = 1.5  # times smaller, that a size which divides its axis is worth
 _FUSED_SHARE = 1 / 64  # of the value that starts it, above which others join the loop
 
 
 def in_chunks(probe: Probe, aim: int, must_be_efficient: bool) -> Probe | None:
-    """With the largest chunks that fit `aim`, or else the smallest."""
+    """Returns `probe` with the largest chunks that fit `aim`, or else the smallest."""
     slowest = probe.seconds * _EFFICIENT if must_be_efficient else float("inf")
     found: list[tuple[int, float, int, Probe]] = []
     for cut in _cuts(probe):
         sizes = cut.sizes[bisect_left(cut.sizes, True, key=lambda n: cut.seconds(n) <= slowest) :]
         if sizes and (least := cut.peak(sizes[0])) <= max(aim, _LEAST_GAIN * probe.memory.peak):
             goal = max(aim, least * _SLACK if least > aim else 0)
-            size = sizes[bisect_left(sizes, True, 1, key=lambda n: cut.peak(n) > goal) - 1]
+            size = cut.largest_within(goal, sizes)
             found.append((max(least, aim), cut.seconds(size), len(found), cut.applied(size)))
     return min(found)[-1] if found else None
 
@@ -49,7 +49,7 @@ class _Cut:
 
     @cached_property
     def sizes(self) -> list[int]:
-        """In parts, about a factor of two apart."""
+        """The sizes worth trying, in parts, and about a factor of two apart."""
         powers = (2**n for n in range((self.count - 1).bit_length()))
         return sorted({near_divisor(self.count, size) for size in powers})
 
@@ -65,15 +65,31 @@ class _Cut:
     def peak(self, size: int) -> int:
         return self.applied(size).peak_in_chunks_of(self.op.origin.label)
 
+    def largest_within(self, goal: float, sizes: list[int]) -> int:
+        """Returns the largest of `sizes` whose peak is within `goal`, or else the smallest.
+
+        The peak is convex in the size, so a line between two sizes shows which are sure to fit.
+        """
+        low, high = 0, len(sizes) - 1
+        while low < high and self.peak(sizes[high]) > goal:
+            least, most = self.peak(sizes[low]), self.peak(sizes[high])
+            sure = sizes[low] + (sizes[high] - sizes[low]) * (goal - least) / max(most - least, 1)
+            middle = min(max(bisect_right(sizes, sure) - 1, low + 1), high - 1)
+            if middle > low and self.peak(sizes[middle]) <= goal:
+                low = middle
+            else:
+                high = middle
+        return sizes[high]
+
     def seconds(self, size: int) -> float:
-        """It is linear in the number of chunks, so two sizes tell the others."""
+        """Returns the time, which is linear in the number of chunks. Two sizes tell the others."""
         small, large = self.sizes[0], self.sizes[-1]
         most, least = self.applied(small).seconds, self.applied(large).seconds
         return least + (most - least) * (large / size - 1) / max(large / small - 1, 1)
 
 
 def near_divisor(count: int, size: int) -> int:
-    """`size`, or a little less if that spares a second copy of the code for a ragged end."""
+    """Returns `size`, or a little less if that spares a second copy of the code for the end."""
     return next((n for n in range(size, int(size / _NEAR), -1) if count % n == 0), size)
 
 
@@ -94,8 +110,8 @@ def _cuts(probe: Probe) -> Iterator[_Cut]:
 
 
 def _is_promising(probe: Probe, found: Chunking) -> bool:
-    """Whether it takes in much of what is live at the peak, and in few passes."""
-    if found.count < 2 or len(found.owned) > _MOST_PASSES:
+    """Whether the cut takes in much of what is live at the peak, and in few passes."""
+    if found.count < 2 or len(found.owned) > max(_FEW_PASSES, len(found.members) // _LONG_PASS):
         return False
     left = sum(byte_size(value.type) for value in probe.memory.live if value not in found.shrunk)
     return left < _LEAST_GAIN * probe.memory.peak

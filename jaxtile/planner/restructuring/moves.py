@@ -13,7 +13,7 @@ from jaxtile.planner.restructuring.stages import in_stages
 
 _MOST_STEPS = 8
 _FORWARD_AGAIN = 4 / 3  # times the work of a gradient
-_GENTLE = 1.6  # times the time: that, and some of it for smaller chunks
+CHEAP = 1.6  # times the time: that, and some of it for smaller chunks
 
 Move = Callable[[Probe, int], Probe | None]
 _EFFICIENT_CHUNKS: Move = partial(in_chunks, must_be_efficient=True)
@@ -26,12 +26,12 @@ _ORDERS = (
 )
 
 
-def lightened(probe: Probe, aim: int, gently: bool = False) -> Probe:
-    """`probe` after the quickest steps that bring it within `aim`, or as near as they can.
+def lightened(probe: Probe, aim: int, is_cheap: bool = False) -> Probe:
+    """Returns `probe` after the quickest steps that bring it within `aim`, or as near as they can.
 
-    If `gently`, they repeat about one forward pass at most.
+    If `is_cheap`, they repeat about one forward pass at most.
     """
-    found, slowest = [], probe.seconds * _GENTLE if gently else math.inf
+    found, slowest = [], probe.seconds * CHEAP if is_cheap else math.inf
     for moves in _ORDERS:
         found.append(last := _after(probe, aim, moves, slowest))
         if last.memory.peak <= aim and last.seconds <= _FORWARD_AGAIN * probe.seconds:

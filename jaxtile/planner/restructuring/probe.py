@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from jaxtile.analysis.uses import Uses
@@ -15,28 +15,31 @@ from jaxtile.ir.structured import Structured
 from jaxtile.ir.types import Value, byte_size
 from jaxtile.memory.estimate import Memory, estimate_memory
 from jaxtile.planner.attempts import Attempt
+from jaxtile.planner.families import joined_ops
 from jaxtile.planner.flops import repeats, tile_flops
 from jaxtile.schedule.restructuring import Restructuring
 from jaxtile.tiling.chunks.axis import handed_on
 from jaxtile.tiling.virtual import virtual_ops
 
 _MOST_CULPRITS = 3
+_VERY_LONG_FAMILY = 300  # ops, above which chunks are far quicker to plan and compile than a nest
 
 
 def round_size(size: float) -> int:
-    """The power of two at or below it, which reads well in a schedule."""
+    """Returns the power of two at or below `size`, which reads well in a schedule."""
     return 1 << max(int(size).bit_length() - 1, 0)
 
 
 @dataclass(frozen=True, eq=False)
 class Probe:
     attempt: Attempt
-    above: int  # the bytes above which a value is taken to be virtual, if it can be
-    _children: dict[Restructuring, Probe] = field(default_factory=dict)
+    least: int  # the bytes above which a value is taken to be virtual, if it can be
+    spares_long_families: bool = False  # whether that is raised until no family is very long
+    _children: dict[Restructuring, Probe] = field(default_factory=dict, init=False)
 
     def then(self, step: Restructuring) -> Probe:
         if step not in self._children:
-            self._children[step] = Probe(self.attempt.restructured(step), self.above)
+            self._children[step] = replace(self, attempt=self.attempt.restructured(step))
         return self._children[step]
 
     @property
@@ -44,12 +47,24 @@ class Probe:
         return Uses.of(self.attempt.function)
 
     @cached_property
+    def above(self) -> int:
+        """The bytes above which values are left to nests."""
+        if not self.spares_long_families:
+            return self.least
+        sizes = {2 * round_size(byte_size(value.type)) for value in self.uses.producer}
+        for above in (self.least, *sorted(size for size in sizes if size > self.least)):
+            families = joined_ops(self.uses, virtual_ops(self.uses, above))
+            if all(len(ops) <= _VERY_LONG_FAMILY for ops in families):
+                break
+        return above
+
+    @cached_property
     def memory(self) -> Memory:
         virtual = virtual_ops(self.uses, self.above)
         return estimate_memory(self.attempt.function, self.attempt.backend.buffers, virtual)
 
     def peak_in_chunks_of(self, label: str) -> int:
-        """The peak while the loops over those chunks run. Another step may see to any other."""
+        """Returns the peak while the loops over those chunks run. Later steps may lower another."""
         marked = (
             m
             for m in self.memory.moments
@@ -77,7 +92,7 @@ class Probe:
 
     @cached_property
     def seconds(self) -> float:
-        """Roughly. It shows what small chunks cost: more steps, each of which reads the weights."""
+        """A rough time, which shows what small chunks cost: each step reads the weights again."""
         return sum(repeats(self.uses, op) * self.seconds_of(op) for op in self.uses.ops)
 
     def seconds_of(self, op: Op) -> float:
