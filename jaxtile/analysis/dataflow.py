@@ -63,14 +63,16 @@ class _Reader:
                     self.block(op.body)
                     for result, start, shared in zip(op.results, op.outputs, op.shared):
                         written = (write.source for write in op.writes if write.dest is shared)
-                        self.graph.move([start, *written], result, op)
+                        self._move([start, *written], result, op)
                 case Switch():
-                    self._regions(op, ())
+                    self._regions(op)
                 case Opaque() if op.bodies:
-                    self._regions(op, op.args)
+                    for arg, operand in op.passed_to_bodies:
+                        self._move([operand], arg, op)
+                    self._regions(op)
                 case Opaque() if op.name == OPTIMIZATION_BARRIER:
                     for arg, result in zip(op.args, op.results):
-                        self.graph.move([arg], result, op)
+                        self._move([arg], result, op)
                 case Empty():
                     self.empty.add(op.result)
                 case Call():  # its forks were marked before tiling
@@ -79,23 +81,29 @@ class _Reader:
                     self._apply(op.name.removeprefix("jax."), op.args, op)
                 case InsertSlice() if op.results and (op.dest, op.result) in carried:
                     # A row of a stack meets only the same value's rows from other steps.
-                    self.graph.move([op.source, op.dest], op.result, op)
+                    self._move([op.source, op.dest], op.result, op)
                 case InsertSlice() if op.results:
                     self._apply("dynamic_update_slice", [op.source, op.dest], op)
                 case _ if op.operands and op.results and not isinstance(op, Dim):
-                    self.graph.move(op.operands[:1], op.results[0], op)
+                    self._move(op.operands[:1], op.results[0], op)
+
+    def _data(self, values: Sequence[Value]) -> list[Value | None]:
+        """Leaves out the fills and the empty tensors, which unrelated ops may share."""
+        return [None if x in self.empty or self.splat(x) is not None else x for x in values]
+
+    def _move(self, sources: Sequence[Value], result: Value, op: Op) -> None:
+        self.graph.move(self._data(sources), result, op)
 
     def _apply(self, name: str, operands: Sequence[Value], op: Op) -> None:
-        read = [x if self.splat(x) is None else None for x in operands]
-        self.graph.apply(name, read, op.results, op)
+        self.graph.apply(name, self._data(operands), op.results, op)
 
-    def _regions(self, op: Op, operands: Sequence[Value]) -> None:
+    def _regions(self, op: Op) -> None:
         for block in op.regions:
-            for operand, arg in zip(operands, block.args):
-                self.graph.move([operand], arg, op)
             self.block(block)
-        for result, *yields in zip(op.results, *(block.yields for block in op.regions)):
-            self.graph.move(yields, result, op)
+        # The test of a loop yields no result.
+        bodies = (block.yields for block in op.regions if len(block.yields) == len(op.results))
+        for result, *yields in zip(op.results, *bodies):
+            self._move(yields, result, op)
 
     def _loop(
         self,
@@ -107,15 +115,15 @@ class _Reader:
         self.graph.has_cycles = True
         for block, carried in blocks:
             for start, update, value in zip(starts, updates, carried):
-                self.graph.move([start, update], value, op)
+                self._move([start, update], value, op)
             steps = zip(starts, carried, updates)
             self.block(block, {(old, new) for start, old, new in steps if start in self.empty})
         for update, result in zip(updates, op.results):
-            self.graph.move([update], result, op)
+            self._move([update], result, op)
 
     def _structured(self, op: Structured) -> None:
         if is_guess(op):
-            self.graph.move([op.inputs[DEFINITION]], op.result, op)
+            self._move([op.inputs[DEFINITION]], op.result, op)
         if not op.results or is_guess(op):
             return
         # The same elements twice, as in `x * x` or `x != x`, are no meeting of two.

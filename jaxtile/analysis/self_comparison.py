@@ -103,6 +103,11 @@ class SelfComparison:
     between: dict[Any, list[Any]]  # each value on the way, with those that it is made from
     source: Any = None  # the last value that both sides come from, if there is one
 
+    @property
+    def selection(self) -> list[Any]:
+        """The values that are made on the way from the source to the test."""
+        return [value for value, sources in self.between.items() if sources]
+
     def from_source(self) -> SelfComparison:
         """Returns the comparison without what leads up to its source."""
         later = itertools.takewhile(lambda value: value is not self.source, self.between)

@@ -50,6 +50,7 @@ TO_A_DIVISOR = {
     "copy",
 }
 FARTHEST_DIVISOR = 12
+_DIVIDING_SLOPES = {"log", "log2", "pow", "sqrt", "rsqrt"}
 _POWERS = {"mul": (1, 1), "div": (1, -1), "square": (2,)}
 _MULTIPLES = {"add": (1, 1), "sub": (1, -1), "neg": (-1,)}
 _PROPORTIONAL = {*_POWERS, *_MULTIPLES, "abs", "copy", "convert", "max", "min", "select_n"}
@@ -109,6 +110,11 @@ def is_guess(op: Op | None) -> bool:
 
 def is_collective(op: Op) -> bool:
     return isinstance(op, Opaque) and op.name.startswith(_COLLECTIVES) and len(op.args) == 1
+
+
+def can_follow(op: Op) -> bool:
+    """Whether a softmax's ties say all there is to say of `op`, if it reads a tied value."""
+    return isinstance(_payload(op), _FOLLOWED | Gather) and getattr(op, "has_plain_maps", False)
 
 
 def find_softmaxes(uses: Uses, comparisons: Comparisons) -> list[Softmax]:
@@ -235,7 +241,7 @@ class _Follower:
             crosses_rows = any(loops[n] in self.rows for n in op.reduced_loops)
             is_row = all(axis is not None or n == 1 for axis, n in zip(axes, op.result.shape))
             is_of_a_row = is_gather or not crosses_rows  # a gather may look up its rows too
-            if reads_wide and is_of_a_row and (near := _near_division(self.uses, op)):
+            if reads_wide and is_of_a_row and (near := near_division(self.uses, op)):
                 self.ratios |= near
                 tie = tie._replace(is_weighted=False)  # each element must agree by itself
             # Any other value is as good from one copy of the scores as from another.
@@ -268,18 +274,21 @@ class _Follower:
         return value.dtype == BOOL or self.uses.producer.get(value) in self.uses.data_free
 
 
-def _near_division(uses: Uses, total: Op) -> set[Op]:
-    """Returns `total` and the ops just after it, if one of those divides by it."""
+def near_division(uses: Uses, total: Op, is_differentiated: bool = False) -> set[Op]:
+    """Returns `total` and the ops just after it, if one of those divides by it.
+
+    If the function `is_differentiated` later, so does an op whose derivative may divide. A select
+    that stands for a branch is one, since it hides what that branch did with the value.
+    """
     near, divides = [total], False
     for op in itertools.islice(near, FARTHEST_DIVISOR):
         for user in uses.users[op.result]:
-            name, power = (
-                elementwise_name(user),
-                dict(getattr(_payload(user), "params", ())).get("y"),
-            )
+            name = elementwise_name(user)
+            power = dict(getattr(_payload(user), "params", ())).get("y")
             divides |= (name == "div" and user.operands[1] is op.result) or (power or 0) < 0
-            is_view = isinstance(user, _VIEWS)
-            if user not in near and (name in TO_A_DIVISOR or power or is_view):
+            is_branch = name == "select_n" and user.origin.is_recheck and not is_guess(user)
+            divides |= is_differentiated and (name in _DIVIDING_SLOPES or is_branch)
+            if user not in near and (name in TO_A_DIVISOR or power or isinstance(user, _VIEWS)):
                 near.append(user)
     return set(near) if divides else set()
 

@@ -80,12 +80,12 @@ class Uses:
         return free
 
     @cached_property
-    def _comparisons(self) -> Comparisons:
+    def comparisons(self) -> Comparisons:
         return find_self_comparisons(self.function, self.splat)
 
     @cached_property
     def softmaxes(self) -> list[Softmax]:
-        return find_softmaxes(self, self._comparisons)
+        return find_softmaxes(self, self.comparisons)
 
     @cached_property
     def softmaxes_using(self) -> dict[Op, list[Softmax]]:
@@ -130,7 +130,7 @@ class Uses:
             others = found.around_source() - found.from_source().between.keys()
             return replace(found, forks=[fork for fork in found.forks if fork in others])
 
-        exact, shifts = self._comparisons
+        exact, shifts = self.comparisons
         unsettled = (found for found in map(left_of, (*exact, *shifts)) if found.forks)
         return [*unsettled, *counted_twice(self.ops, self.producer)]
 

@@ -230,6 +230,11 @@ class Opaque(Op):
     def with_regions(self, regions: tuple[Block, ...]) -> Self:
         return replace(self, bodies=regions)
 
+    @property
+    def passed_to_bodies(self) -> list[tuple[Value, Value]]:
+        """Pairs each argument of a body with its operand. A branch's index comes before those."""
+        return [pair for body in self.bodies for pair in zip(body.args[::-1], self.args[::-1])]
+
 
 def substitute(block: Block, mapping: Mapping[Value, Value]) -> Block:
     """`block` with every use of a key replaced. What it defines stays the same."""

@@ -13,7 +13,7 @@ from jax.sharding import NamedSharding, PartitionSpec
 
 from jaxtile.backends import Backend
 from jaxtile.errors import Declined
-from jaxtile.frontend.importer import import_jaxpr
+from jaxtile.frontend.entry import import_jaxpr
 from jaxtile.frontend.jaxprs.program import array_type, is_symbolic, settings_for, size_of
 from jaxtile.frontend.partitioning import Partition
 from jaxtile.ir.function import Function

@@ -12,7 +12,7 @@ import jax
 from jax.extend.core import jaxpr_as_fun
 
 from jaxtile.compat import plain_scans
-from jaxtile.frontend.importer import import_jaxpr
+from jaxtile.frontend.entry import import_jaxpr
 from jaxtile.frontend.jaxprs.partition import picked
 from jaxtile.ir.function import Function
 from jaxtile.schedule import Schedule, Step, labelled

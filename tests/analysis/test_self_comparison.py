@@ -1,4 +1,4 @@
-"""Which values the analysis takes for forks, in a jaxpr and in the IR."""
+"""Which values the analysis takes for forks, and how a survey names them in a jaxpr."""
 
 import jax
 import jax.numpy as jnp
@@ -7,8 +7,8 @@ from jax import lax
 
 import jaxtile
 from jaxtile.analysis.uses import Uses
-from jaxtile.frontend.jaxprs.dataflow import find_self_comparisons
 from jaxtile.frontend.jaxprs.program import Inlining, flatten
+from jaxtile.frontend.rematerialization.survey import Survey
 from tests.support import normal
 
 ARGS = normal((6, 3), (5, 3), (6, 5))
@@ -25,8 +25,8 @@ def forks_found(fun):
         return fun(x @ y.T, weights)
 
     in_ir = {op.result.shape for op in Uses(jaxtile.make_ir(program)(*ARGS)).forks}
-    found = find_self_comparisons(flatten(jax.make_jaxpr(program)(*ARGS), Inlining()))
-    return in_ir, {fork.aval.shape for comparison in found.exact for fork in comparison.forks}
+    found = Survey(flatten(jax.make_jaxpr(program)(*ARGS), Inlining())).selections
+    return in_ir, {fork.aval.shape for selection in found for fork in selection.forks}
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,7 @@ from jax.interpreters import mlir
 import jaxtile
 from jaxtile import ir, lowering
 from jaxtile.analysis.uses import Uses
-from jaxtile.frontend.importer import import_jaxpr
+from jaxtile.frontend.entry import import_jaxpr
 from jaxtile.ir.builder import Builder
 from jaxtile.ir.ops import Opaque
 from jaxtile.rewrites.dead_code import remove_dead_code

@@ -17,7 +17,7 @@ from jax.sharding import AxisType, PartitionSpec
 import jaxtile
 from jaxtile import lowering
 from jaxtile.compat import setting
-from jaxtile.frontend.importer import import_jaxpr
+from jaxtile.frontend.entry import import_jaxpr
 from tests.importer.cases import CASES
 from tests.importer.test_rules import KNOWN
 from tests.support import assert_same, loops, normal

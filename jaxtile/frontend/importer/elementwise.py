@@ -8,8 +8,8 @@ from typing import Any
 from jaxtile.frontend.importer import space
 from jaxtile.frontend.importer.registry import Site, Unsupported, rule
 from jaxtile.frontend.importer.views import View
-from jaxtile.frontend.jaxprs.frontier import EXPANSION
 from jaxtile.frontend.jaxprs.program import size_of
+from jaxtile.frontend.jaxprs.repeating import EXPANSION
 from jaxtile.ir.payloads import Elementwise, Params
 from jaxtile.ir.structured import MULTIPLIES, SELECTS
 from jaxtile.ir.types import BOOL

@@ -50,6 +50,10 @@ class Translator:
     def inline(self, b: Builder, jaxpr: Any, args: Sequence[View]) -> list[View]:
         return self.run(b, flatten(jaxpr, self.how), args)
 
+    def hidden_bodies(self, eqn: JaxprEqn) -> Sequence[Any]:
+        """Returns the jaxprs to import as the regions of an equation that passes through whole."""
+        return ()
+
     def run(self, outer: Builder, program: Program, args: Sequence[View]) -> list[View]:
         b = Site(outer.origin)
         b.ops, b.translator = outer.ops, self
@@ -120,7 +124,9 @@ def _hidden_memory(eqn: JaxprEqn) -> Params:
 
 
 def pass_through(b: Site, args: Sequence[View], bodies: Sequence[Block] = ()) -> list[View]:
-    eqn = b.eqn
+    eqn, translator = b.eqn, b.translator
+    hidden = (flatten(jaxpr, translator.how) for jaxpr in translator.hidden_bodies(eqn))
+    bodies = bodies or [translator.block(program, b.origin) for program in hidden]
     op = Opaque(
         f"jax.{eqn.primitive.name}",
         tuple(views.tensor_of(b, arg) for arg in args),

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from functools import lru_cache, partial
@@ -85,6 +85,10 @@ class Program:
 
 def variables(atoms: Iterable[Atom]) -> list[Var]:
     return [atom for atom in atoms if not isinstance(atom, Literal)]
+
+
+def renaming(atoms: Iterable[Atom], names: Mapping[Var, Atom]) -> list[Atom]:
+    return [atom if isinstance(atom, Literal) else names.get(atom, atom) for atom in atoms]
 
 
 def array_type(atom: Atom) -> jax.core.ShapedArray:

@@ -12,8 +12,8 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from jax.extend.core import Var
 
 from jaxtile.errors import Declined
-from jaxtile.frontend.jaxprs.frontier import EXPANSION
 from jaxtile.frontend.jaxprs.program import Atom, size_of, variables
+from jaxtile.frontend.jaxprs.repeating import EXPANSION
 from jaxtile.frontend.partitioning.graph import Graph, Layout, Node
 from jaxtile.frontend.partitioning.labels import Dims, shape_of
 

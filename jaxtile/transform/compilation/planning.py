@@ -13,7 +13,7 @@ from jax.extend.core.primitives import name_p
 from jaxtile import progress
 from jaxtile.backends import Backend, backend_for
 from jaxtile.errors import ScheduleError, ScheduleWarning
-from jaxtile.frontend.importer import import_jaxpr
+from jaxtile.frontend.entry import import_jaxpr
 from jaxtile.frontend.jaxprs.program import is_symbolic, size_of, without_dead_code
 from jaxtile.frontend.jaxprs.source import user_stack_level
 from jaxtile.planner import Plan, Planner

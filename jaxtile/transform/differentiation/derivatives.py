@@ -15,7 +15,6 @@ from jax.interpreters import ad, partial_eval
 from jaxtile.backends import backend_for
 from jaxtile.compat import open_jaxpr
 from jaxtile.frontend.jaxprs.attachments import is_reduced
-from jaxtile.frontend.jaxprs.dataflow import sequel_of
 from jaxtile.frontend.jaxprs.hijax import has_own_vjp, has_tangent
 from jaxtile.frontend.jaxprs.partition import merged, picked
 from jaxtile.frontend.jaxprs.pinning import is_offloaded, names_in, names_saved_in
@@ -25,12 +24,14 @@ from jaxtile.frontend.jaxprs.program import (
     flatten,
     has_side_effects,
     run_untiled,
+    settings_for,
     size_of,
     trace,
     variables,
 )
-from jaxtile.frontend.jaxprs.rematerialization import rematerialize
 from jaxtile.frontend.jaxprs.settings import own_settings
+from jaxtile.frontend.rematerialization.control_flow import rematerialize
+from jaxtile.frontend.rematerialization.imported import linear_consumer
 from jaxtile.transform.compilation.planning import SAVED, budget_of, derived, mark_saved
 from jaxtile.transform.differentiation.losses import Loss
 from jaxtile.transform.differentiation.one_sided import one_sided_tangents
@@ -174,11 +175,13 @@ def _by_residuals(f: _Differentiated, primals: Sequence[Any], tangents: Sequence
     names = names_in(f.jaxpr) - {SAVED}
     kept, linear = _without_unread(linear, len(whole.out_avals) - count)
     effectful = any(map(has_side_effects, f.jaxpr.eqns))
-    sequel = sequel_of(linear, picked(kept, range(count, len(whole.out_avals))))
+    consumer = linear_consumer(linear, picked(kept, range(count, len(whole.out_avals))))
     how = Inlining(keeps_rules=effectful, names=names, saved_names=f.saved_names)
-    program = rematerialize(whole, how, sequel)
-    outputs = program.outputs[:count]
-    part = choose_saved(program, sequel, how, f.budget, f.backend, f.options, will_transpose)
+    region = rematerialize(whole, how, consumer)
+    program, outputs = region.program, region.program.outputs[:count]
+    wanted = [program.outputs[n] for n in consumer.reads]
+    with settings_for(whole):
+        part = choose_saved(region, wanted, how, f.budget, f.backend, f.options, will_transpose)
     inputs, needed = set(program.inputs), part.inputs
     saved = [var for var in needed if var not in inputs]
     forward: Flat = program.returning([*outputs, *saved])

@@ -12,17 +12,13 @@ from jax.custom_derivatives import SymbolicZero
 from jax.extend.core import JaxprEqn, Var
 
 from jaxtile.backends import Backend
-from jaxtile.frontend.jaxprs.dataflow import Sequel, find_self_comparisons
-from jaxtile.frontend.jaxprs.frontier import (
-    RebuildSizes,
-    can_repeat,
-    can_rerun,
-    rebuilding,
-)
-from jaxtile.frontend.jaxprs.guesses import softmaxes_in, with_known_products
 from jaxtile.frontend.jaxprs.partition import merged, picked
 from jaxtile.frontend.jaxprs.pinning import is_asked_for, is_offloaded
-from jaxtile.frontend.jaxprs.program import Inlining, Program, size_of
+from jaxtile.frontend.jaxprs.program import Atom, Inlining, Program, size_of
+from jaxtile.frontend.jaxprs.repeating import RebuildSizes, can_rebuild, can_rerun
+from jaxtile.frontend.rematerialization.cutting import cut
+from jaxtile.frontend.rematerialization.guesses import with_known_products
+from jaxtile.frontend.rematerialization.regions import Region
 from jaxtile.transform.options import Options
 
 DETACHED = "jaxtile_detached"  # the scope of a `stop_gradient` that is not the user's
@@ -39,8 +35,8 @@ _CHEAP_PRODUCT = 384  # the longest sum for which redoing a product beats storin
 
 
 def choose_saved(
-    program: Program,
-    sequel: Sequel,
+    region: Region,
+    residuals: Sequence[Atom],
     how: Inlining,
     budget: int,
     backend: Backend,
@@ -52,8 +48,7 @@ def choose_saved(
     What a checkpoint policy asked for is saved whatever its size. A loop is run again only if what
     it gives would overrun the budget, since the backward call can then cut through both loops.
     """
-    residuals = [program.outputs[n] for n in sequel.reads]
-    comparisons, is_promised = find_self_comparisons(program, sequel), options.aim is not None
+    program, survey, is_promised = region.program, region.survey, options.aim is not None
     asked = {var for eqn in program.eqns if is_asked_for(eqn, how) for var in eqn.outvars}
     rebuild_sizes = RebuildSizes().extend(
         eqn for eqn in program.eqns if asked.isdisjoint(eqn.outvars)
@@ -85,21 +80,20 @@ def choose_saved(
         for threshold in sorted(sizes | {0}, reverse=True):
             if 2 * threshold <= previous:
                 previous, large = threshold, partial(is_large, threshold)
-                part, _ = rebuilding(
-                    program, residuals, large, comparisons, may_repeat, is_transposed
-                )
+                part = cut(survey, residuals, large, may_repeat, is_transposed).part
                 if held(part) <= budget * _BUDGET_SHARE:
                     break
         return part
 
-    part = fewest(can_repeat)
+    part = fewest(can_rebuild)
     has_policy = bool(asked or how.saved_names)  # what it saves may be made inside a loop
     if not has_policy and held(part) > budget * _MOST_SAVED:
         part = min(part, fewest(can_rerun), key=held)
     if not is_transposed:
         return part
     room = min(budget * _PRODUCT_SHARE, budget * _MOST_SAVED - held(part))
-    return with_known_products(part, softmaxes_in(program, comparisons.shifts), int(room))
+    products = [eqn for softmax in survey.softmaxes for eqn in softmax.products]
+    return with_known_products(part, products, int(room))
 
 
 def _is_never_saved(eqn: Any) -> bool:

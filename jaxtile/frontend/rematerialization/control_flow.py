@@ -22,14 +22,6 @@ from jax.extend.core import JaxprEqn, Var
 from jax.interpreters import ad
 
 from jaxtile.compat import scan_counts
-from jaxtile.frontend.jaxprs.dataflow import (
-    Sequel,
-    find_self_comparisons,
-    sealed_equations,
-    single_copy_variables,
-)
-from jaxtile.frontend.jaxprs.frontier import RebuildSizes
-from jaxtile.frontend.jaxprs.guesses import select_tied
 from jaxtile.frontend.jaxprs.partition import merged, picked
 from jaxtile.frontend.jaxprs.pinning import changes_under_vmap, is_asked_for, refused_by_vmap
 from jaxtile.frontend.jaxprs.program import (
@@ -40,52 +32,52 @@ from jaxtile.frontend.jaxprs.program import (
     array_type,
     barrier,
     flatten,
+    renaming,
     settings_for,
     size_of,
     trace,
     variables,
 )
-from jaxtile.frontend.jaxprs.regions import Region, Replacement
-from jaxtile.frontend.jaxprs.shard_maps import absorb_makers, split_shard_map
+from jaxtile.frontend.jaxprs.repeating import RebuildSizes
+from jaxtile.frontend.rematerialization.guesses import select_tied
+from jaxtile.frontend.rematerialization.imported import Consumer
+from jaxtile.frontend.rematerialization.regions import Region, Replacement
+from jaxtile.frontend.rematerialization.shard_maps import absorb_makers, split_shard_map
+from jaxtile.frontend.rematerialization.survey import Survey
 
 
-def rematerialize(jaxpr: Any, how: Inlining, sequel: Sequel | None = None) -> Program:
+def rematerialize(jaxpr: Any, how: Inlining, consumer: Consumer | None = None) -> Region:
     with settings_for(jaxpr):
-        return rematerialize_region(jaxpr, (), how, sequel).program
+        return rematerialize_region(jaxpr, (), how, consumer)
 
 
 def rematerialize_region(
     jaxpr: Any,
     input_rebuild_sizes: Sequence[int],
     how: Inlining,
-    sequel: Sequel | None = None,
+    consumer: Consumer | None = None,
     stays: Callable[[JaxprEqn], bool] = lambda _: False,
 ) -> Region:
     program = flatten(jaxpr, how)
-    has_regions = any(eqn.primitive.name in (*_RULES, "shard_map") for eqn in program.eqns)
-    comparisons = find_self_comparisons(program, sequel).exact if has_regions else []
-    sealed, single = sealed_equations(comparisons), single_copy_variables(comparisons)
+    survey = Survey(program, consumer)
     pinned = set[Var]()
     rebuild_sizes = RebuildSizes(dict(zip(program.inputs, input_rebuild_sizes)))
     out, renamed, changed = Splicer(how), dict[Var, Atom](), False
     makers: dict[Var, JaxprEqn] = {}
-
-    def read(atoms: Sequence[Atom]) -> list[Atom]:
-        return [renamed.get(atom, atom) if isinstance(atom, Var) else atom for atom in atoms]
-
-    for eqn in program.eqns:
-        is_sealed = id(eqn) in sealed
-        eqn, start = eqn.replace(invars=read(eqn.invars)) if renamed else eqn, len(out.eqns)
-        operands, replacement = eqn.invars, None
+    for written in program.eqns:
+        eqn = written.replace(invars=renaming(written.invars, renamed)) if renamed else written
+        operands, replacement, start = eqn.invars, None, len(out.eqns)
         if eqn.primitive.name == "shard_map":
-            # Absorbing takes nothing out of the body, so a sealed one may do it.
+            single = survey.single_copies(written)
+            # Moving producers into a `shard_map` is safe even if nothing may move out.
             operands, replacement = absorb_makers(eqn, rebuild_sizes, makers, how)
-            if replacement is None and not is_sealed:
+            if replacement is None and not survey.is_sealed(written):
                 replacement = split_shard_map(
                     eqn, lambda body: rematerialize_region(body, (), how), single
                 )
-        elif eqn.primitive.name in _RULES and not is_sealed:
+        elif eqn.primitive.name in _RULES:
             replacement = _RULES[eqn.primitive.name](eqn, rebuild_sizes, how)
+            replacement = None if replacement and survey.is_sealed(written) else replacement
         if replacement is None:
             out.eqns.append(eqn)
         else:
@@ -98,14 +90,14 @@ def rematerialize_region(
                 pinned.update(new.outvars)
             else:
                 rebuild_sizes.extend([new])
-        single.update(variables(read([var for var in eqn.outvars if var in single])))
-        makers.update(
-            {var: new for new in out.eqns[start:] for var in new.outvars if var not in single}
-        )
-    outputs = read(program.outputs)
-    rebuilt = Program(program.inputs, outputs, out.eqns, program.constants | out.constants)
-    program = rebuilt.returning(outputs) if changed else program
-    return Region(program, rebuild_sizes, changed, frozenset(pinned))
+        if eqn.primitive.name == "shard_map":
+            shared = variables(renaming(single, renamed))
+            makers |= {v: new for new in out.eqns[start:] for v in new.outvars if v not in shared}
+    if changed:
+        outputs, constants = renaming(program.outputs, renamed), program.constants | out.constants
+        program = Program(program.inputs, outputs, out.eqns, constants).returning(outputs)
+        survey = Survey(program, consumer)
+    return Region(survey, rebuild_sizes, changed, frozenset(pinned))
 
 
 def _barrier(eqn: JaxprEqn, rebuild_sizes: RebuildSizes, how: Inlining) -> Replacement | None:
@@ -157,7 +149,7 @@ def _cond(eqn: JaxprEqn, rebuild_sizes: RebuildSizes, how: Inlining) -> Replacem
     handed_on = [any(large) and _is_handed_on(branches, n) for n in range(len(large))]
     large = list(map(any, zip(handed_on, *tied)))
     choosers = [lax.select_n if x else select_tied for x in picked(large, expanded)]
-    rebuilds = [branch.cut(picked(large, branch.program.outputs)) for branch in branches]
+    rebuilds = [branch.rebuilding(picked(large, branch.program.outputs)) for branch in branches]
     handed = [
         [v for v in r.inputs if v not in b.program.inputs] for b, r in zip(branches, rebuilds)
     ]
@@ -233,7 +225,7 @@ def _scan(eqn: JaxprEqn, rebuild_sizes: RebuildSizes, how: Inlining) -> Replacem
         summed, all_terms = list(map(bool, terms)), [term for found in terms for term in found]
         expanded = [*map(body.rebuild_sizes.is_expanded, stacked_out), *[True] * len(all_terms)]
         large = body.with_tied(expanded, [*stacked_out, *all_terms])[: len(stacked_out)]
-        rebuild = body.cut([*picked(large, stacked_out), *all_terms])
+        rebuild = body.rebuilding([*picked(large, stacked_out), *all_terms])
         refused = refused_by_vmap(rebuild, set(rebuild.inputs) - constants_in, length)
         if refused <= body.pinned:
             break
@@ -303,7 +295,7 @@ def _large_terms(body: Region, before: Var, after: Atom, length: int) -> list[At
         if len(others) != 1 or not body.rebuild_sizes.is_expanded(others[0]):
             return []
         terms, total = terms + others, users[0].outvars[0]
-    handed = variables(body.cut(terms).inputs)
+    handed = variables(body.rebuilding(terms).inputs)
     stacked = length * sum(size_of(var) for var in handed if var not in body.program.inputs)
     same_shape = all(array_type(term).shape == array_type(before).shape for term in terms)
     return terms if same_shape and stacked < size_of(before) else []

@@ -9,10 +9,10 @@ import jax
 from jax.extend.core import JaxprEqn, Var
 from jax.sharding import PartitionSpec
 
-from jaxtile.frontend.jaxprs.frontier import RebuildSizes
 from jaxtile.frontend.jaxprs.partition import merged, picked
 from jaxtile.frontend.jaxprs.program import Atom, Inlining, array_type, flatten, trace
-from jaxtile.frontend.jaxprs.regions import Region, Replacement
+from jaxtile.frontend.jaxprs.repeating import RebuildSizes
+from jaxtile.frontend.rematerialization.regions import Region, Replacement
 
 _LEAST_EXPANSION = 2  # of an operand over its sources, for two `shard_map`s to be joined
 
@@ -57,7 +57,7 @@ def _split(eqn: JaxprEqn, body: Region, single: Container[Var]) -> Replacement |
     # Equations that rebuild large values, and do nothing else, have nothing to gain.
     if not body.changed and (not any(large) or (all(large) and not eqn.effects)):
         return None
-    rebuild = body.cut(picked(large, outputs))
+    rebuild = body.rebuilding(picked(large, outputs))
     first = body.program.returning([*picked(large, outputs, False), *rebuild.inputs])
     if not all(map(_is_plain, rebuild.inputs)):
         return None

@@ -1,0 +1,71 @@
+"""Takes a jaxpr to the IR that the planner starts from: rematerialized, normalized and labelled."""
+
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import replace
+from typing import Any
+
+from jaxtile.analysis.uses import Uses
+from jaxtile.compat import open_jaxpr
+from jaxtile.frontend.importer.translate import Translator
+from jaxtile.frontend.jaxprs.program import Inlining, size_of
+from jaxtile.frontend.rematerialization.control_flow import rematerialize
+from jaxtile.frontend.rematerialization.guesses import with_products_returned
+from jaxtile.frontend.rematerialization.imported import Consumer
+from jaxtile.ir.function import Function
+from jaxtile.ir.ops import RECHECK, Block, Op, Opaque, Origin
+from jaxtile.ir.payloads import Copy, Elementwise, Iota
+from jaxtile.ir.structured import Structured
+from jaxtile.ir.tensor import Empty
+from jaxtile.ir.types import TensorType
+from jaxtile.rewrites.algebraic.normalize import normalize
+from jaxtile.rewrites.driver import Note
+
+
+def import_jaxpr(
+    jaxpr: Any,
+    name: str,
+    platform: str,
+    devices: int = 1,
+    notes: list[Note] | None = None,
+    product_epsilon: float = 0.0,
+) -> Function:
+    """Returns `jaxpr` as normalized IR, with a label on every op that a schedule might select."""
+    how = Inlining(platform)
+    caller = Consumer(None, range(len(open_jaxpr(jaxpr)[0].outvars)))
+    program = rematerialize(jaxpr, how, caller).program
+    results, program = len(program.outputs), with_products_returned(program)
+    body = Translator(how, devices, max(map(size_of, program.inputs), default=0)).block(
+        program, Origin()
+    )
+    function = normalize(Function(name, body), results, product_epsilon, notes)
+    return function.with_body(_labelled(function.body, Counter(), Uses.of(function).definitions))
+
+
+def _labelled(block: Block, counts: Counter[str], definitions: set[Op]) -> Block:
+    ops = []
+    for op in block.ops:
+        if any(isinstance(r.type, TensorType) for r in op.results) and not isinstance(op, Empty):
+            kind = RECHECK if op.origin.is_recheck or op in definitions else _kind(op)
+            op = replace(op, origin=replace(op.origin, kind=kind, label=f"{kind}#{counts[kind]}"))
+            counts[kind] += 1
+        ops.append(
+            op.with_regions(tuple(_labelled(region, counts, definitions) for region in op.regions))
+        )
+    return Block(block.args, tuple(ops), block.yields)
+
+
+def _kind(op: Op) -> str:
+    """The primitive that `op` stands for. An op that only assists one is named for what it does."""
+    if isinstance(op, Structured):
+        match op.payload:
+            case Elementwise(name):
+                return name
+            case Copy():
+                return "copy" if op.inputs[0].shape else "fill"
+            case Iota():
+                return "iota"
+    elif not op.regions and not isinstance(op, Opaque):
+        return op.name.partition(".")[2]
+    return op.origin.kind

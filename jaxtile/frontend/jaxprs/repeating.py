@@ -1,0 +1,78 @@
+"""Says which equations may run a second time, and from how little their results can be rebuilt."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+
+from jax.extend.core import JaxprEqn, Var
+
+from jaxtile.frontend.jaxprs.bodies import CONTROL_FLOW
+from jaxtile.frontend.jaxprs.program import (
+    Atom,
+    equations_inside,
+    has_side_effects,
+    size_of,
+)
+from jaxtile.ir.ops import RECHECK
+
+_NEVER_THE_SAME = {"pure_callback", "rng_uniform"}
+FOREIGN = {*_NEVER_THE_SAME, "ffi_call"}  # these run code of which nothing is known
+_NEVER_REBUILT = {
+    *CONTROL_FLOW,
+    "optimization_barrier",
+    "cholesky",
+    "triangular_solve",
+    "lu",
+    "qr",
+    "svd",
+    "eig",
+    "eigh",
+}
+_COLLECTIVES = "all_", "psum", "pmax", "pmin", "ppermute", "reduce_scatter", "ragged_all"
+_SMALLEST_EXPANDED = 4096  # bytes
+EXPANSION = 8  # times larger than its sources, for a value to be worth rebuilding
+
+
+def is_recheck(eqn: JaxprEqn) -> bool:
+    return RECHECK in str(eqn.source_info.name_stack)
+
+
+def can_rebuild(eqn: JaxprEqn) -> bool:
+    """Whether `eqn` gives the same twice, and is cheap enough to run in place of being saved.
+
+    Of the collectives only a recheck's is, since it sends just a number for each row.
+    """
+    every = [eqn, *equations_inside(eqn)]
+    is_foreign = any(each.primitive.name in _NEVER_THE_SAME for each in every)
+    if is_foreign or eqn.primitive.name in _NEVER_REBUILT:
+        return False
+    sent = [each for each in every if each.primitive.name.startswith(_COLLECTIVES)]
+    return all(map(is_recheck, sent)) and not (has_side_effects(eqn) if sent else eqn.effects)
+
+
+def can_rerun(eqn: JaxprEqn) -> bool:
+    """Whether `eqn` can be rebuilt, or is a loop or a branch that gives the same twice."""
+    if eqn.primitive.name not in CONTROL_FLOW:
+        return can_rebuild(eqn)
+    names = (inner.primitive.name for inner in equations_inside(eqn))
+    return not (eqn.effects or any(n in FOREIGN or n.startswith(_COLLECTIVES) for n in names))
+
+
+class RebuildSizes:
+    """Gives each value the least size such that values no larger are enough to rebuild it."""
+
+    def __init__(self, known: Mapping[Var, int] | None = None) -> None:
+        self._sizes = dict(known or {})
+
+    def __getitem__(self, atom: Atom) -> int:
+        return self._sizes.get(atom, size_of(atom)) if isinstance(atom, Var) else 0
+
+    def extend(self, eqns: Iterable[JaxprEqn]) -> RebuildSizes:
+        for eqn in filter(can_rebuild, eqns):
+            source = max((self[atom] for atom in eqn.invars), default=0)
+            self._sizes.update({var: min(source, size_of(var)) for var in eqn.outvars})
+        return self
+
+    def is_expanded(self, atom: Atom, factor: int = EXPANSION) -> bool:
+        """Whether `atom` is far larger than what it is made from, as scores are than keys."""
+        return size_of(atom) >= max(factor * self[atom], _SMALLEST_EXPANDED)
