@@ -42,14 +42,9 @@ def test_no_sum_is_taken_over_the_scores(name):
     assert_tiled(with_gradient(jaxtile.tile(fun, memory=BUDGET)), with_gradient(fun), args, BUDGET)
 
 
-def test_a_schedule_from_before_the_result_was_saved_finds_its_ops():
-    args = normal((512, 8), (512, 8), (512, 8))
-    report = jaxtile.explain(
-        jaxtile.tile(SPELLINGS["softmax"], schedule=[ForGrad(memory=BUDGET)]), *args, grad=True
-    )
-    assert "reduce_sum" in [
-        op.partition("#")[0] for n in report.schedule[0].backward for op in getattr(n, "ops", ())
-    ]
+def test_a_schedule_with_no_steps_for_the_gradient_saves_the_result_too():
+    args, schedule = normal((512, 8), (512, 8), (512, 8)), [ForGrad(memory=BUDGET)]
+    assert backward_roots(SPELLINGS["softmax"], *args, schedule=schedule) == ["dot_general"] * 3
 
 
 def test_weights_that_do_not_sum_to_one_along_the_product():
