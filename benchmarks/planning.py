@@ -2,10 +2,13 @@
 
 import argparse
 import math
+import tempfile
 import time
 import timeit
+import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
+from unittest import mock
 
 import jax
 import jax.numpy as jnp
@@ -14,21 +17,24 @@ import jaxtile
 from benchmarks import machine, output, transformer
 from benchmarks.arguments import positive
 from benchmarks.contenders import BARE, BUDGET, JIT
-from benchmarks.output import mebibytes
+from benchmarks.output import cell, mebibytes
+from jaxtile.transform.compilation import xla_count
 
 CALLS = 1000
+IMPOSSIBLE = "jaxtile, 1 MiB"
 
 
 @dataclass(frozen=True)
 class Build:
-    lower_seconds: float  # tracing, differentiating, planning and lowering
+    lower_seconds: float  # tracing, differentiating, planning and lowering, without the counts
+    count_seconds: float  # in the compilations that only count memory
     compile_seconds: float
     temporary_bytes: int
     loops: int
 
     @property
     def seconds(self) -> float:
-        return self.lower_seconds + self.compile_seconds
+        return self.lower_seconds + self.count_seconds + self.compile_seconds
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -38,13 +44,23 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def _build(loss: Callable, shapes: tuple) -> Build:
+    counted, counts = xla_count.counted, []
+
+    def timed_count(*args):
+        start = time.perf_counter()
+        count = counted(*args)
+        counts.append(time.perf_counter() - start)
+        return count
+
     jax.clear_caches()
     start = time.perf_counter()
-    lowered = jax.jit(jax.grad(loss)).lower(*shapes)
+    with mock.patch.object(xla_count, "counted", timed_count):
+        lowered = jax.jit(jax.grad(loss)).lower(*shapes)
     middle = time.perf_counter()
     compiled = lowered.compile()
     return Build(
-        lower_seconds=middle - start,
+        lower_seconds=middle - start - sum(counts),
+        count_seconds=sum(counts),
         compile_seconds=time.perf_counter() - middle,
         temporary_bytes=compiled.memory_analysis().temp_size_in_bytes,
         loops=lowered.as_text().count("stablehlo.while"),
@@ -52,14 +68,33 @@ def _build(loss: Callable, shapes: tuple) -> Build:
 
 
 def builds(layers: int, tokens: int) -> dict[str, Build]:
-    """The budget is half of the temporaries that `jax.jit` needs."""
+    """One budget is half of the temporaries that `jax.jit` needs. The other cannot be met."""
     shapes = transformer.argument_shapes(layers, tokens)
-    plain = _build(transformer.loss, shapes)
-    return {
-        JIT: plain,
-        BARE: _build(jaxtile.tile(transformer.loss), shapes),
-        BUDGET: _build(jaxtile.tile(transformer.loss, memory=plain.temporary_bytes // 2), shapes),
-    }
+    found = {JIT: _build(transformer.loss, shapes)}
+    budgets = {BARE: None, BUDGET: found[JIT].temporary_bytes // 2, IMPOSSIBLE: "1MiB"}
+    for who, memory in budgets.items():
+        with warnings.catch_warnings():
+            if who == IMPOSSIBLE:
+                warnings.simplefilter("ignore", jaxtile.BudgetWarning)
+            found[who] = _build(jaxtile.tile(transformer.loss, memory=memory), shapes)
+    return found
+
+
+def warm_builds(layers: int, tokens: int) -> dict[str, Build]:
+    """Each is made in a new process, after another process has filled the persistent cache."""
+    found = {}
+    with tempfile.TemporaryDirectory() as folder:
+        for who in 2 * [JIT, BARE]:
+            found[who] = machine.in_new_process(_build_with_cache, who, layers, tokens, folder)
+    return found
+
+
+def _build_with_cache(who: str, layers: int, tokens: int, folder: str) -> Build:
+    jax.config.update("jax_compilation_cache_dir", folder)
+    jax.config.update("jax_persistent_cache_min_compile_time_secs", 0)
+    jax.jit(jnp.sin)(0.0)  # so that the build does not pay for starting JAX
+    loss = transformer.loss if who == JIT else jaxtile.tile(transformer.loss)
+    return _build(loss, transformer.argument_shapes(layers, tokens))
 
 
 def cached_call_seconds() -> dict[str, float]:
@@ -82,25 +117,30 @@ def cached_call_seconds() -> dict[str, float]:
     return best
 
 
-def _cells(build: Build, plain: Build, layers: int) -> list[str]:
-    times = build.lower_seconds, build.lower_seconds / layers, build.compile_seconds
-    numbers = (f"{x:.2f}" for x in (*times, build.seconds / plain.seconds))
-    return [*numbers, mebibytes(build.temporary_bytes), str(build.loops)]
+def _print_builds(title: str, results: dict[int, dict[str, Build]], markdown: bool) -> None:
+    header = ["layers", "contender", "trace, plan and lower, s", "/ jax.jit's total", "/ jaxtile's"]
+    header += ["count, s", "compile, s", "total, s", "/ jax.jit's", "temporaries, MiB", "loops"]
+    rows = []
+    for layers, row in results.items():
+        for who, build in row.items():
+            own, plain = build.lower_seconds, row[JIT].seconds
+            figures = own, own / plain, own / row[BARE].lower_seconds, build.count_seconds
+            figures += build.compile_seconds, build.seconds, build.seconds / plain
+            sizes = mebibytes(build.temporary_bytes), str(build.loops)
+            rows.append([str(layers), who, *(cell(x, ".2f") for x in figures), *sizes])
+    output.print_table(title, header, rows, markdown)
 
 
 def main(options: argparse.Namespace) -> None:
+    # These come first, while this process has not yet taken the device.
+    warm = {layers: warm_builds(layers, options.tokens) for layers in options.layers}
     device = machine.describe()
-    calls = cached_call_seconds()  # first, so that no build pays for starting JAX
+    calls = cached_call_seconds()  # before the builds, so that none pays for starting JAX
     results = {layers: builds(layers, options.tokens) for layers in options.layers}
-    header = ["layers", "contender", "trace, plan and lower, s", "a layer, s", "compile, s"]
-    header += ["total / jax.jit's", "temporaries, MiB", "loops"]
-    rows = [
-        [str(layers), who, *_cells(build, row[JIT], layers)]
-        for layers, row in results.items()
-        for who, build in row.items()
-    ]
     title = f"{device}. The gradient of a transformer on {options.tokens:,} tokens"
-    output.print_table(title, header, rows, options.markdown)
+    _print_builds(title, results, options.markdown)
+    _print_builds("A new process, with a warm persistent cache", warm, options.markdown)
     rows = [[who, f"{s * 1e6:.1f}", f"{s / calls[JIT]:.2f}"] for who, s in calls.items()]
     output.print_table("A cached call", ["contender", "µs", "/ jax.jit's"], rows, options.markdown)
-    output.write_json(options.json, device=device, builds=results, cached_call_seconds=calls)
+    figures = {"builds": results, "warm_builds": warm, "cached_call_seconds": calls}
+    output.write_json(options.json, device=device, **figures)

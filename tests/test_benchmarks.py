@@ -175,6 +175,10 @@ def test_planning(command):
     builds = figures["builds"]["1"]
     assert builds[BUDGET]["loops"] > builds[JIT]["loops"]
     assert builds[BUDGET]["temporary_bytes"] <= builds[JIT]["temporary_bytes"] / 2
+    assert builds[IMPOSSIBLE]["temporary_bytes"] > 2**20
+    assert builds[BUDGET]["count_seconds"] > builds[JIT]["count_seconds"] == 0
+    warm = figures["warm_builds"]["1"]
+    assert warm[BARE]["loops"] > warm[JIT]["loops"] and warm[BARE]["count_seconds"] == 0
     assert "A cached call" in output
 
 
