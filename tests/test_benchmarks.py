@@ -26,6 +26,7 @@ from benchmarks.contenders import (
     contenders,
 )
 from benchmarks.measure import Figures, measure, relative_error
+from benchmarks.planning import IMPOSSIBLE
 from benchmarks.speed import print_results
 from benchmarks.variants import VARIANTS
 from benchmarks.workloads import WORKLOADS

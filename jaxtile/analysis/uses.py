@@ -35,7 +35,7 @@ class Uses:
         self.yielded: set[Value] = set()
         self.block: dict[Op, Block] = {}
         self.owner: dict[Block, Op] = {}
-        self.proofs: dict[Hashable, Any] = {}  # what holds for all the ops of one fingerprint
+        self.proofs: dict[Hashable, Any] = {}  # what other analyses have found of these ops
         self._visit(function.body)
 
     @classmethod

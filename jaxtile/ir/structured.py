@@ -56,6 +56,10 @@ class Structured(Op):
 
     OPERANDS = ("inputs", "outputs", "starts")
 
+    def __post_init__(self) -> None:
+        if not self.starts:  # the usual case, which needs no search of its fields
+            object.__setattr__(self, "_operands", self.inputs + self.outputs)
+
     @property
     def name(self) -> str:
         return self.op_name

@@ -187,8 +187,9 @@ def _rescalings(uses: Uses, roots: Mapping[Op, Window]) -> dict[Op, Rescaling]:
 
 def _merged(op: Op, domains: list[Window]) -> list[Window]:
     """`domains`, with those that overlap, as neighbouring halos do, computed as one."""
-    merged: list[Window] = []
-    extents = geometry.domain_extents(op) if len(domains) > 1 else ()
+    if len(domains) == 1:
+        return domains
+    merged, extents = list[Window](), geometry.domain_extents(op)
     for domain in dict.fromkeys(domains):
         for other in list(merged):
             if contains(other, domain, extents):
@@ -216,6 +217,8 @@ def _check_ready(
 
 def _check_other_operands(uses: Uses, piece: Piece, is_root: bool, between: set[Op]) -> None:
     """Offsets, scalars and the destinations of roots must exist before the loop starts."""
+    if between.isdisjoint(map(uses.producer.get, piece.op.reads)):
+        return
     tiled = {value for value, _ in piece.reads if isinstance(value.type, TensorType)}
     if is_root and isinstance(piece.op, Structured):
         tiled -= set(piece.op.outputs)

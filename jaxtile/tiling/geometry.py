@@ -33,7 +33,7 @@ from jaxtile.ir.tensor import (
     kept_axes,
 )
 from jaxtile.ir.types import TensorType, Value, is_static
-from jaxtile.tiling.windows import Span, Window, whole
+from jaxtile.tiling.windows import Span, Window, from_zero, whole
 
 Read = tuple[Value, Window | None]  # None: this tile does not need the operand
 
@@ -61,7 +61,7 @@ def domain_extents(op: Op) -> tuple[Index, ...]:
 
 
 def whole_domain(op: Op) -> Window:
-    return tuple(Span(0, length) for length in domain_extents(op))
+    return from_zero(domain_extents(op))
 
 
 def reduced_loops(op: Op) -> tuple[int, ...]:
@@ -95,14 +95,16 @@ def uncuttable_loops(op: Op) -> dict[int, str]:
 
 def domain_for(op: Op, result: Value, window: Window) -> Window:
     """The least tile of `op` that computes `window` of `result`. It may compute more."""
-    domain = list(whole_domain(op))
+    if not isinstance(op, Structured | ExpandShape | CollapseShape):
+        return window
+    domain = list(everything := whole_domain(op))
     match op:
         case Structured():
             fixed = uncuttable_loops(op)
             for position, span in zip(op.output_maps[op.results.index(result)].plain, window):
                 if position is not None and position not in fixed:
-                    repeated = domain[position] not in (span, Span(0, op.extents[position]))
-                    domain[position] = Span(0, op.extents[position]) if repeated else span
+                    repeated = domain[position] not in (span, everything[position])
+                    domain[position] = everything[position] if repeated else span
         case ExpandShape():
             for group in op.groups:  # a tile is contiguous only if whole after its first long axis
                 for axis in group:
@@ -114,8 +116,6 @@ def domain_for(op: Op, result: Value, window: Window) -> Window:
                 _whole_rows(span, row_length(op.source, group), full)
                 for span, group, full in zip(window, op.groups, domain)
             ]
-        case _:
-            domain = list(window)
     return tuple(domain)
 
 
@@ -151,6 +151,8 @@ def result_window(op: Op, result: Value, domain: Window) -> Window:
 
 def mapped_window(operand: Value, indexing: IndexingMap, domain: Window) -> Window:
     """The part of `operand` that `domain` touches. A map such as `i + k` takes a halo."""
+    if indexing.is_projection:
+        return tuple(map(domain.__getitem__, indexing.used_loops))
     window = []
     for axis, (result, plain) in enumerate(zip(indexing.results, indexing.plain)):
         if plain is not None:

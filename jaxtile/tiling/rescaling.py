@@ -118,8 +118,10 @@ def exponential_chains(uses: Uses, total: Structured) -> Iterator[tuple[Link, ..
 def find_rescaling(uses: Uses, total: Op) -> Rescaling | None:
     if not isinstance(total, Structured):
         return None
-    found = (shifted_by_maximum(uses, chain) for chain in exponential_chains(uses, total))
-    return next(filter(None, found), None)
+    if (key := (Rescaling, total)) not in uses.proofs:
+        found = (shifted_by_maximum(uses, chain) for chain in exponential_chains(uses, total))
+        uses.proofs[key] = next(filter(None, found), None)
+    return uses.proofs[key]
 
 
 def shifted_by_maximum(uses: Uses, chain: tuple[Link, ...]) -> Rescaling | None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from functools import lru_cache
 from typing import NamedTuple
 
 from jaxtile.ir.affine import Index, bound, extent, is_nonnegative, largest_value
@@ -27,8 +28,13 @@ class Span(NamedTuple):
 Window = tuple[Span, ...]
 
 
+@lru_cache(maxsize=4096)  # like ops have like extents
+def from_zero(lengths: tuple[Index, ...]) -> Window:
+    return tuple(Span(0, length) for length in lengths)
+
+
 def whole(value: Value) -> Window:
-    return tuple(Span(0, extent(value, axis)) for axis in range(len(value.shape)))
+    return from_zero(tuple(extent(value, axis) for axis in range(len(value.shape))))
 
 
 def offsets(window: Window) -> list[Index]:
