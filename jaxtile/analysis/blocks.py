@@ -1,4 +1,4 @@
-"""What is known of the stages of a cumulative op that is taken in blocks."""
+"""Recognises the stages of a cumulative op that is taken in blocks."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ def is_stage(op: Op) -> bool:
 
 
 def counted_twice(ops: Iterable[Op], producer: Mapping[Value, Op]) -> Iterator[SelfComparison]:
-    """Where integers that hang on the last bit of a float, as `d < cutoff` does, go in blocks.
+    """Finds the integers in blocks that depend on a float's last bit, as `d < cutoff` does.
 
     The blocks' totals must count the very elements that are then counted within each block. Or
     else a running count may fall, and `nonzero` would return a position that is far from true.
@@ -36,7 +36,7 @@ def _data(op: Op) -> list[Value]:
 
 
 def _exact_sources(value: Value, producer: Mapping[Value, Op]) -> dict[Value, list[Value]]:
-    """The integers and masks that `value` is made from, each with those that it is made from."""
+    """Returns the integers and masks that `value` is made from, each with its own sources."""
     found: dict[Value, list[Value]] = {}
     pending = [value]
     for value in pending:

@@ -1,4 +1,4 @@
-"""Where a compiler may round differently by contracting a multiplication into an addition."""
+"""Finds where a compiler may round differently, by fusing a multiplication with an addition."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ _DEEPEST = 8  # elementwise ops
 
 
 def _sources(uses: Uses, value: Value, through: set[str] | None) -> list[Structured]:
-    """The elementwise ops that make `value`, followed back `through` some, or through all."""
+    """Returns the elementwise ops that make `value`, followed back `through` some, or all."""
     found: list[Structured] = []
     values = [value]
     for _ in range(_DEEPEST):
@@ -32,7 +32,7 @@ def ends_in_product(uses: Uses, value: Value) -> bool:
 
 
 def _is_rounded_product(uses: Uses, op: Structured) -> bool:
-    """A product with a power of two is exact, so contracting it changes nothing."""
+    """Whether `op` is a product that rounds. One with a power of two is exact."""
     name, numbers = (
         elementwise_name(op),
         map(uses.splat, op.inputs[elementwise_name(op) == "div" :]),

@@ -31,7 +31,7 @@ _ELEMENTWISE: dict[str | None, Any] = {  # what JAX puts around an index. Each p
 
 
 def counts_from_zero(uses: Uses, value: Value) -> int | None:
-    """The axis along which `value` is 0, 1, 2 and so on, if its other axes have length 1."""
+    """Returns the axis along which `value` is 0, 1, 2 and so on, if no other is long."""
     long = [axis for axis, length in enumerate(value.shape) if length != 1]
     if len(long) != 1 or not is_static(value.type) or element_count(value.type) > _LARGEST:
         return None
@@ -40,7 +40,7 @@ def counts_from_zero(uses: Uses, value: Value) -> int | None:
 
 
 def _elements(uses: Uses, value: Value, depth: int, found: Found) -> np.ndarray:
-    """As floats, with a NaN for each that is unknown."""
+    """Returns the elements of `value` as floats, with a NaN for each that is unknown."""
     shape: Any = value.shape
     op, dtype = uses.producer.get(value), value.dtype
     is_known = depth and dtype.kind in ("int", "uint", "bool") and op is not None

@@ -1,1 +1,1 @@
-"""The estimate of a function's temporaries."""
+"""Estimates a function's temporaries."""

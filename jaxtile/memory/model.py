@@ -1,4 +1,4 @@
-"""What the estimate asks a back end about its compiler. The answers here hold on any platform."""
+"""Defines what the estimate asks a back end about its compiler, with answers for any platform."""
 
 from __future__ import annotations
 
@@ -30,7 +30,7 @@ class BufferModel:
         return all(xla_buffers.takes_elements(user, op.results[0]) for user in users)
 
     def temporary_bytes(self, value: Value, is_only_moved: bool = False) -> int:
-        """What `is_only_moved` is never held in the type that its arithmetic would use."""
+        """Returns the size of a buffer. A value that `is_only_moved` is never widened."""
         if not isinstance(value.type, TensorType):
             return 0
         element = element_bytes if is_only_moved else self.element
@@ -38,15 +38,15 @@ class BufferModel:
         return -(-size // _ALIGNMENT) * _ALIGNMENT
 
     def element(self, dtype: DType) -> int:
-        """The bytes of one element of a temporary."""
+        """Returns the bytes of one element of a temporary."""
         return element_bytes(dtype)
 
     def orders(self, block: Block, uses: Uses) -> list[tuple[Op, ...]]:
-        """The orders in which the compiler might run a block's ops. The worst one counts."""
+        """Returns the orders in which a block's ops might run. The worst one counts."""
         return [block.ops]
 
     def copied_inputs(self, op: Op) -> list[int]:
-        """The inputs that `op` may copy before it starts."""
+        """Returns the positions of the inputs that `op` may copy before it starts."""
         return xla_buffers.rearranged_inputs(op)
 
     def selects_in_place(self, op: Op) -> bool:
@@ -54,17 +54,17 @@ class BufferModel:
         return False
 
     def unfused_part(self, op: Op, uses: Uses) -> tuple[Value, int] | None:
-        """What is written out on the way to a result, even a fused one: its like, and its bytes."""
+        """Returns a value like one that `op` writes out even when fused, and its bytes."""
         return None
 
     def scratch(self, op: Op) -> int:
-        """The bytes that `op` needs while it runs, beside any copies of its inputs."""
+        """Returns the bytes that `op` needs while it runs, beside copies of its inputs."""
         return 0
 
     def held_from_start(self, op: Op) -> int:
-        """The bytes of what `op` needs that depends on nothing, and so is made at once."""
+        """Returns the bytes of `op`'s scratch that XLA fills when the program starts."""
         return 0
 
     def loop_copy(self, value: Value) -> int:
-        """The bytes of a copy through which a loop writes a result."""
+        """Returns the bytes of a copy through which a loop writes a result."""
         return 0

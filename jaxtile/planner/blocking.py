@@ -23,7 +23,7 @@ _NEAR = 3  # times larger or smaller, that a block may be if it then divides its
 
 
 def block_steps(function: Function, aim: int) -> list[InBlocks]:
-    """Ops of one length get one size of block, so that the same tiles suit them all."""
+    """Gives all ops of one length one size of block, so that the same tiles suit them."""
     lengths: dict[Op, int] = {}
     held: defaultdict[int, list[int]] = defaultdict(list)
     for op in Uses.of(function).ops:
@@ -38,7 +38,7 @@ def block_steps(function: Function, aim: int) -> list[InBlocks]:
 
 
 def _block_size(length: int, shrinkage: float) -> int:
-    """As many blocks as each has elements, unless the totals must shrink by more than that."""
+    """Returns about the root of `length`, or more if the totals must shrink by more."""
     most = length // _FEWEST_BLOCKS
     wanted = min(max(math.isqrt(length), math.ceil(shrinkage)), most)
     near = range(max(wanted // _NEAR, min(math.ceil(shrinkage), wanted), 2), wanted * _NEAR + 1)

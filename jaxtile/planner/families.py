@@ -40,7 +40,7 @@ class Family:
 
     @cached_property
     def rows(self) -> dict[Axis, set[int]]:
-        """For each axis, the lengths of the rows that reshapes divide it into."""
+        """The lengths of the rows that reshapes divide each axis into."""
         found: defaultdict[Axis, set[int]] = defaultdict(set)
         for op in self.ops:
             for n, (axis, unit) in enumerate(zip(self.axes[op], self.units[op])):
@@ -51,7 +51,7 @@ class Family:
 
     @cached_property
     def signature(self) -> Hashable:
-        """Equal for families that are alike, as those of a model's layers are."""
+        """A key that is equal for like families, such as those of a model's layers."""
         made = {result: n for n, op in enumerate(self.ops) for result in op.results}
         return tuple(
             (
@@ -104,7 +104,7 @@ def _is_input(source: Op, op: Op) -> bool:
 
 
 def links(op: Op) -> Iterator[tuple[Value, int, int]]:
-    """Each (value, axis, loop) such that cutting the loop of `op` cuts that axis of the value."""
+    """Yields each (value, axis, loop) such that cutting the loop cuts that axis of the value."""
     if isinstance(op, Structured):
         fixed = geometry.uncuttable_loops(op)
         for value, indexing in zip(op.inputs + op.outputs + op.results, op.maps + op.output_maps):
@@ -135,14 +135,14 @@ def _length(extent: Any) -> int:
 
 
 def _cut_in(reshape: Op, value: Value, group: tuple[int, ...]) -> int:
-    """The longest axis of `group`, but never a block, which a cumulative op needs whole."""
+    """Returns the longest axis of `group`, but never one that a cumulative op needs whole."""
     if is_stage(reshape):
         return group[0]
     return max(group, key=lambda axis: _length(value.shape[axis]))
 
 
 def _stride(op: Op, axis: int, position: int) -> Ratio:
-    """How far one index of the loop `position` goes along the operand's `axis` that it cuts."""
+    """Returns how far one index of the loop `position` goes along the operand's `axis`."""
     if isinstance(op, ExpandShape):
         return math.prod(op.result.shape[n] or 1 for n in op.groups[axis] if n > position)
     if isinstance(op, CollapseShape):
@@ -152,7 +152,7 @@ def _stride(op: Op, axis: int, position: int) -> Ratio:
 
 
 class _Axes:
-    """Union-find over loops, which never makes one axis of two loops of the same op.
+    """Joins loops into axes by union-find, but never two loops of the same op.
 
     So a matrix that meets its own transpose keeps two axes.
     """
@@ -162,7 +162,7 @@ class _Axes:
         self._ops: dict[LoopOf, set[Op]] = {}
 
     def find(self, key: LoopOf) -> tuple[LoopOf, Ratio]:
-        """The leader of `key`, and how many of the leader's indices one of its own stands for."""
+        """Returns the leader of `key`, and the leader's indices for each index of `key`."""
         unit: Ratio = 1
         while key in self._leader:
             key, ratio = self._leader[key]
@@ -170,7 +170,7 @@ class _Axes:
         return key, unit
 
     def join(self, first: LoopOf, second: LoopOf, stride: Ratio) -> None:
-        """One index of `second` stands for `stride` of `first`."""
+        """Joins two loops, where one index of `second` stands for `stride` of `first`."""
         (a, a_unit), (b, b_unit) = self.find(first), self.find(second)
         pairs = [(a, a_unit * stride), (b, b_unit)]
         (a, a_unit), (b, b_unit) = sorted(pairs, key=lambda p: len(self._ops.get(p[0], [p])))

@@ -1,4 +1,4 @@
-"""What XLA is likely to fuse among the ops of one step, for the cost model."""
+"""Predicts what XLA fuses among the ops of one step, for the cost model."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from jaxtile.tiling.bounds_inference import Piece
 
 
 class StepFusion:
-    """The ops `inner` take no buffer, since nests inside the step will compute them."""
+    """Finds the tiles with no buffer, which include those that `inner` nests will compute."""
 
     def __init__(
         self,
@@ -52,7 +52,7 @@ class StepFusion:
         }
 
     def updating(self) -> set[Op]:
-        """The ops that are fused into writing a tile to its place in a result."""
+        """Returns the ops that are fused into writing a tile to its place in a result."""
         found: set[Op] = set()
         for op in filter(is_pointwise, reversed(self.ops)):
             value = op.results[0]

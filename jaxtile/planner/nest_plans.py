@@ -1,4 +1,4 @@
-"""For one choice of axes to cut, the loop nests that compute a family's roots."""
+"""Groups a family's roots into nests, for one choice of the axes to cut."""
 
 from __future__ import annotations
 
@@ -44,7 +44,7 @@ class VirtualSet:
         return op in self.ops or (op in self.uses.data_free and op not in self.unfused)
 
     def repeats(self, op: Op) -> int:
-        """How many times `op` runs in one call."""
+        """Returns how many times `op` runs in one call."""
         trips = map(self.uses.trips, self.uses.enclosing(op))
         return math.prod(_UNKNOWN_TRIPS if count is None else max(count, 1) for count in trips)
 
@@ -63,7 +63,7 @@ class NestPlan:
 
 
 def cuttable_axes(virtual: VirtualSet, family: Family, op: Op) -> dict[Axis, int]:
-    """The axes along which `op` can be cut, with their extents."""
+    """Returns the axes along which `op` can be cut, with their extents."""
     fixed = {*geometry.uncuttable_loops(op), *device_loops(op, virtual.devices(op))}
     extents = geometry.domain_extents(op)
     return {
@@ -74,7 +74,7 @@ def cuttable_axes(virtual: VirtualSet, family: Family, op: Op) -> dict[Axis, int
 
 
 def form_nests(virtual: VirtualSet, family: Family, sizes: dict[Axis, int]) -> list[NestPlan]:
-    """Each root joins the first nest that can take it."""
+    """Puts each root in the first nest that can take it."""
     keys = {
         root: (
             virtual.uses.block[root],
@@ -104,7 +104,7 @@ def form_nests(virtual: VirtualSet, family: Family, sizes: dict[Axis, int]) -> l
 def _ordered(
     virtual: VirtualSet, family: Family, roots: list[Op], sizes: dict[Axis, int]
 ) -> NestPlan:
-    """Loops that reduce go inside, so that their accumulators are small."""
+    """Puts the loops that reduce inside, so that their accumulators are small."""
     reduced = [family.axes[op][n] for op in roots for n in geometry.reduced_loops(op)]
     axes = [axis for axis in sorted(cuttable_axes(virtual, family, roots[0])) if axis in sizes]
     return NestPlan(tuple(roots), tuple(sorted(axes, key=reduced.count)))

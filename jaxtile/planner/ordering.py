@@ -1,4 +1,4 @@
-"""Which roots may share a loop without that loop having to run before itself."""
+"""Finds which roots may share a loop without that loop having to run before itself."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ Values = tuple[Value, ...]
 
 
 class Ordering:
-    """For each root, the roots of its block that come before and after it, as bits of an int."""
+    """Holds the roots that each root depends on and feeds, as the bits of an int."""
 
     def __init__(self, uses: Uses, roots: Collection[Op]) -> None:
         self._bit = {op: 1 << n for n, op in enumerate(roots)}

@@ -1,4 +1,4 @@
-"""How much of a nest's work a mask would let it skip."""
+"""Estimates how much of a nest's work a mask would let it skip."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ _MASK_GRID = 32  # tiles along each axis whose size is free
 def live_share(
     virtual: VirtualSet, cuts: Cuts, are_free: Sequence[bool], sizes: Sequence[Any], is_static: bool
 ) -> np.ndarray | None:
-    """For each choice of sizes, the share of tiles that a mask leaves; None if there is no mask."""
+    """Returns the share of tiles that a mask leaves at each size, or None without a mask."""
     lengths: Any = cuts.extents
     fine = [max(n // _MASK_GRID, 1) if free else 1 for n, free in zip(lengths, are_free)]
     reduces = all(

@@ -16,7 +16,7 @@ from jaxtile.schedule import KeepApart, Nest, Step
 
 
 def steps_for(uses: Uses, chosen: Sequence[Choice]) -> list[Step]:
-    """The nests of `chosen`, in program order."""
+    """Returns the steps for the nests of `chosen`, in program order."""
     ordering = Ordering(uses, [root for choice in chosen for root in choice.family.roots])
     groups: list[tuple[Op, ...]] = []
     steps, apart = {}, dict[Op, KeepApart]()
@@ -33,7 +33,7 @@ def steps_for(uses: Uses, chosen: Sequence[Choice]) -> list[Step]:
 def _nests(
     choice: Choice, ordering: Ordering, groups: list[tuple[Op, ...]]
 ) -> Iterator[tuple[NestPlan, Skip]]:
-    """A tiling may have been made for a like family, so each shared nest is checked on this one."""
+    """Yields the nests of a tiling, each checked here since a like family may have made it."""
     for numbers, axes, skips in choice.tiling.nests:
         found = NestPlan(tuple(choice.family.roots[n] for n in numbers), axes)
         cuts = found.cuts(choice.family, choice.sizes)

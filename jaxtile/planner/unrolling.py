@@ -42,7 +42,7 @@ def unroll_steps(function: Function, backend: Backend) -> list[Unroll]:
 
 
 def _short_axes(virtual: VirtualSet, family: Family, longest: int) -> Iterator[Axis]:
-    """Those that are innermost in a large value, or that a large product sums over."""
+    """Yields the short axes that are innermost in a large value, or that a product sums."""
     found: dict[Axis, None] = {}
     for op in family.ops:
         if op not in virtual.ops or not isinstance(op, Structured) or not op.results[0].shape:
@@ -62,7 +62,7 @@ def _short_axes(virtual: VirtualSet, family: Family, longest: int) -> Iterator[A
 
 
 def _splits_cleanly(op: Op) -> bool:
-    """Each copy of a reshape would read all of its source again."""
+    """Whether copies of `op` repeat no work. Each copy of a reshape would read all its source."""
     return isinstance(op, InsertSlice) or (
         xla_buffers.is_pointwise(op) and not isinstance(op, ExpandShape)
     )
@@ -75,7 +75,7 @@ def _passes_on(virtual: VirtualSet, family: Family, op: Op, axis: Axis) -> bool:
 
 
 def _is_worth_it(virtual: VirtualSet, op: Op) -> bool:
-    """A large result that keeps the short axis would be written with a stride."""
+    """Whether to unroll `op`. A large result with the short axis would be strided."""
     if op not in virtual.ops and byte_size(op.results[0].type) > virtual.threshold:
         return False
     if not isinstance(op, Structured):

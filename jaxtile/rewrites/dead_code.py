@@ -27,7 +27,7 @@ def _pick(items: Sequence[T], positions: Iterable[int]) -> tuple[T, ...]:
 
 
 def _prune(block: Block, yields: Sequence[Value]) -> tuple[Block, set[Value]]:
-    """`block` cut down to make `yields`, and every value that it then reads."""
+    """Returns `block` cut down to make `yields`, and every value that it then reads."""
     live, kept = set(yields), []
     for op in reversed(block.ops):
         if live.isdisjoint(op.results) and not op.has_effects and not is_parallel_write(op):

@@ -85,7 +85,7 @@ def apply_rule(
 
 
 class Rewriter:
-    """By the time that a pattern sees an op, the op's producers have their final form."""
+    """Applies patterns to each op, once the op's producers have their final form."""
 
     def __init__(
         self, patterns: Patterns, entering: Patterns, notes: list[Note], merge: bool
@@ -98,7 +98,7 @@ class Rewriter:
         self._local: set[Value] = set()
 
     def static(self, size: Size) -> Size:
-        """`size` as an int, if it is a constant."""
+        """Returns `size` as an int, if it is a constant."""
         op = self.producer.get(size) if isinstance(size, Value) else None
         known = isinstance(op, Constant) and op.result.type == INDEX and isinstance(op.value, int)
         return op.value if known else size  # type: ignore[union-attr]
@@ -136,7 +136,7 @@ class Rewriter:
         return op.map_regions(lambda region: self.block(region, isinstance(op, Opaque)))
 
     def _apply(self, patterns: Patterns, op: Op) -> list[Op] | None:
-        """The ops that replace `op`, by the first pattern that fires."""
+        """Returns the ops that replace `op`, by the first pattern that fires."""
         for pattern in patterns.get(type(op), ()):
             b = Builder(op.origin)
             try:
@@ -157,13 +157,13 @@ class Rewriter:
 
 
 def _with_one_label(new: list[Op], old: Op) -> list[Op]:
-    """Of the ops made in the name of `old`, the last keeps its label."""
+    """Leaves the label of `old` on only the last of the ops that were made in its name."""
     helpers = [op for op in new if op.origin is old.origin][:-1]
     return [replace(op, origin=replace(op.origin, label="")) if op in helpers else op for op in new]
 
 
 def _check(ops: Sequence[Op]) -> None:
-    """Static sizes can expose a fault in code that never runs, such as a loop of no steps."""
+    """Declines invalid ops. Static sizes can expose a fault in a loop that never runs."""
     try:
         for op in ops:
             if isinstance(op, Structured):

@@ -30,7 +30,7 @@ class Fusion(NamedTuple):
 
     @property
     def fused(self) -> frozenset[Value]:
-        """What it would fuse if it needed it."""
+        """The values that the step would fuse if it needed them."""
         ops = (op for op in self.demand.uses.ops if op.results and is_tileable(op))
         fusible = [op for op in ops if self.demand.fuses(op, whole(op.results[0]))]
         fusible += [piece.op for piece in self.demand.pieces]
@@ -38,7 +38,7 @@ class Fusion(NamedTuple):
 
 
 class Edit:
-    """Replacements are made against the original function, so they do not see each other."""
+    """Records replacements against the original function, so none of them sees another."""
 
     def __init__(self, function: Function, unfused: frozenset[Op] = frozenset()) -> None:
         self.uses, self.unfused = Uses.of(function), unfused
@@ -56,12 +56,12 @@ class Edit:
         return self._virtual[above]
 
     def infer_bounds(self, roots: Mapping[Op, Window], fuses: Fuses) -> Demand:
-        """A step that this edit will emit, noted so that its copies can be checked."""
+        """Returns a step that this edit will emit, and notes it to check its copies later."""
         self.fusions.append(Fusion(infer_bounds(self.uses, roots, fuses)))
         return self.fusions[-1].demand
 
     def replace(self, old: Sequence[Op], new: Sequence[Op], results: Sequence[Value]) -> None:
-        """`new` takes the place of the last of `old`, and `results` the place of all theirs."""
+        """Puts `new` in the place of the last of `old`, and `results` in place of theirs."""
         self.replaced |= dict.fromkeys(old, ())
         last = max(old, key=self.uses.position.__getitem__)
         self.replaced[last] = made_for(new, old[0].origin) if old[0].origin.label else new
@@ -107,7 +107,7 @@ class Edit:
 
 
 def in_dependency_order(ops: Sequence[Op]) -> tuple[Op, ...]:
-    """`ops`, each moved down only as far as what it reads requires. Effects keep their order."""
+    """Moves each op down only as far as what it reads requires. Effects keep their order."""
     maker = {result: n for n, op in enumerate(ops) for result in op.results}
     if all(maker.get(value, -1) < n for n, op in enumerate(ops) for value in op.reads):
         return tuple(ops)

@@ -1,4 +1,4 @@
-"""The last rewrites of a function that has been tiled, after which it can be lowered."""
+"""Applies the last rewrites to a tiled function, after which it can be lowered."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ def finish(function: Function, untiled: Function, notes: list[Note] | None = Non
 
 
 def finish_like_nests_once(function: Function, untiled: Function) -> Function:
-    """The same computation as `finish` gives, with a call in place of each nest that has a like."""
+    """Does what `finish` does, but turns nests that compute alike into calls of one body."""
     return _open_and_tidy(outline_like_nests(_settled(function, untiled), _open_and_tidy))
 
 

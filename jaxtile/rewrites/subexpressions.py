@@ -26,14 +26,14 @@ class Subexpressions(ExactKeys):
 
     @contextmanager
     def scope(self, isolated: bool) -> Iterator[None]:
-        """For the ops of one block. An isolated block may use nothing from outside."""
+        """Opens the scope of one block. An isolated block may use nothing from outside."""
         outer = self._scopes
         self._scopes = [{}] if isolated else [{}, *outer]
         yield
         self._scopes = outer
 
     def twin(self, op: Op) -> Op | None:
-        """An earlier op whose results can stand for those of `op`. If none, notes `op`."""
+        """Returns an earlier op whose results can stand for `op`'s, or else notes `op`."""
         key = self._key(op)
         if key is None:
             return None
@@ -67,7 +67,7 @@ class Subexpressions(ExactKeys):
         return (kind, op.result.type, *parts)
 
     def _formula(self, block: Block) -> Key | None:
-        """The same for two bodies that yield the same expressions of their arguments."""
+        """Returns a key that is equal for bodies that yield the same expressions."""
         for position, arg in enumerate(block.args):
             self._equal[arg] = ("argument", position)
         for op in block.ops:

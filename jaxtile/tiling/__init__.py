@@ -1,1 +1,1 @@
-"""The arithmetic of tiles and chunks: what each reads, computes and may skip. It changes no IR."""
+"""Works out what each tile or chunk reads, computes and may skip. Nothing here changes the IR."""

@@ -1,4 +1,4 @@
-"""Everything that one step of a loop nest computes: tiles of its roots and of their producers."""
+"""Finds all that one step of a nest computes: tiles of its roots and of their producers."""
 
 from __future__ import annotations
 
@@ -34,7 +34,7 @@ class Piece:
 
     @property
     def inputs(self) -> list[geometry.Read]:
-        """Its reads, without a structured op's destinations."""
+        """The tiles that this one reads, without a structured op's destinations."""
         return self.reads[: len(self.op.inputs)] if isinstance(self.op, Structured) else self.reads
 
 
@@ -48,7 +48,7 @@ class Demand:
 
     @property
     def ops(self) -> set[Op]:
-        """The function's ops of which it computes tiles, be that by a stand-in."""
+        """The function's ops of which the step computes tiles, even through a stand-in."""
         made = (piece.op.results for piece in self.pieces)
         return {self.uses.producer[results[0]] for results in made if results}
 
@@ -111,7 +111,7 @@ def infer_trusting(
     root_reads: Reads = geometry.reads,
     untiled: Collection[Op] = (),
 ) -> Demand:
-    """As `infer_bounds`, but it reads any stored statistic as it is.
+    """Does what `infer_bounds` does, but reads any stored statistic as it is.
 
     An op between two roots is always fused. The roots' destinations are left to the caller. The
     ops `untiled`, which have no tiles, are computed whole.
@@ -165,7 +165,7 @@ def infer_trusting(
 
 
 def cut_reductions(op: Op, domain: Window) -> list[int]:
-    """The reduction loops of which `domain` holds only a part."""
+    """Returns the reduction loops of which `domain` holds only a part."""
     extents = geometry.domain_extents(op)
     return [n for n in geometry.reduced_loops(op) if not domain[n].is_whole(extents[n])]
 
@@ -186,7 +186,7 @@ def _rescalings(uses: Uses, roots: Mapping[Op, Window]) -> dict[Op, Rescaling]:
 
 
 def _merged(op: Op, domains: list[Window]) -> list[Window]:
-    """`domains`, with those that overlap, as neighbouring halos do, computed as one."""
+    """Joins those of `domains` that overlap, as neighbouring halos do."""
     if len(domains) == 1:
         return domains
     merged, extents = list[Window](), geometry.domain_extents(op)
@@ -216,7 +216,7 @@ def _check_ready(
 
 
 def _check_other_operands(uses: Uses, piece: Piece, is_root: bool, between: set[Op]) -> None:
-    """Offsets, scalars and the destinations of roots must exist before the loop starts."""
+    """Declines unless offsets, scalars and roots' destinations exist before the loop starts."""
     if between.isdisjoint(map(uses.producer.get, piece.op.reads)):
         return
     tiled = {value for value, _ in piece.reads if isinstance(value.type, TensorType)}
@@ -228,7 +228,7 @@ def _check_other_operands(uses: Uses, piece: Piece, is_root: bool, between: set[
 
 
 def _check_rescaled(pieces: list[Piece], rescalings: dict[Op, Rescaling]) -> None:
-    """What is shifted by a running maximum may only flow into sums that get rescaled."""
+    """Declines unless what a running maximum shifts flows only into sums that are rescaled."""
     allowed = {(link.op, link.position) for r in rescalings.values() for link in r.chain}
     allowed |= {(r.stand_ins[link.op], 0) for r in rescalings.values() for link in r.normalizers}
     shifted = {link.op.inputs[link.position] for r in rescalings.values() for link in r.chain}

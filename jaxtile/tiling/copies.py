@@ -1,4 +1,4 @@
-"""Which copy of a fork each side of a self-comparison would read, once producers are fused.
+"""Finds which copy of a fork each side of a self-comparison reads, once producers are fused.
 
 A fused op is computed anew in each nest. Both sides read the same bits if they are in one step of
 one nest, or if their nests take turns around one copy of the fork.
@@ -33,7 +33,7 @@ class Conflict(NamedTuple):
 def find_conflicts(
     uses: Uses, demands: Sequence[Demand], comparisons: Sequence[SelfComparison]
 ) -> list[Conflict]:
-    """Given a step of each nest."""
+    """Returns the comparisons' forks that would be copied, given one step of each nest."""
     if not comparisons:
         return []
     copies = _Copies(uses, demands)
@@ -42,7 +42,7 @@ def find_conflicts(
 
 
 def joined(conflicts: Iterable[Conflict]) -> list[Conflict]:
-    """With one conflict for all those that have a nest in common."""
+    """Merges the conflicts that have a nest in common."""
     found: list[Conflict] = []
     for forks, places in conflicts:
         for other in [c for c in found if (c.places & places) - {None}]:
@@ -115,7 +115,7 @@ class _Copies:
 def on_one_grid(
     uses: Uses, nests: Sequence[tuple[Cuts, Fuses]], forks: Collection[Op]
 ) -> list[Cuts]:
-    """The nests with their loops in one order, in which their steps share the forks' tiles."""
+    """Reorders the loops of `nests` so that their steps share the tiles of `forks`."""
     all_cuts = [cuts.without_single_tiles() for cuts, _ in nests]
     first = all_cuts[-1]  # the last pass does most of the work, so its order is kept
     if not all(isinstance(length, int) for length in first.extents):

@@ -1,4 +1,4 @@
-"""How a loop nest cuts the ops that it computes."""
+"""Describes how a nest cuts the ops that it computes."""
 
 from __future__ import annotations
 
@@ -36,7 +36,7 @@ class Cuts:
         return tuple(geometry.domain_extents(op)[n] // k for n, k in zip(loops, self.scales_of(op)))
 
     def domains(self, spans: Sequence[Span]) -> dict[Op, Window]:
-        """Each root's tile, when the loops stand at `spans`."""
+        """Returns each root's tile when the loops stand at `spans`."""
         domains = {}
         for op, loops in self.roots.items():
             domain = list(geometry.whole_domain(op))
@@ -46,17 +46,17 @@ class Cuts:
         return domains
 
     def typical_spans(self) -> list[Span]:
-        """A full tile, at a place that is not known."""
+        """Returns a full tile, at a place that is not known."""
         return [Span(expr(Trip(Value(INDEX), size)) * size, size) for size in self.sizes]
 
     def reordered(self, order: Sequence[int]) -> Cuts:
-        """With only the loops `order`, outermost first."""
+        """Returns these cuts with only the loops `order`, outermost first."""
         roots = {op: tuple(loops[k] for k in order) for op, loops in self.roots.items()}
         scales = {op: tuple(own[k] for k in order) for op, own in self.scales.items()}
         return Cuts(tuple(self.sizes[k] for k in order), roots, scales)
 
     def counted_in(self, sizes: Sequence[int]) -> Cuts:
-        """The same tiles, for loops that step by `sizes`, which divide its own."""
+        """Returns the same tiles, for loops that step by `sizes`, which divide their own."""
         scales = tuple(own // size for own, size in zip(self.sizes, sizes))
         return Cuts(tuple(sizes), self.roots, dict.fromkeys(self.roots, scales))
 

@@ -1,4 +1,4 @@
-"""Interval arithmetic, on NumPy arrays that hold one interval for each tile of a nest."""
+"""Does interval arithmetic, on NumPy arrays that hold one interval for each tile of a nest."""
 
 from __future__ import annotations
 
@@ -44,7 +44,7 @@ def point(number: float) -> Interval:
 
 
 def fit(interval: Interval, dtype: DType) -> Interval:
-    """What is known once a result has been rounded to `dtype`, or has wrapped around in it."""
+    """Returns the bounds on a result once it is rounded to `dtype`, or wraps around in it."""
     low, high = interval
     if dtype.kind in ("bool", "int", "uint"):
         least, most = float(identity_of("max", dtype)), float(identity_of("min", dtype))
@@ -150,7 +150,7 @@ _LOGIC = {"and": _rising(np.minimum), "or": _rising(np.maximum), "not": _negatio
 def elementwise(
     name: str, params: dict[str, Any], args: Sequence[Interval], dtype: DType
 ) -> Interval:
-    """Bounds on the JAX primitive `name`, whose result has the type `dtype`."""
+    """Returns bounds on the JAX primitive `name`, whose result has the type `dtype`."""
     result = UNKNOWN
     if dtype.kind == "bool" and name in _LOGIC:
         result = _LOGIC[name](*args)

@@ -1,4 +1,4 @@
-"""How a nest can check a softmax's statistics against its own copy of the scores, as it runs.
+"""Plans how a nest checks a softmax's statistics against its own copy of the scores.
 
 The nest trusts statistics that are already known, and reduces its own tiles to the same statistics
 beside its other results. `rewrites/nests/rechecking.py` runs it again if the two differ.
@@ -29,7 +29,7 @@ from jaxtile.tiling.windows import Span, Window, whole
 
 
 class Reduced(NamedTuple):
-    """How a nest cuts an op. It has one entry for each of the nest's loops."""
+    """The loop of an op that each of the nest's loops cuts, and the size of its tiles."""
 
     loops: tuple[int, ...]
     sizes: tuple[int, ...]
@@ -44,7 +44,7 @@ class Recheck:
 
 
 def find_recheck(uses: Uses, cuts: Cuts, fuses: Fuses, spans: Sequence[Span] = ()) -> Recheck:
-    """Where the tiles do not cover each row just once, each step takes whole rows instead.
+    """Returns what a step computes. It takes whole rows unless the tiles cover each once.
 
     A sum of the weights across rows may cancel against them too, as in Sinkhorn's gradient. It is
     checked if the nest covers it. No step could take it whole.

@@ -1,4 +1,4 @@
-"""Which values are virtual: recomputed where they are needed, and never stored whole."""
+"""Finds the virtual values, which are recomputed where they are needed and never stored whole."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from jaxtile.tiling.geometry import is_tileable
 
 
 def virtual_ops(uses: Uses, above: int, unfused: Collection[Op] = ()) -> set[Op]:
-    """The ops with a result of more than `above` bytes, which no user needs whole."""
+    """Returns the ops with a result of more than `above` bytes that no user needs whole."""
     data_free, large = uses.data_free, set[Op]()
     dividends = {op for softmax in uses.softmaxes for op in softmax.dividends}
     values = {value for value, size in uses.sizes.items() if size > above}
@@ -32,7 +32,7 @@ def virtual_ops(uses: Uses, above: int, unfused: Collection[Op] = ()) -> set[Op]
 
 
 def needs_whole(uses: Uses, op: Op, virtual: set[Op]) -> Op | None:
-    """An op that makes `op` store its results: a user, or `op` itself if they leave its block."""
+    """Returns a user that makes `op` store its results, or `op` if they leave its block."""
     for result in op.results:
         if result in uses.yielded:
             return op

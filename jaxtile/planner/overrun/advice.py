@@ -1,4 +1,4 @@
-"""What a user can change. Each piece of advice follows "Raise the budget, or"."""
+"""Says what a user can change. Each piece of advice follows "Raise the budget, or"."""
 
 from __future__ import annotations
 

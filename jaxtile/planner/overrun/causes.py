@@ -59,7 +59,7 @@ class Causes:
             yield Cause(size, f"{sentence}.", advice.ONE_CALL)
 
     def of_peak(self, budget: int) -> Iterator[Cause]:
-        """Also what is too large at another time, since the planner settles for as much as that."""
+        """Yields the causes of the peak, and values that exceed `budget` at any other time."""
         if not self.memory.path:
             return
         last = self.memory.path[-1]
@@ -88,7 +88,7 @@ class Causes:
             yield Cause(scratch, sentence, advice.advice_for(last.op))
 
     def of_excess(self, excess: int) -> Cause:
-        """For what XLA counts beyond the estimate, of which only the likely cause is known."""
+        """Returns the likely cause of what XLA counts beyond the estimate."""
         unforeseen = f"{format_size(excess)} that the plan did not foresee"
         # The estimate knows only the operands and results of an op that passes through.
         suspect = max(self.uses.ops, key=_opaque_bytes, default=None)
@@ -104,7 +104,7 @@ class Causes:
         return Cause(excess, f"XLA takes {unforeseen}, {why}.", advice.SMALLER_CALLS)
 
     def _is_saved(self, value: Value) -> bool:
-        """Or the stack that a loop fills to make a saved value."""
+        """Whether `value` is saved, or is the stack that a loop fills to make a saved value."""
         loop = self.sources.stacker(value)
         filled = (r for r in loop.results if r.type == value.type) if loop else [value]
         return any(result in self.saved_values for result in filled)

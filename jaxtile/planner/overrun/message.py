@@ -1,4 +1,4 @@
-"""The text of a budget warning: what is needed, the main causes, and the ways out."""
+"""Writes a budget warning: what is needed, the main causes, and the ways out."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ def explain_overrun(
     saved: Saved,
     counted: int | None = None,
 ) -> str:
-    """`title` names the call, and `counted` is what XLA counts for it, where that is known."""
+    """Writes the warning for the call `title`. `counted` is XLA's count, if there is one."""
     estimate = memory.peak + saved.bytes + saved.moved
     needed, causes = counted or estimate, Causes(function, memory, saved)
     if estimate <= budget:
@@ -54,7 +54,7 @@ def explain_overrun(
 
 
 def explain_unchecked(title: str, estimate: int, budget: int, failure: str) -> str:
-    """For a call whose estimate fits, but which XLA could not count."""
+    """Writes the warning for a call whose estimate fits, but which XLA could not count."""
     return (
         f"{title} could not be checked against its budget of {format_size(budget)}: {failure}."
         f"\n  Its temporaries are estimated at {format_size(estimate)}, but XLA may need more."
@@ -64,7 +64,7 @@ def explain_unchecked(title: str, estimate: int, budget: int, failure: str) -> s
 
 
 def _rounded_up(size: float) -> str:
-    """To two digits, and as `memory=` takes it."""
+    """Rounds `size` up to two digits, and writes it as `memory=` takes it."""
     unit, name = next(
         (pair for pair in ((GiB, "GiB"), (MiB, "MiB")) if size >= pair[0]), (KiB, "KiB")
     )

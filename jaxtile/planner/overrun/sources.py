@@ -24,12 +24,12 @@ class Sources:
         self.uses, self.makers = Uses.of(function), makers_in(function)
 
     def stacker(self, value: Value) -> Op | None:
-        """The loop that fills `value` a row at a time, if there is one."""
+        """Returns the loop that fills `value` a row at a time, if there is one."""
         loop = obstacle(self.uses, value)
         return loop if loop and stacked_row(self.uses, loop, value) else None
 
     def of(self, value: Value) -> str:
-        """A stack is made where its rows are."""
+        """Says where `value` is made. A stack is made where its rows are."""
         maker = self.makers.get(value)
         if (loop := self.stacker(value)) and (row := stacked_row(self.uses, loop, value)):
             inner = self.makers.get(row)
@@ -60,7 +60,7 @@ def _counted(values: Sequence[Value]) -> str:
 
 
 def called(op: Op) -> str:
-    """As the user wrote it, if that is known."""
+    """Names `op` as the user wrote it, if that is known, with its line."""
     return f"{op.origin.call or op.origin.kind or op.name} at {op.origin.place}"
 
 

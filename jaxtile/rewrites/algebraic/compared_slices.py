@@ -42,7 +42,7 @@ def gather_compared_slices(function: Function, notes: list[Note] | None = None) 
 
 
 def _compared_with_source(uses: Uses) -> set[Op]:
-    """The slices that a self-comparison broadcasts to the size of their source again."""
+    """Returns the slices that a self-comparison broadcasts to their source's size again."""
     found: set[Op] = set()
     for comparison in uses.self_comparisons:
         tested = (*comparison.test.inputs, *comparison.test.owner.results)

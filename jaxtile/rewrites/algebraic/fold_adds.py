@@ -24,7 +24,7 @@ from jaxtile.rewrites.driver import Note, Rewriter, rewrite
 
 
 def fold_adds(function: Function, notes: list[Note] | None = None) -> Function:
-    """`notes` collects each add that was folded, and why any other was not."""
+    """Folds each add that it can. `notes` collects those, and why any other was left."""
     uses = Uses.of(function)
 
     def fold_add_into_dest(r: Rewriter, b: Builder, add: Structured) -> Sequence[Value] | None:
@@ -62,7 +62,7 @@ def _is_contraction(op: Structured) -> bool:
 
 
 def _obstacle(r: Rewriter, uses: Uses, contraction: Structured) -> str | None:
-    """Why `contraction` cannot take any other destination."""
+    """Returns why `contraction` cannot take another destination, or None if it can."""
     if len(contraction.results) != 1:
         return "the contraction has several results"
     if accumulation(contraction) != ("add",):
@@ -80,7 +80,7 @@ def _obstacle(r: Rewriter, uses: Uses, contraction: Structured) -> str | None:
 
 
 def _mismatch(add: Structured, side: int) -> str | None:
-    """Why the add's other input cannot be the destination of the contraction on `side`."""
+    """Returns why the add's other input cannot be the contraction's destination, or None."""
     product, other, written = add.inputs[side], add.inputs[1 - side], add.output_maps[0]
     one_to_one = written.is_projection and len(written.results) == written.loops
     if add.maps[side] != written or not one_to_one:
@@ -92,7 +92,7 @@ def _mismatch(add: Structured, side: int) -> str | None:
 
 
 def _fold(b: Builder, contraction: Structured, add: Structured, other: int) -> Sequence[Value]:
-    """The new contraction stands where the add did, so the other operand is available to it."""
+    """Builds the contraction where the add stood, since the other operand exists there."""
     start, maps = add.inputs[other], (add.maps[other], add.output_maps[0])
     if maps[0] != maps[1]:
         start = b.generic(Copy(), [start], add.outputs, maps).result

@@ -40,7 +40,7 @@ _INDEX_ARITHMETIC: dict[str, Callable[[int, int], int]] = {
 
 
 def uncast(r: Rewriter, value: Value) -> Value:
-    """The source of the cast that gives `value`, if it is at least as static; or else `value`."""
+    """Returns the source of the cast that gives `value`, if it is at least as static."""
     cast = r.producer.get(value)
     if isinstance(cast, Cast) and isinstance(value.type, TensorType):
         pairs = zip(cast.source.shape, value.shape)
@@ -139,7 +139,7 @@ def make_reshape_static(r: Rewriter, b: Builder, op: ExpandShape | CollapseShape
 
 
 def make_results_static(r: Rewriter, b: Builder, op: Switch) -> Results:
-    """Where every branch yields a cast from one type, the cast can come after them."""
+    """Moves a cast after the branches, if every branch yields one from the same type."""
     columns = []
     for yields in zip(*(branch.yields for branch in op.branches)):
         sources = tuple(uncast(r, value) for value in yields)

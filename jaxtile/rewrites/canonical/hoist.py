@@ -15,7 +15,7 @@ from jaxtile.rewrites.driver import Note, attempt
 
 
 def hoist_invariants(function: Function, notes: list[Note] | None = None) -> Function:
-    """Only scalars leave an outermost loop. Masks and broadcasts stay fused with their users."""
+    """Hoists from every loop. Only scalars leave an outermost one, and masks stay fused."""
     return function.with_body(_hoist(function.body, False, notes))
 
 

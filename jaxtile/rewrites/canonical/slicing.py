@@ -25,7 +25,7 @@ from jaxtile.rewrites.driver import Rewriter
 
 
 def filled_with(r: Rewriter, tensor: Value) -> Value | None:
-    """The scalar that every element of `tensor` is, if a fill made it."""
+    """Returns the scalar that every element of `tensor` equals, if a fill made it."""
     match r.producer.get(tensor):
         case Structured(payload=Copy(), inputs=(scalar,), maps=(_, written)):
             if isinstance(scalar.type, DType) and written.is_projection:
@@ -58,7 +58,7 @@ def fold_whole_insert(r: Rewriter, b: Builder, op: InsertSlice) -> Results:
 
 
 def fold_slice_of_fill(r: Rewriter, b: Builder, op: ExtractSlice) -> Results:
-    """A slice of an empty or a filled tensor is a smaller one."""
+    """Replaces a slice of an empty or a filled tensor with a smaller one."""
     scalar = filled_with(r, op.source)
     if scalar is None and not isinstance(r.producer.get(op.source), Empty):
         return None
@@ -93,7 +93,7 @@ def fold_slice_of_slice(r: Rewriter, b: Builder, op: ExtractSlice) -> Results:
 
 
 def fold_reshapes(r: Rewriter, b: Builder, op: ExpandShape | CollapseShape) -> Results:
-    """A reshape that changes nothing, or that undoes another."""
+    """Removes a reshape that changes nothing, or that undoes another."""
     earlier = r.producer.get(op.source)
     sources = [op.source]
     if isinstance(earlier, ExpandShape | CollapseShape):

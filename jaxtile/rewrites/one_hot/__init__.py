@@ -1,1 +1,1 @@
-"""Sums with a one-hot factor, taken as gathers and scatter-adds."""
+"""Takes sums with a one-hot factor as gathers and scatter-adds."""

@@ -54,7 +54,7 @@ class _SparseSum:
             self.indices[n] = self._index(self._picked(product.hot[n]), n)
 
     def total(self, risky: Sequence[Placed]) -> Value:
-        """`risky` are the factors that may not be finite."""
+        """Builds the sum. `risky` are the factors that may not be finite."""
         if self.product.factors:
             wide = F32 if self.dtype.kind == "float" and self.dtype.bits < 32 else self.dtype
             factors = [self._as(self._picked(x), wide) for x in self.product.factors]
@@ -73,7 +73,7 @@ class _SparseSum:
         return self._generic(Copy(), [total], self.kept, self._empty(self.kept, self.dtype)).value
 
     def _without_minus_zero(self, x: Placed) -> Placed:
-        """A dense sum starts from +0. Adding that here would not do, since XLA leaves it out."""
+        """Turns -0 into the +0 that a dense sum gives. XLA would drop an addition of 0."""
         origin, self.b.origin = self.b.origin, replace(self.b.origin, label="zero")
         zero = self._number(0, self.dtype)
         x = self._apply("select_n", self._apply("eq", x, zero, dtype=BOOL), x, zero)
@@ -91,7 +91,7 @@ class _SparseSum:
         return self._apply("gt", everywhere, self._hot_sum(count(self._picked(factor))), dtype=BOOL)
 
     def _index(self, index: Placed, loop: int) -> Placed:
-        """In 32 bits, and -1 or the loop's extent where it is out of range."""
+        """Converts `index` to 32 bits, as -1 or the loop's extent where it is out of range."""
         own = index.value.dtype
         if own.bits >= 32:
             low, high = (self._number(n, own) for n in (-(own.kind == "int"), self.extents[loop]))
@@ -99,7 +99,7 @@ class _SparseSum:
         return self._as(index, I32)
 
     def _picked(self, x: Placed) -> Placed:
-        """Its elements at the hot places. Those for an index that is out of range are unused."""
+        """Gathers `x` at the hot places. What an index out of range picks is never used."""
         hot = [n for n in self.indices if n in x.loops]
         if not hot:
             return x
@@ -134,7 +134,7 @@ class _SparseSum:
         return self._sum(self._generic(scatter, [terms, *places], loops, zeros, order))
 
     def _dealt(self, loops: Sequence[int], scattered: Sequence[int]) -> tuple[Placed, int] | None:
-        """The copy of the result that each term goes to, and the number of copies."""
+        """Returns the copy of the result that each term goes to, and the number of copies."""
         summed = [n for n in loops if n not in self.kept]
         terms, bins = (math.prod(self.extents[n] for n in each) for each in (summed, scattered))
         copies = min(terms // max(_LONGEST_RUN, _TERMS_FOR_EACH_COPY * bins), _MOST_COPIES)
@@ -160,7 +160,7 @@ class _SparseSum:
         dest: Value,
         order: Sequence[int] | None = None,
     ) -> Placed:
-        """An op over the loops `order`, whose result has the axes `loops`."""
+        """Adds an op over the loops `order`, whose result has the axes `loops`."""
         order = order or loops
         each = (*(x.loops for x in inputs), loops)
         maps = [projection(len(order), map(order.index, own)) for own in each]
