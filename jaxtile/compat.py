@@ -36,12 +36,12 @@ WRAPPED_INDICES = ("int",) if jax.__version_info__ >= (0, 12) else ("int", "uint
 
 
 def open_jaxpr(jaxpr: Any) -> tuple[core.Jaxpr, Sequence[Any]]:
-    """A jaxpr and its constants. Before 0.11.2 a closed jaxpr wraps an open one."""
+    """Returns a jaxpr and its constants. Before 0.11.2 a closed jaxpr wraps an open one."""
     return getattr(jaxpr, "jaxpr", jaxpr), getattr(jaxpr, "consts", ())
 
 
 def scan_counts(params: dict[str, Any]) -> tuple[int, int]:
-    """How many of a scan's operands are constants, and how many are carried."""
+    """Returns how many of a scan's operands are constants, and how many are carried."""
     if "num_consts" in params:
         return params["num_consts"], params["num_carry"]
     constants, carried, _ = params["ft_in"].unpack()
@@ -49,7 +49,7 @@ def scan_counts(params: dict[str, Any]) -> tuple[int, int]:
 
 
 def dce_equation(rest: Sequence[Any]) -> core.JaxprEqn:
-    """The equation among a DCE rule's trailing arguments; 0.12.1 puts the live inputs first."""
+    """Finds the equation among a DCE rule's arguments. 0.12.1 puts the live inputs first."""
     return rest[-1]
 
 
@@ -67,7 +67,7 @@ def has_open_dims(constraint: core.JaxprEqn) -> bool:
 
 
 def is_mutable(aval: Any) -> bool:
-    """A reference, or one of the mutable hijax types of 0.10."""
+    """Whether this is the type of a reference, or one of the mutable hijax types of 0.10."""
     return isinstance(aval, jax.ref.AbstractRef) or getattr(aval, "has_qdd", False)
 
 
@@ -92,5 +92,5 @@ def setting(name: str, value: Any) -> Iterator[None]:
 
 
 def plain_scans() -> AbstractContextManager[None]:
-    """Under `jax_scan3` a scan carries references, which would keep its body from being tiled."""
+    """Turns off `jax_scan3`, whose scans carry references and so could not be tiled."""
     return setting("jax_scan3", False)

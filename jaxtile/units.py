@@ -39,6 +39,6 @@ def format_size(count: float) -> str:
 
 
 def format_type(dtype: str, shape: Sequence[int | None]) -> str:
-    """As JAX prints it, such as `f32[8,128]`."""
+    """Writes a type as JAX prints it, such as `f32[8,128]`."""
     short = re.sub(r"(f)loat|(u)int|(i)nt|(c)omplex", lambda word: word[0][0], dtype)
     return f"{short}[{','.join('?' if n is None else str(n) for n in shape)}]"

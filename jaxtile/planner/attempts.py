@@ -46,7 +46,7 @@ class Attempt:
         return self._children.get(schedule, self)
 
     def restructured(self, step: Step) -> Attempt:
-        """Later steps take its function for the untiled one."""
+        """Returns the attempt after `step`, whose function later steps take for the untiled one."""
         if (schedule := Schedule(step)) not in self._children:
             function, steps = step.apply(self.function), [*self.steps, step]
             self._children[schedule] = Attempt(function, self.backend, steps)
@@ -65,7 +65,7 @@ class Attempt:
 
     @cached_property
     def chooser(self) -> Chooser:
-        """For further nests. Those inside a ragged one are planned for each of its peeled parts."""
+        """The chooser of further nests. It sees each peeled part of a ragged nest apart."""
         static = self.function
         if self.chosen:
             static = labelled(open_nests(static, lambda nest: not nest.grid.is_one_body))

@@ -88,7 +88,7 @@ class Chooser:
         return self._virtual_sets[threshold]
 
     def _unsettled_forks(self, virtual: VirtualSet) -> list[Op]:
-        """The virtual forks of the families that no tiling can give one copy of each."""
+        """Returns the compared values that no tiling of their family would compute only once."""
         forks = self.uses.forks & virtual.ops
         having = (family for family in virtual.families if not forks.isdisjoint(family.ops))
         stuck = (family for family in having if not self._costs(virtual, family)[1])
@@ -96,14 +96,14 @@ class Chooser:
 
     @cached_property
     def _seconds(self) -> float:
-        """Roughly, for the whole function: the time of its large values, untiled."""
+        """The rough time of all the function's large values, untiled."""
         virtual = self._virtual_set(self.backend.tiles_for_speed_above or 0)
         alike = {f.signature: f for f in virtual.families}
         costs = {key: untiled_seconds(virtual, f, self.backend) for key, f in alike.items()}
         return sum(costs[family.signature] for family in virtual.families)
 
     def stored_bytes(self, threshold: int) -> int:
-        """The temporaries left beside the tiles, with values above `threshold` virtual."""
+        """Returns the temporaries beside the tiles, with values above `threshold` virtual."""
         if threshold not in self._stored:
             memory = estimate_memory(
                 self.uses.function, self.backend.buffers, self._virtual_set(threshold).ops
@@ -112,7 +112,7 @@ class Chooser:
         return self._stored[threshold]
 
     def step_bytes(self, threshold: int, enough: float) -> float:
-        """The least room that is needed. Past `enough`, it may be only a lower bound on that."""
+        """Returns the least room that a step needs. Past `enough`, it may be only a bound."""
         if (bound := self._lower_bound(threshold, self.largest)) > enough:
             return bound
         virtual = self._virtual_set(threshold)
@@ -133,12 +133,12 @@ class Chooser:
         return False
 
     def long_families(self, threshold: int) -> list[Family]:
-        """One of each kind."""
+        """Returns one of each kind of family that is slow to cost."""
         long = (f for f in self._virtual_set(threshold).families if len(f.ops) > _LONG_FAMILY)
         return list({family.signature: family for family in long}.values())
 
     def _lower_bound(self, threshold: int, inner: int) -> float:
-        """On a step's bytes, without values above `inner`. Only long families are worth asking."""
+        """Returns a bound on the bytes of a long family's step, without values above `inner`."""
         if (threshold, inner) not in self._bounds:
             virtual, left_out = self._virtual_set(threshold), self._virtual_set(inner).ops
             long = self.long_families(threshold)
@@ -147,7 +147,7 @@ class Chooser:
         return self._bounds[threshold, inner]
 
     def choose(self, threshold: int | None, room: float) -> list[Choice]:
-        """Values above `threshold` are made virtual, and smaller ones too where that is faster."""
+        """Makes values above `threshold` virtual, and smaller ones too where that is faster."""
         chosen: list[Choice] = []
         if threshold is not None:
             virtual = self._virtual_set(threshold)
@@ -177,7 +177,7 @@ class Chooser:
         return self._most_tiles[family.signature] <= _MOST_OPTIONAL_TILES
 
     def around_inner_nests(self, choice: Choice, room: float, share: float) -> Choice | None:
-        """Another tiling of the same family, if nests inside it promise to be much faster.
+        """Returns another tiling of the family, if nests inside it promise to be much faster.
 
         It holds at most `share` of `room`, not counting what those nests will make virtual.
         """
@@ -201,7 +201,7 @@ class Chooser:
     def _improved(
         self, chosen: list[Choice], virtual: VirtualSet, family: Family, room: float
     ) -> list[Choice]:
-        """With `family` in place of the choices that it takes in, if that is better."""
+        """Puts `family` in place of the choices that it takes in, if that is better."""
         members = set(family.ops)
         inside = [choice for choice in chosen if choice.family.roots[0] in members]
         new = self._best(virtual, family, room)
@@ -219,7 +219,7 @@ class Chooser:
         return [choice for choice in chosen if choice not in inside] + [new]
 
     def _spared(self, choice: Choice, virtual: VirtualSet) -> int:
-        """The traffic that `virtual` would save: the bytes of what `choice` stores out of cache."""
+        """Returns the bytes that `choice` stores out of cache, and that `virtual` would not."""
         values = {value for op in choice.family.ops for value in op.operands + op.results}
         makers = {self.uses.producer.get(value) for value in values}
         spared = (op for op in makers if op in virtual.ops and op not in choice.virtual.ops)
@@ -242,7 +242,7 @@ class Chooser:
     def _best(
         self, virtual: VirtualSet, family: Family, room: float, inner: frozenset[Op] = frozenset()
     ) -> Choice | None:
-        """The fastest tiling within `room`. If none fits, the fastest near the smallest."""
+        """Returns the fastest tiling within `room`, or else the fastest near the smallest."""
         untiled, tilings = self._costs(virtual, family, inner)
         if not tilings:
             return None

@@ -92,7 +92,7 @@ class NestSearch:
         return None
 
     def _faster_in_two_levels(self, start: Attempt, single: Attempt) -> Attempt | None:
-        """Where a nest has to keep an axis whole, one inside it may be free to cut that axis."""
+        """Returns nests inside those of `single` that cut an axis it kept whole, if that pays."""
         if single is start or not single.chosen:
             return None
         if self.is_brief and len(single.chosen) > _MANY_FAMILIES:

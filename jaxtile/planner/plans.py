@@ -41,7 +41,7 @@ class Plan:
         return self.overrun_of(self.function.name)
 
     def overrun_of(self, title: str) -> str | None:
-        """Why the plan does not fit its budget, or None if it does."""
+        """Says why the plan does not fit its budget, or returns None if it fits."""
         if self.budget is None or self.peak_bytes <= self.budget:
             return None
         return explain_overrun(title, self.function, self.memory, self.budget, Saved(self.saved))

@@ -46,7 +46,7 @@ CutAxes = dict[Axis, bool]  # the axes to cut: True where the size is free, Fals
 
 @dataclass(frozen=True)
 class Tiling:
-    """`seconds` and `bytes` have an axis for each entry of `ladders`, the sizes tried."""
+    """One way to cut a family. Its tables have an axis for each ladder of tile sizes."""
 
     nests: list[tuple[tuple[int, ...], tuple[Axis, ...], Skip]]  # roots by number, axes, skips
     ladders: dict[Axis, list[int]]
@@ -67,7 +67,7 @@ def untiled_seconds(virtual: VirtualSet, family: Family, backend: Backend) -> fl
 def find_tilings(
     virtual: VirtualSet, family: Family, backend: Backend, inner: Collection[Op] = ()
 ) -> list[Tiling]:
-    """The ops `inner` will be made virtual by nests inside these."""
+    """Returns the ways to tile `family`. Nests inside these will make the ops `inner` virtual."""
     extents, found = _cuttable_extents(virtual, family), []
     for way in _ways_worth_costing(family, extents):
         ladders = {
@@ -84,7 +84,7 @@ def find_tilings(
 def least_step_bytes(
     virtual: VirtualSet, family: Family, backend: Backend, inner: Collection[Op] = ()
 ) -> float:
-    """A lower bound on the bytes of every tiling: those of the last root's smallest tile alone."""
+    """Returns a bound on every tiling's bytes: those of the last root's smallest tile alone."""
     free, model = virtual.uses.data_free, StepModel(backend, {})
     costs = [
         model.cost(step.pieces, step.roots, free, inner) for step in smallest_steps(virtual, family)
@@ -95,7 +95,7 @@ def least_step_bytes(
 
 
 def smallest_steps(virtual: VirtualSet, family: Family) -> Iterator[Demand]:
-    """For each way to cut the last root, what one element along the cut axes needs."""
+    """Yields what one element along the cut axes needs, for each way to cut the last root."""
     root = family.roots[-1]
     own = cuttable_axes(virtual, family, root)
     ways = _ways_worth_costing(family, _cuttable_extents(virtual, family))
@@ -115,13 +115,13 @@ def _cuttable_extents(virtual: VirtualSet, family: Family) -> dict[Axis, int]:
 
 
 def _ways_worth_costing(family: Family, extents: dict[Axis, int]) -> Iterator[CutAxes]:
-    """A family that spans many layers is slow to cost, and is best cut along what they share."""
+    """Yields fewer ways for a longer family, which is slow to cost."""
     count = max(_EFFORT // len(family.ops), _FEWEST_WAYS)
     return itertools.islice(_ways_to_cut(family, extents), count)
 
 
 def _ways_to_cut(family: Family, extents: dict[Axis, int]) -> Iterator[CutAxes]:
-    """Batch axes go one index at a time, up to a free one. One or two others may be cut as well."""
+    """Yields cuts that take batch axes one index at a time, and leave up to three sizes free."""
     heaviest = sorted(extents, key=lambda axis: (-family.weights[axis], -extents[axis]))
     axes = sorted(heaviest[:_MOST_AXES])
     reduced = {family.axes[op][n] for op in family.roots for n in geometry.reduced_loops(op)}
@@ -143,14 +143,14 @@ def _ways_to_cut(family: Family, extents: dict[Axis, int]) -> Iterator[CutAxes]:
 
 
 def _ladder_in_rows(extent: int, rows: Collection[int], backend: Backend) -> list[int]:
-    """Each size is a whole number of the rows that are no longer than it."""
+    """Returns tile sizes that are each a whole number of the rows that are no longer."""
     lengths = [n for n in itertools.accumulate(sorted({1, *rows}), math.lcm) if n < extent]
     pairs = itertools.pairwise([*dict.fromkeys(lengths), extent])
     return [row * n for row, limit in pairs for n in _ladder(-(-limit // row), backend)]
 
 
 def _probe(ladder: list[int], rows: Collection[int]) -> int:
-    """A fairly large size, of whole rows if any is."""
+    """Returns a fairly large size, of whole rows if any is."""
     whole = [size for size in ladder if all(size % row == 0 for row in rows)]
     return max([ladder[len(ladder) * 2 // 3], *whole[:1]])
 

@@ -59,7 +59,7 @@ def _sized(probe: Probe, loop: For, found: Chunking, aim: int) -> Probe:
 
 
 def _saved_carries(steps: int, carry: float, row: float, room: float) -> float:
-    """For the outermost of the fewest levels that fit. Each level runs the scan once more.
+    """Returns how many carries the outermost level saves. Each level runs the scan once more.
 
     Memory is least when each level holds as many bytes as the rows of the innermost do.
     """

@@ -13,7 +13,7 @@ from jaxtile.tiling.chunks.comparisons import selected_values
 
 
 def worth_keeping(probe: Probe, block: Block, rerun: Collection[Op]) -> list[Op]:
-    """Best first. Only products: any other op is about as quick to run again as to store."""
+    """Returns the products to store, best first. Other ops are about as quick to run again."""
     selected, worth = selected_values(probe.uses, block), dict[Op, float]()
     for op in rerun:
         if isinstance(op, Structured) and isinstance(op.payload, Contract):
@@ -27,7 +27,7 @@ def worth_keeping(probe: Probe, block: Block, rerun: Collection[Op]) -> list[Op]
 
 
 def packed(ops: Iterable[Op], room: float) -> list[str]:
-    """The labels of as many of `ops` as `room` holds, taken in order."""
+    """Returns the labels of as many of `ops` as `room` holds, taken in order."""
     labels = []
     for op in ops:
         if _bytes(op) <= room:

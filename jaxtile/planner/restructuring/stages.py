@@ -53,7 +53,7 @@ def _can_be_named(op: Op) -> bool:
 
 
 def _narrow_places(probe: Probe, ops: Sequence[Op], held: np.ndarray) -> list[int]:
-    """`held` has the bytes that the ops before each place leave for the peak.
+    """Returns where to end each stage. `held` has what earlier ops leave for the peak.
 
     With stages that hold h and hand on w, the memory is about `held[-1] * w / h + h`.
     """
@@ -71,7 +71,7 @@ def _narrow_places(probe: Probe, ops: Sequence[Op], held: np.ndarray) -> list[in
 
 
 def _handed_on(probe: Probe, ops: Sequence[Op], held: np.ndarray) -> np.ndarray:
-    """For each place, the bytes that cross it. What most stages read is stored in any case."""
+    """Returns the bytes that cross each place. What most stages read is stored in any case."""
     last: dict[Value, int] = {value: n for n, op in enumerate(ops) for value in op.reads}
     changes = np.zeros(len(ops) + 1, np.int64)
     for n, op in enumerate(ops):

@@ -38,7 +38,7 @@ def run_tiled(
 
 
 def _unchecked(call: Compilation) -> Run:
-    """A symbolic extent has no bound, and so nor have the temporaries."""
+    """Runs a call with symbolic shapes, whose temporaries have no bound to check."""
     options, plan = call.options, call.plan
     inlined = (function.promise for function in (*options.inlined, *inlined_in(call.jaxpr)))
     if promise := options.promise or next(inlined, None):
@@ -120,7 +120,7 @@ def may_run_whole(jaxpr: core.Jaxpr, options: Options) -> bool:
 
 
 def complain_of_disabled_jit(options: Options) -> None:
-    """The Python runs op by op with no trace, so nothing can be tiled or counted."""
+    """Reports that the Python runs op by op, so that nothing can be tiled or counted."""
     if options.memory is not None or options.strict:
         complain(
             f"{options.name} runs untiled under jax.disable_jit, so its budget is not kept."

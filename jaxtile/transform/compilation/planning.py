@@ -54,7 +54,7 @@ def budget_of(jaxpr: core.Jaxpr, options: Options, backend: Backend) -> int:
 
 
 def _inherited_aim(jaxpr: core.Jaxpr, options: Options) -> int | None:
-    """A nested decorator is inlined, so its budget is kept by planning the whole for it."""
+    """Returns the least budget of the nested decorators, for which the whole is planned."""
     nested = (eqn.params["options"] for eqn in nested_calls(jaxpr))
     return min(
         filter(None, (options.inherited_aim, *(inner.aim for inner in nested))), default=None
@@ -62,13 +62,13 @@ def _inherited_aim(jaxpr: core.Jaxpr, options: Options) -> int | None:
 
 
 def inheriting(jaxpr: core.Jaxpr, options: Options) -> Options:
-    """The options for a program that is made from `jaxpr`, with its nested decorators inlined."""
+    """Returns the options for a program made from `jaxpr`, with nested decorators inlined."""
     inlined = tuple(dict.fromkeys((*options.inlined, *inlined_in(jaxpr))))
     return replace(options, inherited_aim=_inherited_aim(jaxpr, options), inlined=inlined)
 
 
 def derived(jaxpr: core.Jaxpr, options: Options, role: Role) -> Options:
-    """The options for a call that `grad` or `vmap` derives. A schedule's peak becomes its aim."""
+    """Returns the options for a call that `grad` or `vmap` derives, with an aim for it."""
     options = inheriting(jaxpr, options)
     if options.role != "call" or options.schedule is None:
         follows = options.role == "call" or (options.role, role) == ("linear", "backward")
@@ -83,7 +83,7 @@ def derived(jaxpr: core.Jaxpr, options: Options, role: Role) -> Options:
 
 
 def with_room_to_spare(budget: int, jaxpr: core.Jaxpr, options: Options) -> int:
-    """A derived call aims lower: its results and cotangents are its caller's temporaries."""
+    """Lowers a derived call's aim, since its results and cotangents are the caller's memory."""
     between = sum(map(size_of, (*jaxpr.invars, *jaxpr.outvars))) if options.role != "call" else 0
     return budget - min(between, int(budget * MOST_SPARED))
 

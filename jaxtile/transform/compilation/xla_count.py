@@ -15,7 +15,7 @@ from jaxtile.transform.compilation.placement import Placement, Run
 
 
 def in_isolation(run: Run, jaxpr: core.Jaxpr) -> Run:
-    """`run`, as a branch that is always taken. XLA would otherwise overlap it with other calls."""
+    """Makes `run` a branch that is always taken, so that XLA overlaps it with no other call."""
 
     def never(*_: Any) -> list[Any]:
         return [jnp.zeros(aval.shape, aval.dtype) for aval in map(array_type, jaxpr.outvars)]
@@ -24,7 +24,7 @@ def in_isolation(run: Run, jaxpr: core.Jaxpr) -> Run:
 
 
 def after_all_operands(run: Run) -> Run:
-    """XLA would otherwise start what needs only some of them while the others are being made."""
+    """Has `run` wait for all its operands, or XLA would start on the first that are ready."""
     return lambda *args: run(*barrier(args))
 
 
