@@ -18,7 +18,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
-from jaxtile.analysis.self_comparison import Comparisons, SelfComparison
+from jaxtile.analysis.self_comparison import SelfComparison
 from jaxtile.ir.ops import GUESS, Op, Opaque
 from jaxtile.ir.payloads import Contract, Copy, Elementwise, Gather, Reduce
 from jaxtile.ir.structured import Structured, elementwise_name
@@ -117,13 +117,15 @@ def can_follow(op: Op) -> bool:
     return isinstance(_payload(op), _FOLLOWED | Gather) and getattr(op, "has_plain_maps", False)
 
 
-def find_softmaxes(uses: Uses, comparisons: Comparisons) -> list[Softmax]:
+def find_softmaxes(uses: Uses) -> list[Softmax]:
     """Returns one softmax for each plain maximum or minimum that is subtracted from its scores.
 
     One that is only compared with them counts too, if the comparison is used inside a loop or a
     branch. Nests could not take turns across that edge.
     """
-    found: dict[Op, Softmax] = {}
+    if not any(isinstance(op, Structured) and op.payload in _EXTREMES for op in uses.ops):
+        return []
+    found, comparisons = dict[Op, Softmax](), uses.comparisons
     for each in (*comparisons.shifts, *comparisons.exact):
         made = (uses.producer.get(x) for x in each.from_source().between if x is not each.source)
         extremes = [op for op in made if isinstance(op, Structured) and op.payload in _EXTREMES]

@@ -85,7 +85,7 @@ class Uses:
 
     @cached_property
     def softmaxes(self) -> list[Softmax]:
-        return find_softmaxes(self, self.comparisons)
+        return find_softmaxes(self)
 
     @cached_property
     def softmaxes_using(self) -> dict[Op, list[Softmax]]:

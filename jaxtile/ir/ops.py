@@ -180,14 +180,10 @@ class Op:
             return self
         return self if (new := tuple(map(change, old))) == old else self.with_regions(new)
 
-    def with_operands(self, new: Callable[[Value], Value]) -> Self:
-        """This op with each operand mapped. Its results and regions stay the same objects."""
-        for operand in self.operands:
-            if new(operand) is not operand:
-                break
-        else:
+    def with_operands(self, new: Callable[[Value], Value], **changes: Any) -> Self:
+        """Returns this op with each operand mapped, and any other `changes` to its fields."""
+        if not changes and tuple(map(new, operands := self.operands)) == operands:
             return self
-        changes: dict[str, Any] = {}
         for name in self.OPERANDS:
             held = mapped = getattr(self, name)
             if isinstance(held, tuple):
@@ -258,5 +254,5 @@ def clone(op: AnyOp, mapping: dict[Value, Value]) -> AnyOp:
         args, ops = fresh(block.args), tuple(clone(inner, mapping) for inner in block.ops)
         return Block(args, ops, tuple(mapping.get(value, value) for value in block.yields))
 
-    copy = op.with_operands(lambda value: mapping.get(value, value))
-    return replace(copy.map_regions(clone_block), results=fresh(op.results))
+    copy = op.map_regions(clone_block)
+    return copy.with_operands(lambda value: mapping.get(value, value), results=fresh(op.results))

@@ -75,6 +75,7 @@ class _Estimator:
     virtual: Collection[Op]
     model: BufferModel
     measured: dict[Block, Memory] = field(default_factory=dict)
+    _scratch: dict[Op, tuple[int, int]] = field(default_factory=dict)  # the same in every order
 
     @cached_property
     def largest_given(self) -> int:
@@ -104,8 +105,24 @@ class _Estimator:
         )
 
     def _runs_in_steps(self, op: Op) -> bool:
-        is_tiled = any(self.uses.producer.get(value) in self.virtual for value in op.operands)
-        return _is_loop(op) or op.callee is not None or (is_tiled and op not in self.virtual)
+        is_root = self._reads_tiles(op) and op not in self.virtual
+        return _is_loop(op) or op.callee is not None or is_root
+
+    def _reads_tiles(self, op: Op) -> bool:
+        return any(self.uses.producer.get(value) in self.virtual for value in op.operands)
+
+    def scratch(self, op: Op) -> tuple[int, int]:
+        """Returns the bytes that `op` needs while it runs, and those held from the start."""
+        if op not in self._scratch:
+            model, size, early = self.model, 0, 0
+            if not self._reads_tiles(op):
+                size = sum(model.temporary_bytes(op.operands[n]) for n in model.copied_inputs(op))
+                size += xla_buffers.stacked_index_bytes(op) + model.scratch(op)
+                early = model.held_from_start(op)
+            if xla_buffers.passes_through(op):
+                size += sum(map(self.bytes, op.results)) + dict(op.attributes).get(SCRATCH, 0)
+            self._scratch[op] = size, early
+        return self._scratch[op]
 
     def inside(self, op: Op) -> Memory:
         """What `op` needs for its regions or its callee, at their peak."""
@@ -229,26 +246,20 @@ class _BlockMemory:
             if op.source in self.buffers:
                 self.buffers[op.result] = self.buffers[op.source]
             return 0, _NOTHING
-        is_sink = any(self.uses.producer.get(v) in self.estimator.virtual for v in op.operands)
-        copied = () if is_sink else self.model.copied_inputs(op)
-        scratch = sum(self.model.temporary_bytes(op.operands[n]) for n in copied)
-        scratch += 0 if is_sink else xla_buffers.stacked_index_bytes(op) + self.model.scratch(op)
-        if not is_sink and (size := self.model.held_from_start(op)):
+        scratch, size = self.estimator.scratch(op)
+        if size:
             self.copies[op.results[1]] = _Buffer(op.operands[0], size, 0, time)
         overwritten = self._overwritten(op)
         spent = self._spent_operand(op, time) if self.model.overwrites_operands else None
         for n, result in enumerate(op.results):
             buffer = self.buffers.get(overwritten[n]) if overwritten else None
-            if buffer is None or buffer.last > time or self._reads_elsewhere(op, overwritten[n]):
+            if buffer is None or buffer.last > time or op.reads.count(overwritten[n]) > 1:
                 buffer = spent or _Buffer(result, self.bytes(result), time, time)
             elif isinstance(op, Structured) and not isinstance(op.payload, Scatter):
                 self._hold_partial(result, time)
             buffer.last = max(time, self.last_read[result])
             buffer.is_carried |= _is_loop(op)
             self.buffers[result] = buffer
-        if isinstance(op, Opaque) and not op.regions and op.name != OPTIMIZATION_BARRIER:
-            scratch += sum(map(self.bytes, op.results))
-            scratch += dict(op.attributes).get(SCRATCH, 0)
         return scratch, self.estimator.inside(op)
 
     def _spent_operand(self, op: Op, time: int) -> _Buffer | None:
@@ -277,10 +288,6 @@ class _BlockMemory:
             case Opaque() if op.name == OPTIMIZATION_BARRIER:
                 return op.args
         return ()
-
-    @staticmethod
-    def _reads_elsewhere(op: Op, value: Value) -> bool:
-        return op.reads.count(value) > 1
 
 
 def _is_loop(op: Op | None) -> bool:

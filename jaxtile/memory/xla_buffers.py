@@ -7,7 +7,7 @@ from collections.abc import Collection
 
 from jaxtile.analysis.uses import Uses
 from jaxtile.ir.control import Switch, While
-from jaxtile.ir.ops import Op, Opaque
+from jaxtile.ir.ops import OPTIMIZATION_BARRIER, Op, Opaque
 from jaxtile.ir.payloads import (
     ArgReduce,
     Contract,
@@ -46,6 +46,11 @@ def is_pointwise(op: Op) -> bool:
     if isinstance(op.payload, Reduce | Contract | Scatter):
         return all(op.extents[n] == 1 for n in op.reduced_loops)
     return isinstance(op.payload, Copy | Elementwise | Iota | RandomBits) and len(op.results) == 1
+
+
+def passes_through(op: Op) -> bool:
+    """Whether `op` is a primitive that runs whole, and of which only the types are known."""
+    return isinstance(op, Opaque) and not op.regions and op.name != OPTIMIZATION_BARRIER
 
 
 def takes_elements(user: Op, value: Value) -> bool:

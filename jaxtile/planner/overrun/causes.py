@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from jaxtile.analysis.uses import Uses
 from jaxtile.ir.function import Function
-from jaxtile.ir.ops import OPTIMIZATION_BARRIER, Op, Opaque
+from jaxtile.ir.ops import OPTIMIZATION_BARRIER, Op
 from jaxtile.ir.types import Value, byte_size
 from jaxtile.memory.estimate import Memory
+from jaxtile.memory.xla_buffers import passes_through
 from jaxtile.planner.overrun import advice
 from jaxtile.planner.overrun.obstacles import comparison_of, is_in_chunks, is_users_loop, obstacle
 from jaxtile.planner.overrun.sources import Sources, called, grouped, largest, total
@@ -155,5 +156,4 @@ class Causes:
 
 def _opaque_bytes(op: Op) -> int:
     """Returns the size of the operands and results of an op that passes through, or else 0."""
-    passes = isinstance(op, Opaque) and not op.regions and op.name != OPTIMIZATION_BARRIER
-    return total([*op.operands, *op.results]) if passes else 0
+    return total([*op.operands, *op.results]) if passes_through(op) else 0
