@@ -54,8 +54,10 @@ class _Reader:
             match op:
                 case Structured():
                     self._structured(op)
-                case For() | Nest():
+                case For():
                     self._loop(op, op.inits, op.body.yields, [(op.body, op.carried)])
+                case Nest():
+                    self._nest(op)
                 case While():
                     blocks = [(block, block.args) for block in op.regions]
                     self._loop(op, op.inits, op.body.yields, blocks)
@@ -104,6 +106,16 @@ class _Reader:
         bodies = (block.yields for block in op.regions if len(block.yields) == len(op.results))
         for result, *yields in zip(op.results, *bodies):
             self._move(yields, result, op)
+
+    def _nest(self, op: Nest) -> None:
+        for step in filter(None, (op.body, op.hidden)):
+            self._loop(op, op.inits, step.yields, [(step, step.args[2 * len(op.extents) :])])
+        if op.finish is not None:
+            for carried, arg in zip(op.unfinished, op.finish.args):
+                self.graph.move([carried], arg, op)
+            self.block(op.finish)
+            for tile, result in zip(op.finish.yields, op.finished):
+                self.graph.move([tile], result, op)
 
     def _loop(
         self,

@@ -114,9 +114,7 @@ def meaningful_fields(kind: Any) -> tuple[str, ...]:
 
 
 def _grid(grid: Grid) -> Hashable:
-    """Keys what a nest's expansion reads. A grid that sums in batches equals only itself."""
-    if any(level.restarts for level in grid.levels):
-        return grid
+    """Returns what the expansion of a nest reads of its grid."""
     live = grid.live
     visits = live and (live.table.shape, live.table.tobytes(), live.outer_steps, live.is_listed)
-    return grid.loops, grid.levels, tuple(carry.windows for carry in grid.carries), visits
+    return grid.loops, grid.carries, visits

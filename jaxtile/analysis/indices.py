@@ -9,7 +9,6 @@ from jaxtile.errors import Declined
 from jaxtile.ir.affine import Extent, Index, bound, evaluate, expr, extent
 from jaxtile.ir.control import For, Forall
 from jaxtile.ir.destinations import result_sizes
-from jaxtile.ir.nest import Nest
 from jaxtile.ir.ops import Op, Size
 from jaxtile.ir.scalar import Affine, Constant, Scalar
 from jaxtile.ir.tensor import Dim
@@ -76,10 +75,12 @@ def loop_variables(uses: Uses, op: Op) -> dict[Value, range]:
     """For each static loop around `op`, outermost first, a range from 0 with all its steps."""
     found: dict[Value, range] = {}
     for loop in reversed(uses.enclosing(op)):
-        if isinstance(loop, Nest):
-            pairs = zip(loop.offsets, loop.grid.loops)
-            found |= {offset: range(0, n.extent, n.size) for offset, n in pairs if n.extent}
-        elif isinstance(loop, For) and uses.trips(loop):
+        if not isinstance(loop, For):
+            continue
+        if loop.grid and loop.grid.live and not loop.grid.is_listed and not uses.trips(loop):
+            extent, size = loop.grid.loops[-1]  # of the loop that may skip some of its steps
+            found |= {loop.variable: range(0, extent, size)} if extent else {}
+        elif uses.trips(loop):
             lower, upper, step = map(uses.splat, (loop.lower, loop.upper, loop.step))
             if lower >= 0 and lower % step == 0:
                 found[loop.variable] = range(0, upper, step)

@@ -19,6 +19,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
 from jaxtile.analysis.self_comparison import SelfComparison
+from jaxtile.ir.nest import Load
 from jaxtile.ir.ops import GUESS, Op, Opaque
 from jaxtile.ir.payloads import Contract, Copy, Elementwise, Gather, Reduce
 from jaxtile.ir.structured import Structured, elementwise_name
@@ -212,7 +213,7 @@ class _Follower:
             case CollapseShape():
                 longs = (_only_long_axis(source, group) for group in op.groups)
                 axes = [None if long is None else tie.axes[long] for long in longs]
-            case _ if not isinstance(op, Cast) and (tie.is_wide or not is_collective(op)):
+            case _ if not isinstance(op, Cast | Load) and (tie.is_wide or not is_collective(op)):
                 return None
             case _ if len(axes) == len(tie.axes):
                 return tie

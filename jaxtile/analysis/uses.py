@@ -164,10 +164,8 @@ class Uses:
     def trips(self, loop: Op) -> int | None:
         """How many times the regions of `loop` run, if that is static. 1 for any other op."""
         match loop:
-            case Nest(grid) if grid.live is not None and grid.live.is_listed:
-                return int(grid.live.table.sum())
             case Nest(grid):
-                return None if any(n.extent is None for n in grid.loops) else grid.tiles
+                return math.prod(each.trips for each in grid.loops)
             case For():
                 bounds = [self.splat(value) for value in (loop.lower, loop.upper, loop.step)]
                 return None if None in bounds or bounds[-1] < 1 else len(range(*bounds))

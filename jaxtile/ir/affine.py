@@ -11,7 +11,7 @@ import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache, reduce
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from jaxtile.ir.types import Value
 
@@ -129,6 +129,24 @@ class Expr:
 
 
 Index = int | Expr
+
+
+class Span(NamedTuple):
+    """A range along one axis.
+
+    One that `overhangs` may reach past either end, as a tile of a padded tensor reaches past its
+    source. What is computed out there is meaningless, and the pad masks it.
+    """
+
+    offset: Index
+    size: Index
+    overhangs: bool = False
+
+    def is_whole(self, length: Index) -> bool:
+        return self.offset == 0 and self.size == length
+
+
+Window = tuple[Span, ...]
 
 
 def _normal(terms: dict[Atom, int], constant: int) -> Index:

@@ -29,7 +29,7 @@ def tied_outputs(op: Op) -> tuple[Value, ...] | None:
             return op.outputs
         case InsertSlice():
             return (op.dest,)
-        case For() | Nest():
+        case For() | Nest(finish=None):
             return op.inits
     return None
 

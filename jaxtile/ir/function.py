@@ -24,8 +24,12 @@ class Function:
     def with_body(self, body: Block) -> Function:
         return self if body is self.body else Function(self.name, body)
 
+    def text(self, nests: bool = False) -> str:
+        """Returns MLIR text. With `nests`, each nest stays one op, and is not written as loops."""
+        return print_functions([(self.name, self.body)], nests)
+
     def __str__(self) -> str:
-        return str(Module((self,)))
+        return self.text()
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -40,4 +44,4 @@ class Module:
         raise KeyError(f"the module has no function {name!r}; it has {names}")
 
     def __str__(self) -> str:
-        return print_functions((function.name, function.body) for function in self.functions)
+        return print_functions(((each.name, each.body) for each in self.functions), nests=False)

@@ -3,22 +3,20 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass
+from enum import StrEnum
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from jaxtile.ir.affine import Index, Ragged, Span, Trip, expr
 from jaxtile.ir.ops import Op
 from jaxtile.ir.types import Value
-
-Tiles = dict[Op, Sequence[Value]]  # for each root of a nest, a tile for each of its results
 
 
 class GridLoop(NamedTuple):
     extent: int | None  # None if it is known only at run time
     size: int  # of a tile; the last may be shorter
-    reduces: bool
 
     @property
     def trips(self) -> int:
@@ -28,41 +26,48 @@ class GridLoop(NamedTuple):
     def is_ragged(self) -> bool:
         return self.extent is None or self.extent % self.size != 0
 
+    def span(self, offset: Value, length: Value) -> Span:
+        """Returns a tile along this loop, with all that is known of its place and its length."""
+        size: Index = self.size
+        if self.extent is None:
+            size = expr(length)
+        elif rest := self.extent % self.size:
+            unit = math.gcd(self.size, rest)
+            size = expr(Ragged(length, unit, (self.size // unit, rest // unit))) * unit
+        return Span(expr(Trip(offset, self.size)) * self.size, size)
+
 
 class Cut(NamedTuple):
     """An axis of a carried value, of which a step sees as much as its tile along `loop` has."""
 
     loop: int
-    moves: bool = True  # with the tile; or else that part is always the axis's first
-    scale: int = 1  # its elements for each index of the loop
+    moves: bool = True  # True if the window follows the loop, False if it starts at 0
+    scale: int = 1  # the axis's elements for each index of the loop
 
 
-@dataclass(frozen=True, eq=False)
-class Carry:
-    """What the loops pass from step to step, and which becomes the results of `root`.
-
-    These methods are the ones that expanding a nest needs. `rewrites/nests/carries.py` has the
-    rest of the interface, and the kinds of carry. `b` is a Builder.
-    """
-
-    root: Op  # as it was before tiling
-    windows: tuple[tuple[Cut | None, ...], ...]  # for each result and axis; None if it is whole
-
-    def restart(self, b: Any, tile: Value) -> Value:
-        """The start of a partial result like `tile`."""
-        raise NotImplementedError
-
-    def merge(self, b: Any, earlier: Tiles, later: Tiles) -> Value:
-        """The combination of the earlier result with a later one that was restarted."""
-        raise NotImplementedError
+CutAxes = tuple[Cut | None, ...]  # for each axis of a value; None if a step sees all of the axis
 
 
-class Level(NamedTuple):
-    """One `for`. A long sum has several for one loop of the grid, and is taken in batches."""
+class Begin(StrEnum):
+    """What a carry holds before its first step."""
 
-    loop: int
-    size: int
-    restarts: tuple[Carry, ...] = ()  # in each of its steps
+    INIT = "init"  # the contents of its operand
+    START = "start"  # what the nest's `start` gives. Its operand is empty.
+    EITHER = "either"  # the same: its operand already holds what `start` gives
+
+
+class Carry(NamedTuple):
+    """A value that a nest passes from step to step."""
+
+    window: CutAxes
+    begin: Begin = Begin.INIT
+    merges: bool = False  # whether the nest's `merge` can join two partial results
+    # For a sum of floats whose terms may be regrouped, the elements of the largest tile it reads.
+    summed_tile: int | None = None
+
+    def reduces(self, loop: int) -> bool:
+        """Whether all the steps along `loop` update the same elements."""
+        return not any(cut and cut.moves and cut.loop == loop for cut in self.window)
 
 
 class Computed(NamedTuple):
@@ -71,6 +76,15 @@ class Computed(NamedTuple):
     op: Op  # as it was before tiling
     shape: tuple[int | None, ...]  # along each of its loops, in a full step
     reads_data: bool  # unlike a mask or a fill
+
+
+class History(NamedTuple):
+    """What a nest was made from. Reports read this, and the nest means the same without it."""
+
+    step: Any = None  # of the schedule, that asked for the nest
+    roots: tuple[Op, ...] = ()  # the ops that the nest replaced
+    online: tuple[Op, ...] = ()  # the sums among them that follow a running maximum
+    computed: tuple[Computed, ...] = ()  # producers first
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,7 +97,7 @@ class LiveTiles:
 
     @property
     def bounds(self) -> tuple[np.ndarray, np.ndarray]:
-        """For each row of tiles, the first live one, and one past the last."""
+        """The first live tile of each row of tiles, and one past the last."""
         table, is_live = self.table, self.table.any(-1)
         end = table.shape[-1] - table[..., ::-1].argmax(-1)
         return np.where(is_live, table.argmax(-1), 0), np.where(is_live, end, 0)
@@ -101,15 +115,9 @@ class LiveTiles:
 @dataclass(frozen=True, eq=False)
 class Grid:
     loops: tuple[GridLoop, ...]  # outermost first
-    levels: tuple[Level, ...]
     carries: tuple[Carry, ...]
-    computed: tuple[Computed, ...]  # producers first
     live: LiveTiles | None = None
-    step: Any = None  # of the schedule, that asked for it
-
-    @property
-    def tiles(self) -> int:
-        return math.prod(loop.trips for loop in self.loops)
+    history: History = History()  # noqa: RUF009
 
     @property
     def full_steps(self) -> float:
@@ -119,16 +127,3 @@ class Grid:
     @property
     def is_listed(self) -> bool:
         return self.live is not None and self.live.is_listed
-
-    @property
-    def is_one_body(self) -> bool:
-        """Whether opening it adds no op that computes: no peeled copy, and no merge of batches."""
-        return len(self.levels) == len(self.loops) and not any(n.is_ragged for n in self.loops)
-
-    def tiles_of(self, values: Sequence[Value]) -> Tiles:
-        rest = iter(values)
-        return {carry.root: [next(rest) for _ in carry.windows] for carry in self.carries}
-
-
-def flat(tiles: Tiles) -> list[Value]:
-    return [value for values in tiles.values() for value in values]

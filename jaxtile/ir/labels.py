@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 
 from jaxtile.ir.control import For, Forall, Switch, While
 from jaxtile.ir.named import recognise
+from jaxtile.ir.nest import Load
 from jaxtile.ir.ops import Block, Op, Origin
 from jaxtile.ir.structured import Structured
 from jaxtile.ir.tensor import CollapseShape, ExpandShape, ExtractSlice, InsertSlice, Pad
@@ -83,7 +84,8 @@ def _stem(op: Op, old: Origin, tile_of: Origin | None) -> str:
     """Returns the label, less its number, of an op that was made for `old`."""
     if isinstance(op, Structured):
         return f"{old.label}/{(tile_of or old).label.rpartition('/')[2]}"
-    return f"{old.label}/{op.name.partition('.')[2]}"
+    name = "extract_slice" if isinstance(op, Load) else op.name.partition(".")[2]  # as it expands
+    return f"{old.label}/{name}"
 
 
 def _numbered(stem: str, number: int) -> str:

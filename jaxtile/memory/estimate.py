@@ -11,7 +11,6 @@ from functools import cached_property
 from jaxtile.analysis.uses import Uses
 from jaxtile.ir.control import TRIPS, For, Forall, While
 from jaxtile.ir.function import Function
-from jaxtile.ir.nest import Nest
 from jaxtile.ir.ops import OPTIMIZATION_BARRIER, SCRATCH, Block, Op, Opaque
 from jaxtile.ir.payloads import Scatter
 from jaxtile.ir.scalar import Constant
@@ -281,7 +280,7 @@ class _BlockMemory:
         match op:
             case InsertSlice():
                 return (op.dest,)
-            case For() | While() | Nest():
+            case For() | While():
                 return op.inits
             case Structured() | Forall():
                 return op.outputs
@@ -291,4 +290,4 @@ class _BlockMemory:
 
 
 def _is_loop(op: Op | None) -> bool:
-    return isinstance(op, For | While | Forall | Nest)
+    return isinstance(op, For | While | Forall)

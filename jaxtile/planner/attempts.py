@@ -68,7 +68,7 @@ class Attempt:
         """The chooser of further nests. It sees each peeled part of a ragged nest apart."""
         static = self.function
         if self.chosen:
-            static = labelled(open_nests(static, lambda nest: not nest.grid.is_one_body))
+            static = labelled(open_nests(static))
         # Restructuring leaves many long families that are not quite alike.
         is_brief = any(isinstance(step, Restructuring) for step in self.steps)
         return Chooser(static, self.backend, is_brief)

@@ -41,11 +41,11 @@ def tile_flops(op: Op, shape: Sequence[int | None]) -> float:
 
 def grid_flops(grid: Grid) -> float:
     """Of one run of a nest."""
-    flops = grid.full_steps * sum(tile_flops(tile.op, tile.shape) for tile in grid.computed)
+    flops = grid.full_steps * sum(tile_flops(tile.op, tile.shape) for tile in grid.history.computed)
     if grid.live is None:
         return flops
     share = grid.live.visited.astype(float)
-    for extent, size, _ in reversed(grid.loops):
+    for extent, size in reversed(grid.loops):
         lengths = np.minimum(size, (extent or 1) - size * np.arange(share.shape[-1]))
         share = np.average(share, axis=-1, weights=lengths)
     return flops * float(np.mean(share))

@@ -27,7 +27,7 @@ _LOOPS = (For, Forall)
 
 
 def opened_for(function: Function, selectors: Iterable[str]) -> Function:
-    """Opens the ragged nests around the ops that `selectors` name, to make those ops static.
+    """Opens the nests around the ops that `selectors` name, so that those ops are static.
 
     A selector that matches no op may name a loop or a peeled tile, so it opens every nest.
     """
@@ -40,7 +40,7 @@ def opened_for(function: Function, selectors: Iterable[str]) -> Function:
     except Declined:
         return labelled(open_nests(function))
     around = (grid_of(outer) for op in named for outer in uses.enclosing(op))
-    chosen = {grid for grid in around if grid and not grid.is_one_body}
+    chosen = {grid for grid in around if grid}
     return labelled(open_nests(function, lambda nest: nest.grid in chosen)) if chosen else function
 
 

@@ -4,28 +4,9 @@ from __future__ import annotations
 
 import math
 from functools import lru_cache
-from typing import NamedTuple
 
-from jaxtile.ir.affine import Index, bound, extent, is_nonnegative, largest_value
+from jaxtile.ir.affine import Index, Span, Window, bound, extent, is_nonnegative, largest_value
 from jaxtile.ir.types import Value
-
-
-class Span(NamedTuple):
-    """A range along one axis.
-
-    One that `overhangs` may reach past either end, as a tile of a padded tensor reaches past its
-    source. What is computed out there is meaningless, and the pad masks it.
-    """
-
-    offset: Index
-    size: Index
-    overhangs: bool = False
-
-    def is_whole(self, length: Index) -> bool:
-        return self.offset == 0 and self.size == length
-
-
-Window = tuple[Span, ...]
 
 
 @lru_cache(maxsize=4096)  # like ops have like extents

@@ -6,6 +6,7 @@ import pytest
 
 import jaxtile
 from benchmarks.workloads import WORKLOADS
+from tests.ir.nests import NESTS, tiled
 from tests.ir.traced import RUNNABLE, TRACED, X, Y, assert_same_as_jax, explained
 from tests.mlir.judge import mlir_opt, mlir_run
 
@@ -28,6 +29,14 @@ def test_mlir_verifies_a_workload_before_and_after_rewriting(name):
     assert "scf.for" in str(explanation.after)
     assert_round_trips(jaxtile.make_ir(job)(*workload.args))
     assert_round_trips(explanation.after)
+
+
+@pytest.mark.parametrize("name", NESTS)
+def test_mlir_carries_a_nest_as_one_op(name):
+    function = tiled(*NESTS[name])[0]
+    text = mlir_opt(function.text(nests=True), "--verify-roundtrip")
+    (theirs,) = jaxtile.ir.parse(text).functions
+    assert "scf.for" not in text and str(theirs).count("scf.for") == str(function).count("scf.for")
 
 
 @pytest.mark.parametrize("program", TRACED)

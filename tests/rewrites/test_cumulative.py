@@ -28,7 +28,7 @@ def check(name, x, reverse, size=4, tile=8):
     after = apply([InBlocks(f"{name}#0", size), Nest({"a": tile}, {"neg#0": cut})], before)
     ir.verify(after)
     (nest,) = (op for op in after.body.ops if op.name == "jaxtile.nest")
-    assert f"{name}#0/within" in [tile.op.origin.label for tile in nest.grid.computed]
+    assert f"{name}#0/within" in [tile.op.origin.label for tile in nest.grid.history.computed]
     # Nothing but the blocks' totals and the result is computed whole.
     assert not [op for op in after.body.ops if op.origin.label == f"{name}#0/within"]
     lowered = jax.jit(jaxtile.lower(after)).lower(x)

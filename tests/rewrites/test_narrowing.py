@@ -8,8 +8,8 @@ import jaxtile
 from jaxtile import ir
 from jaxtile.ir.builder import Builder
 from jaxtile.ir.function import Function
+from jaxtile.ir.subtiles import narrow
 from jaxtile.ir.types import F32, TensorType, Value
-from jaxtile.rewrites.nests.subtiles import narrow
 from jaxtile.tiling.windows import Span
 from tests.support import KiB, assert_same, loops, normal
 

@@ -24,9 +24,9 @@ def ragged():
 def test_a_nest_keeps_its_grid():
     function, _ = ragged()
     (nest,) = (op for op in function.body.ops if isinstance(op, Nest))
-    assert nest.grid.loops == (GridLoop(5, 2, False), GridLoop(3, 2, False))
-    assert [carry.root.origin.label for carry in nest.grid.carries] == ["exp#0"]
-    assert nest.grid.step == Tile("exp#0", [2, 2])
+    assert nest.grid.loops == (GridLoop(5, 2), GridLoop(3, 2))
+    assert [root.origin.label for root in nest.grid.history.roots] == ["exp#0"]
+    assert nest.grid.history.step == Tile("exp#0", [2, 2])
 
 
 def test_ragged_ends_print_as_one_body():

@@ -6,11 +6,13 @@ from collections.abc import Sequence
 from itertools import combinations
 
 from jaxtile.errors import VerifyError
+from jaxtile.ir.checks.nest_rules import check_load, check_nest
 from jaxtile.ir.checks.op_rules import check_op, fault, require, require_indices, types_text
 from jaxtile.ir.checks.structured_rules import check_structured
 from jaxtile.ir.control import For, Forall, Switch, While, is_parallel_write
-from jaxtile.ir.expansion import in_mlir_ops
+from jaxtile.ir.expansion import expanded, inlined
 from jaxtile.ir.function import Function, Module
+from jaxtile.ir.nest import Load, Nest
 from jaxtile.ir.ops import Block, Op, Opaque, Size
 from jaxtile.ir.scalar import Affine, Constant, LoopIndex, Scalar
 from jaxtile.ir.structured import Structured
@@ -26,7 +28,10 @@ def verify(ir: Function | Module) -> None:
     if len({function.name for function in functions}) < len(functions):
         raise VerifyError("two functions have the same name")
     for function in functions:
-        _Verifier(function).block(in_mlir_ops(function.body), None, None)
+        body = inlined(function.body)
+        _Verifier(function).block(body, None, None)
+        if (loops := expanded(body)) is not body:
+            _Verifier(function).block(loops, None, None)
 
 
 class _Verifier:
@@ -40,6 +45,8 @@ class _Verifier:
         """Checks `block`. `inside` is the structured op whose body it is, or is nested in."""
         self.define(block.args, parent)
         for op in block.ops:
+            if isinstance(op, Load):
+                check_load(op, parent, block)
             self.op(op, parent, inside)
             self.define(op.results, op)
         if not self.visible.issuperset(block.yields):
@@ -73,6 +80,10 @@ class _Verifier:
                 require(op, _types(op.results) == [INDEX], "must give one index")
             case For():
                 self.check_for(op)
+            case Nest():
+                check_nest(op)
+            case Load():
+                pass
             case Forall():
                 _check_forall(op)
             case While():

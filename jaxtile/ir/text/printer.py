@@ -8,7 +8,8 @@ from contextlib import contextmanager
 from jaxtile.ir import named
 from jaxtile.ir.affine import IndexingMap
 from jaxtile.ir.control import For, Forall, Switch, While, is_parallel_write
-from jaxtile.ir.expansion import in_mlir_ops
+from jaxtile.ir.expansion import in_mlir_ops, inlined
+from jaxtile.ir.nest import Load, Nest
 from jaxtile.ir.ops import DECLARED_CALL, Block, Op, Opaque
 from jaxtile.ir.payloads import Params
 from jaxtile.ir.scalar import Affine, Constant, LoopIndex, Scalar
@@ -47,21 +48,24 @@ from jaxtile.ir.text.names import (
     signature_text,
     types_of,
 )
+from jaxtile.ir.text.nests import load_parameters, nest_parameters
 from jaxtile.ir.text.spelling import spell
 from jaxtile.ir.types import BOOL, INDEX, DType, Value
 
 WINDOW_LOOPS = "jaxtile.window"  # which of a generic's reductions are windows
 EFFECTFUL = "jaxtile.effectful"
 
-_LABELLED = (Structured, Pad, Opaque, For, Forall, While, Switch)  # what a schedule can select
+_LABELLED = (Structured, Pad, Opaque, For, Forall, While, Switch, Nest)
 
 
-def print_functions(functions: Iterable[tuple[str, Block]]) -> str:
-    """Given the name and the body of each. Nests print as the loops that they expand to."""
+def print_functions(functions: Iterable[tuple[str, Block]], nests: bool) -> str:
+    """Prints each named body. Unless `nests` is true, a nest prints as its loops."""
     aliases: dict[str, str] = {}
     declarations: dict[str, None] = {}
     texts = [
-        _Printer(aliases, declarations).function(name, in_mlir_ops(body))
+        _Printer(aliases, declarations).function(
+            name, inlined(body) if nests else in_mlir_ops(body)
+        )
         for name, body in functions
     ]
     header = "".join(f"{alias} = {text}\n" for alias, text in aliases.items())
@@ -132,6 +136,10 @@ class _Printer(Names):
                 return self.generic(op) if op.name == named.GENERIC else self.named(op)
             case For() | Forall() | While() | Switch():
                 return f"{op.name} {self.control(op)}"
+            case Nest():
+                return self.generic_form(op, nest_parameters(op))
+            case Load():
+                return self.generic_form(op, load_parameters(op))
             case Opaque(params=(("callee", callee),)) if op.name == DECLARED_CALL:
                 symbol, signature = f"@{name_text(callee)}", signature_text(op)
                 self.declarations[f"func.func private {symbol}{signature}\n"] = None

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from jaxtile.errors import Declined
 from jaxtile.ir.affine import Index, as_index, bound, expr
-from jaxtile.ir.ops import Opaque, Size
+from jaxtile.ir.nest import Load, Nest
+from jaxtile.ir.ops import Op, Opaque, Size
 from jaxtile.ir.scalar import Affine, Constant, LoopIndex, Scalar
 from jaxtile.ir.scalars.signatures import SIGN_CAST, SIGNATURES, part_of, result_type
 from jaxtile.ir.tensor import (
@@ -18,6 +21,7 @@ from jaxtile.ir.tensor import (
     Groups,
     InsertSlice,
 )
+from jaxtile.ir.text.nests import read_load, read_nest
 from jaxtile.ir.text.printer import EFFECTFUL
 from jaxtile.ir.text.spelling import STRUCTURE, restore
 from jaxtile.ir.types import INDEX, DType, Value
@@ -28,6 +32,7 @@ from jaxtile.mlir.reading.reader import Reader, Results, reads
 from jaxtile.mlir.reading.source import Node
 from jaxtile.mlir.reading.unsupported import in_generic_form, unknown_op
 
+_OWN_OPS: dict[str, Callable[[Opaque], Op]] = {Nest.NAME: read_nest, Load.NAME: read_load}
 _OWN_DIALECTS = ("affine", "arith", "builtin", "complex", "func", "linalg", "math", "scf", "tensor")
 
 
@@ -204,9 +209,8 @@ def generic_form(
     op = Opaque(
         name, args, tuple(entries.items()), bodies, effectful, attributes=tuple(own.items())
     )
-    if STRUCTURE not in own:
-        return r.add(op, *gives)
+    read = restore if STRUCTURE in own else _OWN_OPS.get(name)
     try:
-        return r.add(restore(op), *gives)
+        return r.add(read(op) if read else op, *gives)
     except Declined as reason:
         raise r.invalid(str(reason)) from None

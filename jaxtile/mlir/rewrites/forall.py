@@ -9,6 +9,7 @@ from jaxtile.ir.affine import Index, as_index, bound, expr
 from jaxtile.ir.builder import Builder, static_shape
 from jaxtile.ir.control import Forall
 from jaxtile.ir.destinations import get_or_create_destinations
+from jaxtile.ir.grid import Grid
 from jaxtile.ir.ops import Op, Size
 from jaxtile.ir.payloads import Params
 from jaxtile.ir.structured import Structured
@@ -51,7 +52,8 @@ def tile_to_forall(
     for write in writes:
         inner.add(write)
     most = tuple(map(_share, cuts.extents, cuts.sizes)) if are_threads else cuts.sizes
-    grid = NestBuilder(edit.uses, Cuts(most, cuts.roots), fuses, edit.step).grid()
+    nest = NestBuilder(edit.uses, Cuts(most, cuts.roots), fuses, edit.step)
+    grid = Grid(nest.loops, (), history=nest.history)
     body = inner.block([*variables, *shared], [])
     loop = Forall(b.sizes(counts), tuple(dests), body, grid, attributes=attributes)
     edit.replace([op], b.ops, b.add(loop, *(dest.type for dest in dests)).results)

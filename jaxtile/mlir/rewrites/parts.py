@@ -6,11 +6,11 @@ from collections.abc import Mapping, Sequence
 
 from jaxtile.ir.builder import Builder
 from jaxtile.ir.ops import Op, Size
+from jaxtile.ir.subtiles import narrow, put_back
 from jaxtile.ir.types import Value
 from jaxtile.rewrites.edit import Edit, Fusion
 from jaxtile.rewrites.nests.padded_tiles import reads_inside
 from jaxtile.rewrites.nests.step import TileCache, emit_step
-from jaxtile.rewrites.nests.subtiles import narrow, put_back
 from jaxtile.tiling import geometry
 from jaxtile.tiling.bounds_inference import Fuses, infer_bounds
 from jaxtile.tiling.cuts import Cuts, check_cuts

@@ -3,12 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 
 from jaxtile.ir.affine import as_index, bound, expr
 from jaxtile.ir.builder import Builder
 from jaxtile.ir.destinations import get_or_create_destinations
-from jaxtile.ir.grid import Grid, Level, LiveTiles, Tiles
 from jaxtile.ir.ops import Op, Size
 from jaxtile.ir.types import Value
 from jaxtile.mlir.rewrites.parts import cuts_of, update_part
@@ -16,7 +14,6 @@ from jaxtile.rewrites.edit import Edit, Fusion
 from jaxtile.rewrites.nests.building import NestBuilder
 from jaxtile.rewrites.nests.padded_tiles import reads_inside
 from jaxtile.rewrites.nests.rechecking import tile_to_nest
-from jaxtile.rewrites.nests.step import TileCache
 from jaxtile.tiling.bounds_inference import Demand, Fuses, infer_bounds
 from jaxtile.tiling.cuts import Cuts
 from jaxtile.tiling.windows import Span
@@ -39,19 +36,14 @@ def tile_literally(edit: Edit, op: Op, sizes: Mapping[int, Size], fuses: Fuses) 
 
 
 class _ManualNest(NestBuilder):
+    pads_slices = True
+
     def demand(self, spans: Sequence[Span]) -> Demand:
         return infer_bounds(self.uses, self.cuts.domains(spans), self.fuses, reads_inside)
 
-    def step(
-        self, b: Builder, spans: Sequence[Span], held: Tiles, cache: TileCache | None = None
-    ) -> Tiles:
-        return super().step(b, spans, held, TileCache(b, pads_slices=True))
-
 
 class _LiteralNest(_ManualNest):
-    def grid(self, live: LiveTiles | None = None) -> Grid:
-        levels = tuple(Level(k, size) for k, size in enumerate(self.cuts.sizes))
-        return replace(super().grid(), levels=levels)
+    regroups_sums = False
 
 
 def _tile_by_values(edit: Edit, op: Op, cuts: Cuts, sizes: Sequence[Size], fuses: Fuses) -> None:

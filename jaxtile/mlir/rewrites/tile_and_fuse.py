@@ -41,7 +41,7 @@ def tile_and_fuse(
     tiled = tile_soundly(function, record)
     if not producers:
         return tiled
-    tiled = tiled.with_body(expanded(tiled.body, lambda nest: nest.grid.step is step))
+    tiled = tiled.with_body(expanded(tiled.body, lambda nest: nest.grid.history.step is step))
     labels = {op.origin.label for op in function.body.walk()}
     return _fuse_destinations(tiled, labels, {op.origin.label for op in producers})
 

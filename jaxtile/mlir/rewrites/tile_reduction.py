@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
 
 from jaxtile.errors import Declined
 from jaxtile.ir.grid import Cut
@@ -40,6 +41,7 @@ def tile_reduction(
     used = tuple(Cut(k, moves=False) for k in range(len(lanes)))
     windows = tuple((None,) * len(out.shape) + used for out in op.outputs)
     nest = NestBuilder(edit.uses, replace(cuts, sizes=lanes), fuses, edit.step)
-    nest.carries = {op: SplitReduction(op, windows, tuple(tile_sizes), lanes, combiners, False)}
+    split = partial(SplitReduction, root=op, windows=windows, loops=tuple(tile_sizes))
+    nest.carries = {op: split(lengths=lanes, combiners=combiners, leads=False)}
     edit.fusions.append(Fusion(nest.typical))
     nest.replace_roots(edit)

@@ -14,7 +14,6 @@ from jaxtile.ir.nest import grid_of
 from jaxtile.ir.ops import Op
 from jaxtile.planner import Plan
 from jaxtile.planner.flops import computes, grid_flops, repeats
-from jaxtile.rewrites.nests.carries import OnlineSum
 from jaxtile.schedule import Step
 from jaxtile.tiling import geometry
 from jaxtile.tiling.windows import volume
@@ -26,6 +25,7 @@ _RECOMPUTED = 1.05  # times, above which it is more than a halo
 class LoopNest:
     step: Step
     loops: list[GridLoop]  # outermost first
+    reduces: list[bool]  # for each loop, whether any root accumulates along it
     roots: list[Op]  # their results are stored
     fused: list[Op]  # these exist only as tiles
     recomputed: dict[Op, float]  # how many times over, here and in what comes before
@@ -46,7 +46,9 @@ def find_nests(plan: Plan) -> list[LoopNest]:
     uses = Uses.of(plan.tiled)
     outermost: dict[Grid, Op] = {}  # a nest that has been opened is several loops
     for op in uses.ops:
-        if (grid := grid_of(op)) is not None and grid.computed:  # none, if its tiles are hidden
+        if (
+            grid := grid_of(op)
+        ) is not None and grid.history.computed:  # none, if its tiles are hidden
             outermost.setdefault(grid, op)
     # How many times each op is computed so far, starting from those that stay whole.
     times = defaultdict(float, {op.origin.label: 1.0 for op in uses.ops})
@@ -54,19 +56,20 @@ def find_nests(plan: Plan) -> list[LoopNest]:
 
 
 def _described(grid: Grid, runs: float, times: defaultdict[str, float]) -> LoopNest:
-    roots = [carry.root for carry in grid.carries]
-    tiles = [t for t in grid.computed if computes(t.op) and t.reads_data and t.op not in roots]
+    step, roots, online, computed = grid.history
+    tiles = [t for t in computed if computes(t.op) and t.reads_data and t.op not in roots]
     for op, shape, _ in tiles:
         whole = max(volume(geometry.whole_domain(op)), 1)
         times[op.origin.label] += grid.full_steps * math.prod(n or 1 for n in shape) / whole
     fused = list(dict.fromkeys(tile.op for tile in tiles))
     return LoopNest(
-        grid.step,
+        step,
         list(grid.loops),
-        roots,
+        [any(carry.reduces(k) for carry in grid.carries) for k in range(len(grid.loops))],
+        list(roots),
         fused,
         {op: count for op in fused if (count := times[op.origin.label]) > _RECOMPUTED},
-        [carry.root for carry in grid.carries if isinstance(carry, OnlineSum)],
+        list(online),
         None if grid.live is None else grid.live.visited,
         grid_flops(grid) * runs,
     )

@@ -1,76 +1,93 @@
-"""The kinds of value that a nest carries. Each has a start, an update and a finish."""
+"""The kinds of value that a nest carries. Each has a start, an update, a merge and a finish."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
-from jaxtile.ir.affine import extent
+from jaxtile.analysis.uses import Uses
 from jaxtile.ir.builder import Builder
 from jaxtile.ir.destinations import get_or_create_destinations
-from jaxtile.ir.grid import Carry, Cut, Tiles
+from jaxtile.ir.grid import Begin, Cut, CutAxes
 from jaxtile.ir.ops import Op
+from jaxtile.ir.payloads import ArgReduce, Combiner, combiner_of, identity_of
 from jaxtile.ir.structured import Structured
-from jaxtile.ir.tensor import InsertSlice
-from jaxtile.ir.types import Value, is_static
+from jaxtile.ir.tensor import Empty, InsertSlice
+from jaxtile.ir.types import BOOL, Value, is_static
 from jaxtile.rewrites.nests import online
 from jaxtile.rewrites.nests.op_tiles import emit_tile
 from jaxtile.tiling.bounds_inference import Demand
 from jaxtile.tiling.cuts import Cuts
-from jaxtile.tiling.rescaling import Rescaling, is_sum
+from jaxtile.tiling.rescaling import Axes, Rescaling
 from jaxtile.tiling.windows import Window, sizes, whole
+
+Tiles = dict[Op, Sequence[Value]]  # for each root of a nest, a tile for each of its results
+Read = Callable[[Value, CutAxes], Value]  # gives the part of a value that a finish needs
+
+
+def flat(tiles: Tiles) -> list[Value]:
+    return [value for values in tiles.values() for value in values]
+
+
+def read_whole(value: Value, _: CutAxes) -> Value:
+    return value
 
 
 @dataclass(frozen=True, eq=False)
-class InPlace(Carry):
+class InPlace:
     """The root's own results. A reduction, such as a maximum or a top k, accumulates in them."""
 
-    def start(self, b: Builder) -> Sequence[Value]:
-        return get_or_create_destinations(b, self.root)
+    root: Op
+    windows: tuple[CutAxes, ...]  # for each result
+    begin: Begin = Begin.INIT
+    numbers: tuple[Any, ...] = ()  # that each result's partial results start from, if any do
+
+    def inits(self, b: Builder) -> Sequence[Value]:
+        """Returns the nest's operands for this root's results."""
+        if self.begin is not Begin.START:
+            return get_or_create_destinations(b, self.root)
+        return [b.empty(sizes(whole(result)), result.dtype) for result in self.root.results]
+
+    def start(self, b: Builder, empties: Sequence[Value]) -> Sequence[Value]:
+        pairs = zip(self.numbers, empties)
+        return [b.fill(b.constant(number, x.dtype), x) for number, x in pairs] or empties
 
     def update(
         self, b: Builder, domain: Window, inputs: list[Value | None], held: Tiles, done: Tiles
     ) -> Sequence[Value]:
-        """The new tiles, from those `held`. The roots before this one are `done` with this step."""
+        """Returns the tiles that follow those `held`. Earlier roots are `done` with this step."""
         dests = held[self.root] if has_destinations(self.root) else ()
         return emit_tile(b, self.root, domain, [*inputs, *dests])
 
-    def finish(self, b: Builder, held: Tiles) -> Sequence[Value]:
-        """The root's results, from what the loops ended with."""
+    def merge(
+        self, b: Builder, earlier: Tiles, later: Tiles, done: Tiles
+    ) -> Sequence[Value] | None:
+        """Joins two partial results, or returns None if they cannot be joined."""
+        if not self.numbers or not isinstance(self.root, Structured):
+            return None
+        if isinstance(self.root.payload, ArgReduce):
+            return _best(b, self.root.payload.combiner, earlier[self.root], later[self.root])
+        combiner = combiner_of(self.root.payload)
+        return combiner and [b.elementwise(combiner, *earlier[self.root], *later[self.root])]
+
+    def finish(self, b: Builder, held: Tiles, read: Read) -> Sequence[Value]:
+        """Returns the root's results, given what the loops ended with."""
         return held[self.root]
 
 
-@dataclass(frozen=True, eq=False)
-class Overwritten(InPlace):
-    """An insert whose destination is fused. Its tiles include that one's, which need not exist."""
-
-    def start(self, b: Builder) -> Sequence[Value]:
-        return [b.empty(sizes(whole(self.root.result)), self.root.result.dtype)]
-
-
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Resumed(InPlace):
     """A maximum that starts from what an earlier trip found."""
 
     found: Value
 
-    def start(self, b: Builder) -> Sequence[Value]:
+    def inits(self, b: Builder) -> Sequence[Value]:
         return [self.found]
 
 
-@dataclass(frozen=True, eq=False)
-class Sum(InPlace):
-    """It can be taken in batches, each from zero."""
-
-    def restart(self, b: Builder, tile: Value) -> Value:
-        return b.full([extent(tile, axis) for axis in range(len(tile.shape))], 0.0, tile.dtype)
-
-    def merge(self, b: Builder, earlier: Tiles, later: Tiles) -> Value:
-        return b.elementwise("add", earlier[self.root][0], later[self.root][0])
-
-
-@dataclass(frozen=True, eq=False)
-class OnlineSum(Sum):
+@dataclass(frozen=True, eq=False, kw_only=True)
+class OnlineSum(InPlace):
     """A sum of exponentials under a running maximum, which is rescaled whenever that moves."""
 
     rescaling: Rescaling
@@ -78,26 +95,26 @@ class OnlineSum(Sum):
     may_overflow: bool  # because data weigh its terms
     scale: Value | None = None  # for each row, the power of two that its exponentials are scaled by
 
-    def start(self, b: Builder) -> Sequence[Value]:
-        return [self.restart(b, self.root.result)]
-
     def update(
         self, b: Builder, domain: Window, inputs: list[Value | None], held: Tiles, done: Tiles
     ) -> Sequence[Value]:
         return emit_tile(b, self.root, domain, [*inputs, self._rescaled(b, held, done)])
 
-    def merge(self, b: Builder, earlier: Tiles, later: Tiles) -> Value:
-        return b.elementwise("add", self._rescaled(b, earlier, later), later[self.root][0])
+    def merge(self, b: Builder, earlier: Tiles, later: Tiles, done: Tiles) -> Sequence[Value]:
+        return [b.elementwise("add", *(self._rescaled(b, x, done) for x in (earlier, later)))]
 
-    def finish(self, b: Builder, held: Tiles) -> Sequence[Value]:
-        b.origin = self.root.origin
-        total = online.finish(
-            b, self.rescaling, held[self.root][0], held[self.rescaling.maximum][0]
-        )
+    def finish(self, b: Builder, held: Tiles, read: Read) -> Sequence[Value]:
+        def along(value: Value, axes: Axes) -> Value:
+            return read(value, tuple(self.windows[0][axis] for axis in axes))
+
+        b.origin, rescaling = self.root.origin, self.rescaling
+        total = online.finish(b, rescaling, held[self.root][0], held[rescaling.maximum][0], along)
         if self.scale is not None:
-            total = online.scaled(b, self.rescaling, total, self.scale, "div")
-        start = self.rescaling.chain[0].op.outputs[0]
-        return [total if self.is_from_zero else b.elementwise("add", start, total)]
+            scale = b.converted(along(self.scale, rescaling.maximum_axes), total.dtype)
+            total = b.elementwise("div", total, (scale, rescaling.maximum_axes))
+        if self.is_from_zero:
+            return [total]
+        return [b.elementwise("add", read(rescaling.chain[0].op.outputs[0], *self.windows), total)]
 
     def _rescaled(self, b: Builder, earlier: Tiles, later: Tiles) -> Value:
         before, now = (tiles[self.rescaling.maximum][0] for tiles in (earlier, later))
@@ -110,20 +127,57 @@ def has_destinations(op: Op) -> bool:
 
 
 def carry_for(root: Op, cuts: Cuts, step: Demand) -> InPlace:
-    windows = _cut_axes(root, cuts)
+    uses, windows = step.uses, _cut_axes(root, cuts)
     if rescaling := step.rescalings.get(root):
-        start = rescaling.chain[0].op.outputs[0]
         factors = (link.op.inputs[1 - link.position] for link in rescaling.scalings)
-        data = (x for x in factors if step.uses.producer.get(x) not in step.uses.data_free)
-        may_overflow = any(factor.dtype.has_wide_range for factor in data)
-        return OnlineSum(root, windows, rescaling, step.uses.splat(start) == 0, may_overflow)
-    if isinstance(root, InsertSlice) and is_static(root.result.type):
-        fused = (result for piece in step.pieces for result in piece.op.results)
-        return (Overwritten if root.dest in fused else InPlace)(root, windows)
-    return (Sum if is_sum(root) else InPlace)(root, windows)
+        data = (x for x in factors if uses.producer.get(x) not in uses.data_free)
+        return OnlineSum(
+            root,
+            windows,
+            Begin.START,
+            (0.0,),
+            rescaling=rescaling,
+            is_from_zero=uses.splat(rescaling.chain[0].op.outputs[0]) == 0,
+            may_overflow=any(factor.dtype.has_wide_range for factor in data),
+        )
+    if isinstance(root, Structured) and root.results:
+        return InPlace(root, windows, *_starts(uses, root))
+    # The tiles of an insert whose destination is fused include that one's, which need not exist.
+    fused = (result for piece in step.pieces for result in piece.op.results)
+    is_new = isinstance(root, InsertSlice) and is_static(root.result.type) and root.dest in fused
+    return InPlace(root, windows, Begin.START if is_new else Begin.INIT)
 
 
-def _cut_axes(root: Op, cuts: Cuts) -> tuple[tuple[Cut | None, ...], ...]:
+def _starts(uses: Uses, root: Structured) -> tuple[Begin, tuple[Any, ...]]:
+    """Returns how the results of `root` begin, and the numbers that partial ones start from."""
+    numbers = tuple(map(uses.splat, root.outputs))
+    if combiner := combiner_of(root.payload):
+        neutral = identity_of(combiner, root.result.dtype)
+        if numbers[0] is None or (numbers[0] != neutral and combiner not in ("max", "min")):
+            return Begin.INIT, (neutral,)
+    if None not in numbers:
+        return Begin.EITHER, numbers
+    is_empty = all(isinstance(uses.producer.get(output), Empty) for output in root.outputs)
+    return Begin.EITHER if is_empty else Begin.INIT, ()
+
+
+def _best(
+    b: Builder, combiner: Combiner, first: Sequence[Value], second: Sequence[Value]
+) -> list[Value]:
+    """Picks a value and its position: a NaN, else the better value, else the lower position."""
+
+    def test(name: str, *args: Value) -> Value:
+        return b.elementwise(name, *args, dtype=BOOL)
+
+    (old, old_at), (new, new_at) = first, second
+    is_nan, is_better = test("ne", new, new), test("gt" if combiner == "max" else "lt", new, old)
+    is_better = test("or", is_better, test("and", is_nan, test("eq", old, old)))
+    ties = test("or", test("eq", new, old), is_nan)
+    wins = test("or", is_better, test("and", ties, test("lt", new_at, old_at)))
+    return [b.elementwise("select_n", wins, *pair) for pair in zip(first, second)]
+
+
+def _cut_axes(root: Op, cuts: Cuts) -> tuple[CutAxes, ...]:
     own: list[Sequence[int | None]] = [range(len(result.shape)) for result in root.results]
     if isinstance(root, Structured):
         own = [indexing.plain for indexing, _ in zip(root.output_maps, root.results)]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 
 from jaxtile.ir.builder import Builder
 from jaxtile.ir.structured import elementwise_name
@@ -11,21 +12,27 @@ from jaxtile.tiling.rescaling import Axes, Rescaling
 
 
 def finite_or_zero(b: Builder, maximum: Value) -> Value:
-    """What to shift by. A row masked so far has the maximum -inf, and -inf - -inf is NaN."""
+    """Returns the shift. A row masked so far has the maximum -inf, and -inf - -inf is NaN."""
     finite = b.elementwise("is_finite", maximum, dtype=BOOL)
     return b.elementwise("select_n", finite, b.constant(0.0, maximum.dtype), maximum)
 
 
 def rescale(b: Builder, rescaling: Rescaling, total: Value, before: Value, now: Value) -> Value:
-    """`total`, which was summed under the maximum `before`, as if summed under `now`."""
+    """Returns `total`, which was summed under the maximum `before`, as if summed under `now`."""
     axes, shift = rescaling.maximum_axes, finite_or_zero(b, now)
     # Once the maximum is +inf the shift falls to 0, and a factor of inf would make NaN of a 0.
     before = b.elementwise("min", before, shift)
     return _times_exp(b, total, (before, axes), [(shift, axes)])
 
 
-def finish(b: Builder, rescaling: Rescaling, total: Value, maximum: Value) -> Value:
-    """`total` under the shift that the program asked for, and divided as it asked.
+def finish(
+    b: Builder,
+    rescaling: Rescaling,
+    total: Value,
+    maximum: Value,
+    read: Callable[[Value, Axes], Value],
+) -> Value:
+    """Returns `total` under the shift that the program asked for, and divided as it asked.
 
     Where that is not finite, this brings back the NaN that the program would have made. A wholly
     masked row keeps its maximum of -inf, so that its sum stays 0 under any finite shift.
@@ -33,19 +40,14 @@ def finish(b: Builder, rescaling: Rescaling, total: Value, maximum: Value) -> Va
     bounded = b.elementwise("lt", maximum, b.constant(math.inf, maximum.dtype), dtype=BOOL)
     shift = b.elementwise("select_n", bounded, b.constant(0.0, maximum.dtype), maximum)
     used = shift, rescaling.maximum_axes
-    total = _times_exp(b, total, used, list(reversed(rescaling.shifts)))
+    total = _times_exp(b, total, used, [(read(x, at), at) for x, at in rescaling.shifts[::-1]])
     kept = rescaling.chain[0].op.output_maps[0].used_loops
     for link in rescaling.normalizers:
         other = 1 - link.position
-        factor = b.converted(link.op.inputs[other], total.dtype)
-        axes = [kept.index(loop) for loop in link.loops_of(other)]
+        axes = tuple(kept.index(loop) for loop in link.loops_of(other))
+        factor = b.converted(read(link.op.inputs[other], axes), total.dtype)
         total = b.elementwise(elementwise_name(link.op) or "", total, (factor, axes))
     return total
-
-
-def scaled(b: Builder, rescaling: Rescaling, total: Value, scale: Value, name: str) -> Value:
-    """Multiplies or divides each row of `total` by its entry of `scale`."""
-    return b.elementwise(name, total, (b.converted(scale, total.dtype), rescaling.maximum_axes))
 
 
 def _times_exp(

@@ -12,21 +12,26 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import reduce
+from typing import NamedTuple
 
 from jaxtile.ir.builder import Builder
 from jaxtile.ir.destinations import get_or_create_destinations
-from jaxtile.ir.grid import Tiles, flat
 from jaxtile.ir.ops import Op
 from jaxtile.ir.types import BOOL, F32, LONGEST_INT32_AXIS, Value
-from jaxtile.rewrites.nests.carries import InPlace, OnlineSum, Resumed
+from jaxtile.rewrites.nests.carries import InPlace, OnlineSum, Resumed, Tiles, flat
 from jaxtile.rewrites.nests.trips import Trip, in_trips, reduced
 from jaxtile.tiling.windows import sizes, whole
+
+
+class Carried(NamedTuple):
+    results: Tiles
+    unfinished: Tiles  # as the last step left them
 
 
 def without_overflow(
     b: Builder,
     nests: Sequence[dict[Op, InPlace]],
-    emit: Callable[[Builder], Tiles],
+    emit: Callable[[Builder], Carried],
     results: Sequence[Op],
 ) -> Tiles:
     """Runs `emit`, which gives tiles for `results`, after giving the carries of `nests` a scale."""
@@ -35,7 +40,7 @@ def without_overflow(
     for carry in filter(lambda carry: carry.may_overflow, sums):
         risky.setdefault(carry.rescaling.chain[-1].op, []).append(carry)
     if not risky:
-        return emit(b)
+        return emit(b).results
 
     maxima = list(dict.fromkeys(each[0].rescaling.maximum for each in risky.values()))
 
@@ -46,15 +51,15 @@ def without_overflow(
                 if isinstance(carry, OnlineSum):
                     nest[op] = replace(carry, scale=scale_of.get(carry.rescaling.chain[-1].op))
                 elif op in start_of:
-                    nest[op] = Resumed(op, carry.windows, start_of[op])
+                    nest[op] = Resumed(op, carry.windows, numbers=carry.numbers, found=start_of[op])
 
     def trip(b: Builder, assumed: Sequence[Value]) -> Trip:
         assume(assumed)
-        held = emit(b)
+        done, held = emit(b)
         finite = [_finite_rows(b, each, held) for each in risky.values()]
         small = (b.constant(2.0 ** -max(map(_bits, each)), F32) for each in risky.values())
         scales = [b.elementwise("select_n", *args) for args in zip(finite, small, assumed)]
-        kept = [*assumed[: len(risky)], *flat({op: held[op] for op in results})]
+        kept = [*assumed[: len(risky)], *flat({op: done[op] for op in results})]
         return Trip(kept, [*scales, *(held[op][0] for op in maxima)], finite)
 
     rows = (each[0].rescaling.maximum.result for each in risky.values())

@@ -8,9 +8,9 @@ from jaxtile.ir.affine import Index, bound, largest_value
 from jaxtile.ir.builder import Builder
 from jaxtile.ir.ops import Op
 from jaxtile.ir.payloads import identity_of
+from jaxtile.ir.subtiles import clamp, counting, narrow
 from jaxtile.ir.tensor import InsertSlice, Pad
 from jaxtile.ir.types import BOOL, I32, Value, position_dtype
-from jaxtile.rewrites.nests.subtiles import clamp, counting, narrow
 from jaxtile.tiling.geometry import Insertion, Read, insertions, reads
 from jaxtile.tiling.windows import Span, Window, sizes
 

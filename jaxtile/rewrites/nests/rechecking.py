@@ -25,17 +25,16 @@ from jaxtile.errors import Declined
 from jaxtile.ir.affine import identity
 from jaxtile.ir.builder import Builder
 from jaxtile.ir.destinations import tied_outputs
-from jaxtile.ir.grid import Tiles, flat
 from jaxtile.ir.ops import RECHECK, Op, Origin, substitute_in
 from jaxtile.ir.payloads import Copy
+from jaxtile.ir.subtiles import narrow
 from jaxtile.ir.tensor import Empty
 from jaxtile.ir.types import Value
 from jaxtile.rewrites.edit import Edit, Fusion
 from jaxtile.rewrites.nests.building import NestBuilder, Skip, fuse_nothing
-from jaxtile.rewrites.nests.carries import has_destinations
+from jaxtile.rewrites.nests.carries import Tiles, flat, has_destinations
 from jaxtile.rewrites.nests.guesses import EPSILON, only
 from jaxtile.rewrites.nests.step import TileCache, emit_step
-from jaxtile.rewrites.nests.subtiles import narrow
 from jaxtile.rewrites.nests.trips import Trip, in_trips
 from jaxtile.rewrites.nests.verdict import Figure, agreements
 from jaxtile.tiling import geometry

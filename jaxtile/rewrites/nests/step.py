@@ -3,36 +3,39 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from jaxtile.analysis.uses import Uses
-from jaxtile.ir.affine import largest_value
-from jaxtile.ir.builder import Builder
-from jaxtile.ir.grid import Tiles
+from jaxtile.errors import Declined
+from jaxtile.ir.affine import Index, Leaf, Ragged, Trip, evaluate, expr, largest_value, loop
+from jaxtile.ir.builder import Builder, static_shape
+from jaxtile.ir.nest import Load
 from jaxtile.ir.ops import Op
 from jaxtile.ir.payloads import ArgReduce, Contract, Reduce, TopK
 from jaxtile.ir.structured import FULL_TILE, ROUNDED, Structured
+from jaxtile.ir.subtiles import narrow, window_of
 from jaxtile.ir.tensor import Pad
-from jaxtile.ir.types import Value
+from jaxtile.ir.types import TensorType, Value
 from jaxtile.rewrites.nests import online
-from jaxtile.rewrites.nests.carries import InPlace, OnlineSum, has_destinations
+from jaxtile.rewrites.nests.carries import InPlace, OnlineSum, Tiles, has_destinations
 from jaxtile.rewrites.nests.op_tiles import emit_tile
 from jaxtile.rewrites.nests.padded_tiles import padded_slice, reads_inside
-from jaxtile.rewrites.nests.subtiles import narrow
 from jaxtile.tiling.bounds_inference import Demand, Piece
 from jaxtile.tiling.geometry import result_window
-from jaxtile.tiling.windows import Window, contains, sizes, whole
+from jaxtile.tiling.windows import Span, Window, contains, sizes, whole
 
 
 class TileCache:
     """Serves windows of values: from a tile computed in this step, or as a slice of the whole.
 
     With `pads_slices`, a pad that is a root or whose source is stored needs no masks.
+    In a nest's body, `place` has the tile's offsets and lengths, and stored values are loaded.
     """
 
-    def __init__(self, b: Builder, pads_slices: bool = False) -> None:
-        self._b, self.pads_slices = b, pads_slices
+    def __init__(self, b: Builder, pads_slices: bool = False, place: Sequence[Value] = ()) -> None:
+        self._b, self.pads_slices, self._place = b, pads_slices, place
         self._computed: defaultdict[Value, list[tuple[Window, Value]]] = defaultdict(list)
         self._served: dict[tuple[Value, Window], Value] = {}
 
@@ -42,13 +45,42 @@ class TileCache:
 
     def get(self, value: Value, window: Window) -> Value:
         if (value, window) not in self._served:
-            everything = whole(value)
-            held, tile = self._holder(value, window) or (everything, value)
-            self._served[value, window] = narrow(self._b, tile, held, window)
+            holder = self._holder(value, window)
+            tile = narrow(self._b, holder[1], holder[0], window) if holder else None
+            self._served[value, window] = tile or self._stored(value, window)
         return self._served[value, window]
 
+    def _stored(self, value: Value, window: Window) -> Value:
+        """Loads a window that depends on nothing but the tile. Any other is sliced."""
+        is_part = any(x[:2] != y[:2] for x, y in zip(window, whole(value)))
+        if self._place and is_part and isinstance(value.type, TensorType):
+            with suppress(Declined):
+                spans = [Span(self._affine(x), self._affine(n), over) for x, n, over in window]
+                tile = TensorType(static_shape(sizes(window)), value.dtype)
+                return self._b.add(Load(value, tuple(spans)), tile).result
+        return window_of(self._b, value, window)
+
+    def _affine(self, index: Index) -> Index:
+        """Returns `index` in terms of the tile's numbers and lengths, as a `Load` has it."""
+
+        def decline(*_: object) -> Index:
+            raise Declined("the window is not affine in the tile")
+
+        def dimension(leaf: Leaf) -> Index:
+            variable = leaf.variable if isinstance(leaf, Trip) else leaf
+            found = loop(self._place.index(variable)) if variable in self._place else decline()
+            return found // leaf.step if isinstance(leaf, Ragged) else found
+
+        total: Index = index if isinstance(index, int) else index.constant
+        for atom, factor in () if isinstance(index, int) else index.terms.items():
+            if isinstance(atom, Ragged) and factor % atom.step == 0:
+                total += dimension(atom.variable) * (factor // atom.step)
+            else:
+                total += evaluate(expr(atom), dimension, decline) * factor
+        return total
+
     def lending(self, b: Builder, values: Collection[Value]) -> TileCache:
-        """A cache for a region inside this step, which has this one's tiles of `values`."""
+        """Returns a cache for a region inside this step, which has this one's tiles of `values`."""
         inner = TileCache(b)
         for value in values:
             for window, tile in self._computed[value]:
@@ -74,7 +106,7 @@ def emit_step(
     cache: TileCache | None = None,
     carries: Mapping[Op, InPlace] | None = None,
 ) -> Tiles:
-    """The roots' new tiles, given those that they `held`. By default each is updated in place."""
+    """Returns the roots' new tiles, given those they `held`. By default they update in place."""
     cache, results, outer = cache or TileCache(b), Tiles(), b.origin
     maxima = {rescaling.maximum for rescaling in demand.rescalings.values()}
     sums = (carry for carry in (carries or {}).values() if isinstance(carry, OnlineSum))
@@ -104,7 +136,7 @@ def emit_step(
         if op in maxima:
             tiles = (online.finite_or_zero(b, tiles[0]),)
         if op in scaled and (scale := scaled[op].scale) is not None:
-            tiles = (_scaled(b, scaled[op], scale, piece, tiles[0]),)
+            tiles = (_scaled(b, cache, scaled[op], scale, piece, tiles[0]),)
         for result, tile in zip(op.results, tiles):
             cache.add(result, result_window(op, result, piece.domain), tile)
     b.origin = outer
@@ -116,7 +148,7 @@ def _may_tie(demand: Demand) -> bool:
 
 
 def _sees_ties(uses: Uses, op: Op) -> bool:
-    """An extreme's own value is the same whichever of two tied elements gives it."""
+    """Whether a tie matters to `op`. An extreme's value is the same whichever element gives it."""
     payload = getattr(op, "payload", None)
     if payload in (Reduce("max"), Reduce("min")):
         return bool(uses.softmaxes or uses.self_comparisons)
@@ -124,7 +156,7 @@ def _sees_ties(uses: Uses, op: Op) -> bool:
 
 
 def _at_full_size(product: Op, domain: Window) -> Op:
-    """A library rounds by a product's shape, so a ragged tile could break an exact tie."""
+    """Marks a ragged product. A library rounds by shape, which could break an exact tie."""
     others = tuple(pair for pair in product.attributes if pair[0] != FULL_TILE)
     lengths = tuple(largest_value(span.size) or 0 for span in domain)
     is_ragged = lengths != tuple(sizes(domain)) and all(lengths)
@@ -137,12 +169,14 @@ def _has_inner_slice(demand: Demand, pad: Piece, cache: TileCache) -> bool:
     return (is_stored or pad.op in demand.roots) and not any(s.overhangs for s in pad.domain)
 
 
-def _scaled(b: Builder, carry: OnlineSum, scale: Value, piece: Piece, tile: Value) -> Value:
+def _scaled(
+    b: Builder, cache: TileCache, carry: OnlineSum, scale: Value, piece: Piece, tile: Value
+) -> Value:
     """Returns the tile of an exponential, times the scale of each of its rows."""
     exponential, total = carry.rescaling.chain[-1], carry.rescaling.chain[0].op
     loops = [total.output_maps[0].used_loops[axis] for axis in carry.rescaling.maximum_axes]
     window = tuple(piece.domain[exponential.loops.index(loop)] for loop in loops)
-    factor = b.converted(narrow(b, scale, whole(scale), window), tile.dtype)
+    factor = b.converted(cache.get(scale, window), tile.dtype)
     tile = b.elementwise("mul", (factor, list(map(exponential.loops_of(1).index, loops))), tile)
     b.ops[-1] = replace(b.ops[-1], attributes=(ROUNDED,))  # or XLA might scale the sum instead
     return tile

@@ -17,14 +17,23 @@ from jaxtile.analysis.uses import Uses
 from jaxtile.errors import Declined
 from jaxtile.ir.builder import Builder
 from jaxtile.ir.control import Switch
-from jaxtile.ir.grid import Tiles, flat
+from jaxtile.ir.grid import Begin
 from jaxtile.ir.ops import Op, clone, substitute
 from jaxtile.ir.types import DType, TensorType, Value, is_static
 from jaxtile.rewrites.edit import Edit, in_dependency_order
 from jaxtile.rewrites.nests.building import NestBuilder
-from jaxtile.rewrites.nests.overflow import without_overflow
+from jaxtile.rewrites.nests.carries import InPlace, Tiles, flat
+from jaxtile.rewrites.nests.overflow import Carried, without_overflow
 from jaxtile.rewrites.nests.step import TileCache, emit_step
-from jaxtile.tiling.bounds_inference import Demand, Fuses, Piece, describe
+from jaxtile.tiling import geometry
+from jaxtile.tiling.bounds_inference import (
+    Demand,
+    Fuses,
+    Piece,
+    cut_reductions,
+    describe,
+    infer_bounds,
+)
 from jaxtile.tiling.copies import on_one_grid
 from jaxtile.tiling.cuts import Cuts
 from jaxtile.tiling.windows import Span, Window, sizes, whole
@@ -60,16 +69,18 @@ def take_turns(
         branches = [partial(_before_turn, turns, n, held) for n in range(len(turns))]
         held = dict(zip(values, _switch(b, turn, branches, carried)))
         inner, shared.turn = b.nested(), turn
-        done = shared.emit(inner, {op: [held[r] for r in op.results] for op in shared.cuts.roots})
+        inits: Tiles = {op: [held[r] for r in op.results] for op in shared.cuts.roots}
+        done = shared.by_root(shared.add(inner, inits, shared.body(inner, inits)[0]).results)
         b.ops += substitute(inner.block([], []), held).ops
         held |= {r: tile for op, tiles in done.items() for r, tile in zip(op.results, tiles)}
         return [held[value] for value in values]
 
-    def all_turns(b: Builder) -> Tiles:
+    def all_turns(b: Builder) -> Carried:
         results = b.loop((0, len(turns), 1), [_undefined(b, value) for value in values], body)
         held = dict(zip(values, results))
         _finish(b, turns[-1][0], held)
-        return {op: [held[result] for result in op.results] for op in replaced}
+        done: Tiles = {op: [held[result] for result in op.results] for op in replaced}
+        return Carried(done, done)
 
     done = without_overflow(
         b, [shared.carries, *(nest.carries for nest, _ in turns)], all_turns, replaced
@@ -78,7 +89,7 @@ def take_turns(
 
 
 def _in_order(uses: Uses, nests: Sequence[NestBuilder]) -> list[Turn]:
-    """Each nest, after those that it depends on, with the ops that must run just before it."""
+    """Returns each nest, after those that it depends on, with the ops to run just before it."""
     owner = {op: nest for nest in nests for op in nest.cuts.roots}
     dependent = uses.downstream(owner)
 
@@ -119,11 +130,27 @@ def _before_turn(
     if turn:
         _finish(inner, turns[turn - 1][0], held)
     inner.ops += [clone(op, held) for op in between]
-    starts = flat(nest.start(inner))
+    starts = [value for carry in nest.carries.values() for value in _started(inner, carry)]
     block = substitute(inner.block([], starts), held)
     b.ops += in_dependency_order(block.ops)
     held |= zip((result for op in nest.cuts.roots for result in op.results), block.yields)
     return [held[value] for value in carried]
+
+
+def _started(b: Builder, carry: InPlace) -> Sequence[Value]:
+    return carry.start(b, carry.inits(b)) if carry.begin is Begin.START else carry.inits(b)
+
+
+def _fresh_starts(b: Builder, nest: NestBuilder, demand: Demand) -> Tiles:
+    """Returns fills for the tiles that a turn completes, so that it need not read the carries."""
+    fills = Tiles()
+    for op, piece in demand.roots.items():
+        carry = nest.carries[op]
+        if carry.begin is Begin.EITHER and carry.numbers and not cut_reductions(op, piece.domain):
+            windows = (geometry.result_window(op, result, piece.domain) for result in op.results)
+            empties = [b.empty(sizes(w), r.dtype) for w, r in zip(windows, op.results)]
+            fills[op] = carry.start(b, empties)
+    return fills
 
 
 def _finish(b: Builder, nest: NestBuilder, held: dict[Value, Value]) -> None:
@@ -174,10 +201,10 @@ class _SharedGrid(NestBuilder):
             {op: found for demand in demands for op, found in demand.rescalings.items()},
         )
 
-    def step(
-        self, b: Builder, spans: Sequence[Span], dests: Tiles, cache: TileCache | None = None
-    ) -> Tiles:
-        cache = cache or TileCache(b)
+    def begin(self, root: Op) -> Begin:
+        return Begin.INIT  # since the other turns hand the value on
+
+    def step(self, b: Builder, spans: Sequence[Span], dests: Tiles, cache: TileCache) -> Tiles:
         emit_step(b, Demand(self.uses, self.fuses, self._making_forks(spans), {}, {}), {}, cache)
         shared = [result for op in (*self.forks, *self.cuts.roots) for result in op.results]
 
@@ -185,16 +212,16 @@ class _SharedGrid(NestBuilder):
             def fuses(op: Op, window: Window) -> bool:
                 return op not in self.forks and nest.fuses(op, window)
 
-            rest = NestBuilder(self.uses, nest.cuts, fuses, None)
-            rest.carries = nest.carries
-            return flat(dests | rest.step(b, spans, dests, cache.lending(b, shared)))
+            demand = infer_bounds(self.uses, nest.cuts.domains(spans), fuses)
+            held = dests | _fresh_starts(b, nest, demand)
+            return flat(dests | emit_step(b, demand, held, cache.lending(b, shared), nest.carries))
 
         branches = [partial(own_step, nest) for nest in self.nests]
         done = iter(_switch(b, self.turn, branches, flat(dests)))
         return {op: [next(done) for _ in tiles] for op, tiles in dests.items()}
 
     def _making_forks(self, spans: Sequence[Span]) -> list[Piece]:
-        """The tiles of the forks, and of the fused ops that they are made from."""
+        """Returns the tiles of the forks, and of the fused ops that they are made from."""
         pieces = [piece for piece in self.demand(spans).pieces if piece.op in self.uses.position]
         needed, kept = {result for op in self.forks for result in op.results}, []
         for piece in sorted(pieces, key=lambda piece: -self.uses.position[piece.op]):

@@ -6,9 +6,9 @@ from jaxtile.errors import Declined
 from jaxtile.ir.builder import Builder
 from jaxtile.ir.destinations import get_or_create_destinations
 from jaxtile.ir.ops import Op
+from jaxtile.ir.subtiles import narrow, put_back
 from jaxtile.rewrites.edit import Edit
 from jaxtile.rewrites.nests.step import emit_step
-from jaxtile.rewrites.nests.subtiles import narrow, put_back
 from jaxtile.tiling import geometry
 from jaxtile.tiling.bounds_inference import describe
 from jaxtile.tiling.cuts import Cuts

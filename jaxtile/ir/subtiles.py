@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from jaxtile.ir.affine import (
     Index,
+    Span,
+    Window,
     bound,
     extent,
     identity,
@@ -14,15 +16,14 @@ from jaxtile.ir.builder import Builder
 from jaxtile.ir.payloads import Gather, Iota
 from jaxtile.ir.structured import PARALLEL, REDUCTION
 from jaxtile.ir.types import I32, DType, Value
-from jaxtile.tiling.windows import Window, offsets, sizes
 
 
 def narrow(b: Builder, tile: Value, held: Window, wanted: Window) -> Value:
-    """The window `wanted` of a tensor, from a `tile` that holds the window `held`."""
+    """Returns the window `wanted` of a tensor, from a `tile` that holds the window `held`."""
     if all(have[:2] == want[:2] for have, want in zip(held, wanted)):
         return tile
     starts: list[Index] = [want.offset - have.offset for have, want in zip(held, wanted)]
-    lengths, shifts = sizes(wanted), {}
+    lengths, shifts = [span.size for span in wanted], {}
     for axis, (have, want) in enumerate(zip(held, wanted)):
         if want.overhangs and not _inside(starts[axis], want.size, have.size):
             lengths[axis] = bound("min", want.size, have.size)
@@ -34,8 +35,13 @@ def narrow(b: Builder, tile: Value, held: Window, wanted: Window) -> Value:
     return tile
 
 
+def window_of(b: Builder, value: Value, window: Window) -> Value:
+    everything = tuple(Span(0, extent(value, axis)) for axis in range(len(window)))
+    return narrow(b, value, everything, window)
+
+
 def _shifted(b: Builder, tile: Value, axis: int, shift: Index, length: Index) -> Value:
-    """`length` elements along `axis`, from `shift` on. Those that `tile` lacks are undefined."""
+    """Returns `length` elements along `axis`, from `shift` on. Any beyond `tile` are undefined."""
     rank = len(tile.shape)
     source = [rank if n == axis else n for n in range(rank)]
     maps = [projection(rank + 1, loops) for loops in (source, [axis], range(rank))]
@@ -57,4 +63,4 @@ def clamp(index: Index, highest: Index) -> Index:
 
 
 def put_back(b: Builder, tile: Value, dest: Value, window: Window) -> Value:
-    return b.insert_slice(tile, dest, offsets(window), sizes(window))
+    return b.insert_slice(tile, dest, [x.offset for x in window], [x.size for x in window])
