@@ -14,7 +14,7 @@ from jaxtile.analysis.fma import adds_products, ends_in_product
 from jaxtile.analysis.uses import Uses
 from jaxtile.ir.control import For, Forall, While
 from jaxtile.ir.expansion import inlined
-from jaxtile.ir.payloads import Contract, Elementwise, Kernel, Reduce, Scatter
+from jaxtile.ir.payloads import AlongAxes, Contract, Elementwise, Reduce, Scatter
 from jaxtile.ir.structured import Structured
 from jaxtile.ir.tensor import Cast, CollapseShape, ExpandShape, ExtractSlice, InsertSlice
 from jaxtile.lowering.arrays import built
@@ -100,7 +100,7 @@ def _rounds(op):
     if op.result.dtype.kind != "float" or op.result.dtype.bits < 32:
         return False
     match op.payload:
-        case Elementwise(name) | Kernel(name):
+        case Elementwise(name) | AlongAxes(name):
             return name in _ROUNDING
         case Reduce(combiner) | Scatter(combiner):
             return combiner in ("add", "mul")

@@ -12,13 +12,13 @@ from jaxtile.ir.function import Function
 from jaxtile.ir.nest import Nest
 from jaxtile.ir.ops import OPTIMIZATION_BARRIER, Block, Op, Opaque
 from jaxtile.ir.payloads import (
+    AlongAxes,
     ArgReduce,
     Body,
     Contract,
     Copy,
     Elementwise,
     Gather,
-    Kernel,
     RaggedContract,
     Reduce,
     Scatter,
@@ -149,7 +149,7 @@ class _Reader:
                 self._apply(name, op.inputs, op)
             case Elementwise("mul" | "add"):
                 self._apply("square", op.inputs[:1], op)
-            case Kernel(name):
+            case AlongAxes(name):
                 self._apply(name, op.inputs, op)
             case Reduce(combiner) if combiner in _REDUCTIONS:
                 self._apply(_REDUCTIONS[combiner], [op.inputs[0], *op.outputs], op)

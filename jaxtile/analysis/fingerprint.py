@@ -13,7 +13,7 @@ import numpy as np
 
 from jaxtile.ir.grid import Grid
 from jaxtile.ir.ops import Block, Op
-from jaxtile.ir.payloads import Body, Elementwise, Kernel
+from jaxtile.ir.payloads import AlongAxes, Body, Elementwise
 from jaxtile.ir.structured import Structured
 from jaxtile.ir.types import Value
 
@@ -33,7 +33,7 @@ class ExactKeys:
             return (kind, *map(self.of, thing))
         if kind is Elementwise:
             return thing.name, thing.primitive, self.of(thing.params)
-        if kind is Kernel:
+        if kind is AlongAxes:
             return thing.name, thing.primitive, self.of(thing.params), thing.batch
         if isinstance(thing, np.ndarray | np.generic) and thing.nbytes <= _LARGEST_COMPARED_ARRAY:
             return thing.dtype, thing.shape, thing.tobytes()

@@ -22,7 +22,7 @@ from jaxtile.analysis.self_comparison import SelfComparison
 from jaxtile.ir.nest import Load
 from jaxtile.ir.ops import GUESS, Op, Opaque
 from jaxtile.ir.payloads import Contract, Copy, Elementwise, Gather, Reduce
-from jaxtile.ir.structured import Structured, elementwise_name
+from jaxtile.ir.structured import Structured, elementwise_name, payload_of
 from jaxtile.ir.tensor import Cast, CollapseShape, ExpandShape, ExtractSlice, kept_axes
 from jaxtile.ir.types import BOOL, DType, Value, element_count
 
@@ -115,7 +115,7 @@ def is_collective(op: Op) -> bool:
 
 def can_follow(op: Op) -> bool:
     """Whether a softmax's ties say all there is to say of `op`, if it reads a tied value."""
-    return isinstance(_payload(op), _FOLLOWED | Gather) and getattr(op, "has_plain_maps", False)
+    return isinstance(payload_of(op), _FOLLOWED | Gather) and getattr(op, "has_plain_maps", False)
 
 
 def find_softmaxes(uses: Uses) -> list[Softmax]:
@@ -185,7 +185,9 @@ class _Follower:
         if op is None or op.origin.is_recheck or not reach:
             return []
         if value in self.sums:  # a gather that looks up its rows could only be fused whole
-            return [] if isinstance(payload := _payload(op), Gather) and payload.loops[1:] else [op]
+            return (
+                [] if isinstance(payload := payload_of(op), Gather) and payload.loops[1:] else [op]
+            )
         if not (isinstance(op, _VIEWS) or elementwise_name(op) in TO_A_DIVISOR):
             return []
         before = [x for operand in op.operands for x in self._from_weights(operand, reach - 1)]
@@ -287,17 +289,13 @@ def near_division(uses: Uses, total: Op, is_differentiated: bool = False) -> set
     for op in itertools.islice(near, FARTHEST_DIVISOR):
         for user in uses.users[op.result]:
             name = elementwise_name(user)
-            power = dict(getattr(_payload(user), "params", ())).get("y")
+            power = dict(getattr(payload_of(user), "params", ())).get("y")
             divides |= (name == "div" and user.operands[1] is op.result) or (power or 0) < 0
             is_branch = name == "select_n" and user.origin.is_recheck and not is_guess(user)
             divides |= is_differentiated and (name in _DIVIDING_SLOPES or is_branch)
             if user not in near and (name in TO_A_DIVISOR or power or isinstance(user, _VIEWS)):
                 near.append(user)
     return set(near) if divides else set()
-
-
-def _payload(op: Op) -> object:
-    return op.payload if isinstance(op, Structured) else None
 
 
 def _degree(op: Structured, ties: Mapping[int, Tie]) -> tuple[int, bool]:

@@ -12,9 +12,9 @@ from jaxtile.ir.affine import Bound, Extent, Index, IndexingMap, Trip, identity,
 from jaxtile.ir.control import For
 from jaxtile.ir.grid import Grid
 from jaxtile.ir.ops import AnyOp, Block, Op, Origin, Size, clone
-from jaxtile.ir.payloads import Copy, Elementwise, Payload
+from jaxtile.ir.payloads import Combiner, Copy, Elementwise, Payload, Reduce, identity_of
 from jaxtile.ir.scalar import Affine, Constant, Scalar
-from jaxtile.ir.structured import PARALLEL, IteratorType, Structured
+from jaxtile.ir.structured import PARALLEL, REDUCTION, IteratorType, Structured
 from jaxtile.ir.tensor import (
     Cast,
     CollapseShape,
@@ -200,6 +200,22 @@ class Builder:
         dest = self.empty([sizes[axis] for axis in range(rank)], dtype or placed[-1][0].dtype)
         maps = [*(projection(rank, axes) for _, axes in placed), identity(rank)]
         return self.generic(Elementwise(name), [a for a, _ in placed], [dest], maps).result
+
+    def copied(self, value: Value) -> Value:
+        rank = len(value.shape)
+        dest = self.empty([affine.extent(value, axis) for axis in range(rank)], value.dtype)
+        return self.generic(Copy(), [value], [dest], [identity(rank)] * 2).result
+
+    def reduced(
+        self, combiner: Combiner, value: Value, kept: Sequence[int] = (), dtype: DType | None = None
+    ) -> Value:
+        """Reduces `value` along all but the axes `kept`, in its own type or in `dtype`."""
+        rank, dtype = len(value.shape), dtype or value.dtype
+        lengths = [affine.extent(value, axis) for axis in kept]
+        start = self.full(lengths, identity_of(combiner, dtype), dtype)
+        iterators = [PARALLEL if axis in kept else REDUCTION for axis in range(rank)]
+        maps = identity(rank), projection(rank, kept)
+        return self.generic(Reduce(combiner), [value], [start], maps, iterators).result
 
     def converted(self, value: Value, dtype: DType) -> Value:
         return value if value.dtype == dtype else self.elementwise("convert", value, dtype=dtype)

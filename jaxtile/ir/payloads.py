@@ -6,8 +6,9 @@ All but `Body` name one operation that is applied to whole tiles at once.
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from jaxtile.ir.types import DType
 
@@ -24,7 +25,7 @@ CHEAP = COMPARISONS | {  # those that take an instruction or two
     *("select_n", "convert", "and", "or", "not", "is_finite"),
 }
 
-# Names of `Kernel` payloads, each with the reduction that gives its last element, if one does.
+# Names of `AlongAxes` payloads, each with the reduction that gives its last element, if one does.
 CUMULATIVE: dict[str, Combiner | None] = {
     "cumsum": "add",
     "cumprod": "mul",
@@ -143,7 +144,7 @@ class Softmax:
 
 
 @dataclass(frozen=True, slots=True)
-class Kernel:
+class AlongAxes:
     """A JAX primitive, such as sort, mapped over the first `batch` loops. It needs the rest whole.
 
     `params` describe one call, on operands without their batch axes.
@@ -175,20 +176,66 @@ Payload = (
     | Scatter
     | RandomBits
     | Softmax
-    | Kernel
+    | AlongAxes
     | Body
 )
 
 
+class Facts(NamedTuple):
+    """What the compiler needs to know of one kind of payload, on any platform."""
+
+    counts: tuple[int | None, int] | None = None  # of its inputs and outputs; None if they vary
+    work: int = 1  # for each element, in cheap elementwise ops
+    computes: bool = True  # False if it only moves data or numbers it
+    is_map: bool = False  # whether each element of a result comes from one point of the loops
+    combines: bool = False  # whether partial results join by one plain operation
+    is_product: bool = False
+    selects: bool = False  # whether it gives the positions of the best elements
+    is_indexed: bool = False  # whether data say which elements it reads or writes
+    reads_indices: bool = False  # whether a tile needs its offsets
+    # Given the payload and its number of loops: those that a tile must hold whole, with reasons.
+    whole_loops: Callable[[Any, int], dict[int, str]] = lambda _, __: {}
+
+
+def _core_loops(payload: AlongAxes, loops: int) -> dict[int, str]:
+    return dict.fromkeys(range(payload.batch, loops), f"{payload.name} needs that axis whole")
+
+
+FACTS: dict[type, Facts] = {
+    Copy: Facts((1, 1), computes=False, is_map=True),
+    Elementwise: Facts(is_map=True),
+    Iota: Facts((0, 1), computes=False, is_map=True, reads_indices=True),
+    RandomBits: Facts((2, 1), work=40, is_map=True, reads_indices=True),
+    Reduce: Facts((None, 1), combines=True),
+    Contract: Facts((2, 1), combines=True, is_product=True),
+    RaggedContract: Facts(
+        (3, 1),
+        is_product=True,
+        reads_indices=True,
+        whole_loops=lambda own, _: {own.group: "each group starts where the one before it stops"},
+    ),
+    ArgReduce: Facts((1, 2), work=5, selects=True, reads_indices=True),
+    TopK: Facts(
+        (1, 2),
+        selects=True,
+        reads_indices=True,
+        whole_loops=lambda _, loops: {loops - 2: "top_k makes all its ranks together"},
+    ),
+    Gather: Facts((None, 1), work=10, is_indexed=True, reads_indices=True),
+    Scatter: Facts((None, 1), work=15, combines=True, is_indexed=True, reads_indices=True),
+    Softmax: Facts(whole_loops=lambda own, _: {own.loop: "softmax needs that axis whole"}),
+    AlongAxes: Facts(work=200, whole_loops=_core_loops),
+    Body: Facts(),
+}
+
+
 def combiner_of(payload: Payload) -> Combiner | None:
-    """How a reduction's partial results combine, if by one plain operation."""
-    if isinstance(payload, Reduce | Scatter):
-        return payload.combiner
-    return "add" if isinstance(payload, Contract) else None
+    """Returns how a reduction's partial results combine, if by one plain operation."""
+    return getattr(payload, "combiner", "add") if FACTS[type(payload)].combines else None
 
 
 def identity_of(combiner: Combiner, dtype: DType) -> bool | int | float:
-    """The element that `combiner` leaves any other unchanged by."""
+    """Returns the element with which `combiner` leaves any other unchanged."""
     if dtype.kind == "bool":
         return combiner in ("mul", "min", "and")
     if combiner in ("add", "or", "xor", "mul"):

@@ -8,19 +8,7 @@ from typing import Self
 
 from jaxtile.ir.affine import Index, IndexingMap, extent
 from jaxtile.ir.ops import Block, Op, Size
-from jaxtile.ir.payloads import (
-    ArgReduce,
-    Body,
-    Copy,
-    Elementwise,
-    Gather,
-    Iota,
-    Payload,
-    RaggedContract,
-    RandomBits,
-    Scatter,
-    TopK,
-)
+from jaxtile.ir.payloads import FACTS, Body, Copy, Elementwise, Facts, Payload
 from jaxtile.ir.scalar import LoopIndex
 from jaxtile.ir.types import BufferType, TensorType, Value
 
@@ -63,6 +51,10 @@ class Structured(Op):
     @property
     def name(self) -> str:
         return self.op_name
+
+    @property
+    def facts(self) -> Facts:
+        return FACTS[type(self.payload)]
 
     @property
     def input_maps(self) -> tuple[IndexingMap, ...]:
@@ -125,8 +117,7 @@ class Structured(Op):
     def reads_indices(self) -> bool:
         if isinstance(self.payload, Body):
             return any(isinstance(op, LoopIndex) for op in self.payload.block.walk())
-        kinds = Iota | RaggedContract | ArgReduce | TopK | Gather | Scatter | RandomBits
-        return isinstance(self.payload, kinds)
+        return self.facts.reads_indices
 
     def input_position(self, value: Value) -> int | None:
         return self.inputs.index(value) if value in self.inputs else None
@@ -140,6 +131,16 @@ class Structured(Op):
 
     def with_regions(self, regions: tuple[Block, ...]) -> Self:
         return replace(self, payload=Body(regions[0])) if regions else self
+
+
+def payload_of(op: Op | None) -> Payload | None:
+    return op.payload if isinstance(op, Structured) else None
+
+
+def as_copy(op: Structured, position: int) -> Structured:
+    """Returns `op` as a copy of its input at `position`, with the same result."""
+    inputs, maps = (op.inputs[position],), (op.maps[position], op.maps[-1])
+    return replace(op, inputs=inputs, maps=maps, payload=Copy(), op_name="linalg.generic")
 
 
 def is_fill(op: Op | None) -> bool:

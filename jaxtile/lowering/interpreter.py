@@ -25,7 +25,7 @@ from jaxtile.ir import control, scalar, tensor
 from jaxtile.ir.affine import IndexingMap
 from jaxtile.ir.function import Function
 from jaxtile.ir.ops import Op, Opaque, Size
-from jaxtile.ir.payloads import Body, Contract, Copy, Elementwise, Kernel
+from jaxtile.ir.payloads import AlongAxes, Body, Contract, Copy, Elementwise
 from jaxtile.ir.structured import BARRIER, FULL_TILE, ROUNDED, Structured
 from jaxtile.ir.types import INDEX, BufferType, DType, Value
 from jaxtile.lowering import buffers, faults, opaque, slices
@@ -209,7 +209,7 @@ class Interpreter(Scope):
         operands = [self._operand(value) for value in values]
         if any(None in value.shape for value in values):
             faults.check_extents(op, operands)
-        if any(0 in x.shape for x in operands) and not isinstance(op.payload, Kernel):
+        if any(0 in x.shape for x in operands) and not isinstance(op.payload, AlongAxes):
             return operands[len(op.inputs) :] if op.results else ()  # no points, so no changes
         full = dict(op.attributes).get(FULL_TILE) if op.has_plain_maps else None
         results = self._compute_at(full, op, operands) if full else self._compute(op, operands)

@@ -9,20 +9,14 @@ from jaxtile.analysis.uses import Uses
 from jaxtile.ir.control import Switch, While
 from jaxtile.ir.ops import OPTIMIZATION_BARRIER, Op, Opaque
 from jaxtile.ir.payloads import (
-    ArgReduce,
+    AlongAxes,
     Contract,
-    Copy,
     Elementwise,
     Gather,
-    Iota,
-    Kernel,
     RaggedContract,
-    RandomBits,
-    Reduce,
     Scatter,
-    TopK,
 )
-from jaxtile.ir.structured import Structured, elementwise_name
+from jaxtile.ir.structured import Structured, elementwise_name, payload_of
 from jaxtile.ir.tensor import (
     Cast,
     CollapseShape,
@@ -43,9 +37,9 @@ def is_pointwise(op: Op) -> bool:
         return isinstance(op, Empty | ExtractSlice | Pad | Reshape)
     if isinstance(op.payload, Contract) and op.payload.has_algorithm:
         return False
-    if isinstance(op.payload, Reduce | Contract | Scatter):
+    if op.facts.combines:
         return all(op.extents[n] == 1 for n in op.reduced_loops)
-    return isinstance(op.payload, Copy | Elementwise | Iota | RandomBits) and len(op.results) == 1
+    return op.facts.is_map and len(op.results) == 1
 
 
 def passes_through(op: Op) -> bool:
@@ -88,7 +82,7 @@ def read_in_place(op: Op, uses: Uses, fused: Collection[Op]) -> list[Value]:
 
 
 def is_gather(op: Op) -> bool:
-    return isinstance(op, Structured) and isinstance(op.payload, Gather)
+    return isinstance(payload_of(op), Gather)
 
 
 def can_run_every_branch(op: Op) -> bool:
@@ -129,12 +123,12 @@ def rearranged_inputs(op: Op) -> list[int]:
     if isinstance(op.payload, Scatter):  # with batch axes, its destination may be transposed too
         batched = any(n not in op.reduced_loops for m in op.input_maps[1:] for n in m.used_loops)
         return list(range(len(inputs) + batched))
-    return list(inputs) if isinstance(op.payload, Kernel | TopK | ArgReduce) else []
+    return list(inputs) if op.facts.selects or isinstance(op.payload, AlongAxes) else []
 
 
 def stacked_index_bytes(op: Op) -> int:
     """A gather or scatter on several axes broadcasts its indices together, and stacks them."""
-    if not isinstance(op, Structured) or not isinstance(op.payload, Gather | Scatter):
+    if not isinstance(op, Structured) or not op.facts.is_indexed:
         return 0
     if is_pointwise(op) or len(op.inputs) < 3:
         return 0

@@ -14,13 +14,9 @@ from jaxtile.ir.affine import Division, Index, Trip
 from jaxtile.ir.ops import Op
 from jaxtile.ir.payloads import (
     CHEAP,
-    ArgReduce,
     Contract,
     Elementwise,
-    Gather,
-    Kernel,
     RaggedContract,
-    RandomBits,
     Scatter,
     TopK,
 )
@@ -33,8 +29,7 @@ from jaxtile.tiling import geometry
 from jaxtile.tiling.bounds_inference import Piece
 from jaxtile.tiling.windows import Span, Window
 
-# The work for each element, in units of a cheap elementwise op.
-_WORK = {ArgReduce: 5, Kernel: 200, RandomBits: 40, Gather: 10, Scatter: 15}
+# The work for each element, in units of a cheap elementwise op. `Facts.work` has most payloads'.
 _TRANSCENDENTAL = 5
 _RESULT_PASSES = 3  # over a nest's large result, out of the cache: to fill, fetch and write it
 _PIXEL = 200  # of a convolution, which costs as much as packing so many elements
@@ -117,7 +112,7 @@ class StepModel:
                     * element
                     * (2 + _TOP_K_SEARCH * np.minimum(1, _TOP_K_SEARCHED * ranks / length))
                 )
-        return points * element * _WORK.get(type(op.payload), 1)
+        return points * element * op.facts.work
 
     def cost(
         self,

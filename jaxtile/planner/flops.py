@@ -14,7 +14,6 @@ from jaxtile.ir.function import Function
 from jaxtile.ir.grid import Grid
 from jaxtile.ir.nest import grid_of
 from jaxtile.ir.ops import Op
-from jaxtile.ir.payloads import Contract, Copy, Iota, RaggedContract
 from jaxtile.ir.structured import Structured
 from jaxtile.memory import xla_buffers
 from jaxtile.tiling import geometry
@@ -23,7 +22,7 @@ from jaxtile.tiling.windows import Span, volume
 
 def computes(op: Op) -> bool:
     """Whether `op` does more than move data or number it."""
-    return isinstance(op, Structured) and not isinstance(op.payload, Copy | Iota)
+    return isinstance(op, Structured) and op.facts.computes
 
 
 def tile_flops(op: Op, shape: Sequence[int | None]) -> float:
@@ -33,9 +32,7 @@ def tile_flops(op: Op, shape: Sequence[int | None]) -> float:
     if None in shape:
         return math.nan
     domain = geometry.visited(op, tuple(Span(0, length or 0) for length in shape))
-    is_product = isinstance(op.payload, Contract | RaggedContract) and not xla_buffers.is_pointwise(
-        op
-    )
+    is_product = op.facts.is_product and not xla_buffers.is_pointwise(op)
     return volume(domain) * (2 if is_product else 1)
 
 

@@ -21,7 +21,7 @@ from jaxtile.ir.affine import (
 )
 from jaxtile.ir.destinations import result_sizes
 from jaxtile.ir.ops import Op, Opaque
-from jaxtile.ir.payloads import Gather, Kernel, RaggedContract, Scatter, Softmax, TopK
+from jaxtile.ir.payloads import AlongAxes, Gather, RaggedContract, Scatter, TopK
 from jaxtile.ir.structured import Structured
 from jaxtile.ir.tensor import (
     CollapseShape,
@@ -72,16 +72,7 @@ def uncuttable_loops(op: Op) -> dict[int, str]:
     """The loops that every tile must hold whole, each with the reason."""
     if not isinstance(op, Structured):
         return {}
-    found: dict[int, str] = {}
-    if isinstance(op.payload, Kernel):
-        core = range(op.payload.batch, len(op.iterators))
-        found |= dict.fromkeys(core, f"{op.payload.name} needs that axis whole")
-    if isinstance(op.payload, Softmax):
-        found[op.payload.loop] = "softmax needs that axis whole"
-    if isinstance(op.payload, TopK):
-        found[len(op.iterators) - 2] = "top_k makes all its ranks together"
-    if isinstance(op.payload, RaggedContract):
-        found[op.payload.group] = "each group starts where the one before it stops"
+    found = op.facts.whole_loops(op.payload, len(op.iterators))
     for position, indexing in enumerate(op.maps):
         if indexing.is_projection:
             continue
@@ -276,6 +267,6 @@ def visited(op: Structured, domain: Window) -> Window:
             return tuple(span for n, span in enumerate(domain) if n not in loops)
         case RaggedContract(group):
             return domain[:group] + domain[group + 1 :]
-        case Kernel() | TopK():
+        case AlongAxes() | TopK():
             return reads(op, domain)[0][1] or ()
     return domain

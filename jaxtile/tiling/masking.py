@@ -22,7 +22,7 @@ from jaxtile.errors import Declined
 from jaxtile.ir.affine import Index, Trip, evaluate, expr, leaves
 from jaxtile.ir.ops import Op
 from jaxtile.ir.payloads import Contract, Copy, Elementwise, Iota, Reduce, identity_of
-from jaxtile.ir.structured import Structured
+from jaxtile.ir.structured import Structured, payload_of
 from jaxtile.ir.tensor import CollapseShape, ExpandShape, ExtractSlice
 from jaxtile.ir.types import BOOL, INDEX, Value
 from jaxtile.tiling import intervals
@@ -126,7 +126,7 @@ def constant_masks(uses: Uses, cuts: Cuts, fuses: Fuses, hidden: np.ndarray) -> 
 
 def _first_indices(demand: Demand) -> dict[Piece, Index]:
     """For each tile that numbers an axis, its first number."""
-    iotas = [(p, p.op) for p in demand.pieces if _payload(p.op) == Iota(0)]
+    iotas = [(p, p.op) for p in demand.pieces if payload_of(p.op) == Iota(0)]
     indices = Indices(demand.uses)
 
     def traced(leaf: Any) -> Index:
@@ -150,12 +150,8 @@ def _over(grid: dict[Any, Any], index: Index) -> Any:
     return evaluate(index, grid.__getitem__, choose)
 
 
-def _payload(op: Op) -> object:
-    return op.payload if isinstance(op, Structured) else None
-
-
 def _maxima(demand: Demand) -> list[Op]:
-    return [op for op in demand.roots if _payload(op) == Reduce("max")]
+    return [op for op in demand.roots if payload_of(op) == Reduce("max")]
 
 
 class _Rows:
@@ -279,7 +275,7 @@ def _term(op: Structured, args: Sequence[Interval]) -> Interval:
 
 def _divisor(op: Op) -> int | None:
     """The position of the input that `op` divides by."""
-    payload = _payload(op)
+    payload = payload_of(op)
     if isinstance(payload, Elementwise) and payload.name == "integer_pow":
         return 0 if dict(payload.params)["y"] < 0 else None
     return 1 if isinstance(payload, Elementwise) and payload.name == "div" else None

@@ -17,10 +17,9 @@ from dataclasses import dataclass, replace
 
 from jaxtile.analysis.uses import Uses
 from jaxtile.ir.affine import projection
-from jaxtile.ir.named import GENERIC
 from jaxtile.ir.ops import Op
-from jaxtile.ir.payloads import Contract, Copy, Reduce
-from jaxtile.ir.structured import Structured, elementwise_name
+from jaxtile.ir.payloads import Contract, Reduce
+from jaxtile.ir.structured import Structured, as_copy, elementwise_name
 from jaxtile.ir.types import Value
 
 Axes = tuple[int, ...]
@@ -151,7 +150,7 @@ def shifted_by_maximum(uses: Uses, chain: tuple[Link, ...]) -> Rescaling | None:
                 axes = tuple(map(kept.index, loops))
                 normalizers = tuple(x for x in chain[1:-1] if is_normalizer(uses, x, chain))
                 stand_ins: dict[Op, Structured] = {outer.op: running}
-                stand_ins |= {x.op: _without_factor(x) for x in normalizers}
+                stand_ins |= {x.op: as_copy(x.op, x.position) for x in normalizers}
                 return Rescaling(
                     chain, maximum, axes, tuple(shifts), outer.op, normalizers, stand_ins
                 )
@@ -174,13 +173,6 @@ def is_normalizer(uses: Uses, link: Link, chain: tuple[Link, ...]) -> bool:
     if elementwise_name(summed) == "convert" and isinstance(summed, Structured):
         summed = uses.producer.get(summed.inputs[0])
     return summed is chain[-1].op and set(loops) <= set(chain[0].op.output_maps[0].used_loops)
-
-
-def _without_factor(link: Link) -> Structured:
-    op, maps = link.op, (link.op.maps[link.position], link.op.maps[-1])
-    return replace(
-        op, inputs=(op.inputs[link.position],), maps=maps, payload=Copy(), op_name=GENERIC
-    )
 
 
 def _is_made_of(uses: Uses, shift: Value, maximum: Op) -> bool:

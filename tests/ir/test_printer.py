@@ -9,7 +9,7 @@ from jaxtile.errors import LoweringError
 from jaxtile.ir import DTYPES, Builder, Function, TensorType, Value, parse, verify
 from jaxtile.ir.affine import IndexingMap, identity, loop, projection
 from jaxtile.ir.ops import Opaque, Origin
-from jaxtile.ir.payloads import Contract, Elementwise, Kernel, RandomBits, Reduce, TopK
+from jaxtile.ir.payloads import AlongAxes, Contract, Elementwise, RandomBits, Reduce, TopK
 from jaxtile.ir.scalars.recognition import raise_body
 from jaxtile.ir.structured import PARALLEL, REDUCTION, WINDOW
 from jaxtile.ir.types import F32, I32, INDEX, DType
@@ -127,7 +127,7 @@ def test_payloads_with_no_region_come_back_as_themselves():
         best = [b.full([2, 2], -np.inf, F32), b.full([2, 2], -1, I32)]
         loops = [PARALLEL, PARALLEL, REDUCTION]
         top = b.generic(TopK(), [x], best, [rows, ranks, ranks], loops, [0, 0, start])
-        sums = Kernel("cumsum", 1, (("axis", 0), ("reverse", True)))
+        sums = AlongAxes("cumsum", 1, (("axis", 0), ("reverse", True)))
         summed = b.generic(sums, [x], [x], [rows, projection(3, [0, 1])], loops)
         maps = [projection(1, [])] * 2 + [identity(1)]
         bits = b.generic(RandomBits((1,)), [key, key], [b.empty([3], key.dtype)], maps, starts=[5])

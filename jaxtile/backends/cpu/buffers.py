@@ -12,7 +12,6 @@ from jaxtile.ir.control import For
 from jaxtile.ir.ops import Block, Op
 from jaxtile.ir.payloads import (
     COMPARISONS,
-    ArgReduce,
     Contract,
     Elementwise,
     RaggedContract,
@@ -50,7 +49,7 @@ class CpuBuffers(BufferModel):
         return copied
 
     def selects_in_place(self, op: Op) -> bool:
-        if not isinstance(op, Structured) or not isinstance(op.payload, ArgReduce | TopK):
+        if not isinstance(op, Structured) or not op.facts.selects:
             return False
         searched = op.extents[-2] if isinstance(op.payload, TopK) else 1
         return op.inputs[0].dtype == F32 and has_blocks(op.extents[op.reduced_loops[-1]], searched)

@@ -1,11 +1,11 @@
 """Imports a jaxpr into the IR, with one small rule for each primitive."""
 
 from jaxtile.frontend.importer import (
+    along_axes,
     calls,
     control,
     elementwise,
     indexing,
-    kernels,
     ragged,
     reductions,
     shapes,
@@ -14,6 +14,6 @@ from jaxtile.frontend.importer import (
 )
 
 _RULE_MODULES = (
-    *(calls, control, elementwise, indexing, kernels),
+    *(calls, control, elementwise, indexing, along_axes),
     *(ragged, reductions, shapes, sources, windows),
 )

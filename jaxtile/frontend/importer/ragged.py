@@ -9,7 +9,7 @@ import jax.numpy as jnp
 from jax import lax
 
 from jaxtile.frontend.importer import space, views
-from jaxtile.frontend.importer.kernels import with_core_axes
+from jaxtile.frontend.importer.along_axes import with_core_axes
 from jaxtile.frontend.importer.reductions import dot_general, precision_of, product_labels
 from jaxtile.frontend.importer.registry import Site, Unsupported, accumulator, rule
 from jaxtile.frontend.importer.space import Space

@@ -12,7 +12,7 @@ import numpy as np
 from jax.extend.core import JaxprEqn, Literal, Var
 
 from jaxtile.frontend.importer import views
-from jaxtile.frontend.importer.kernels import sliced_searches
+from jaxtile.frontend.importer.along_axes import sliced_searches
 from jaxtile.frontend.importer.registry import RULES, Site, Unsupported, shape_of, type_of
 from jaxtile.frontend.importer.sharding import split_by_device
 from jaxtile.frontend.importer.views import View

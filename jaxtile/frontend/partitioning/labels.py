@@ -14,9 +14,9 @@ from jax.dtypes import itemsize_bits
 from jax.extend.core import JaxprEqn
 from jax.lax import GatherScatterMode
 
+from jaxtile.frontend.importer.along_axes import MATRIX_RANKS
 from jaxtile.frontend.importer.elementwise import ELEMENTWISE
 from jaxtile.frontend.importer.indexing import SCATTERS, Access
-from jaxtile.frontend.importer.kernels import MATRIX_RANKS
 from jaxtile.frontend.importer.reductions import product_labels
 from jaxtile.frontend.jaxprs.program import Atom, array_type
 from jaxtile.ir.payloads import CUMULATIVE

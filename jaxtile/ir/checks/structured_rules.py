@@ -9,14 +9,13 @@ from jaxtile.ir import affine, named
 from jaxtile.ir.affine import Expr, Index, IndexingMap, Loop
 from jaxtile.ir.checks.op_rules import fault, reads_only_loops, require, require_indices, types_text
 from jaxtile.ir.payloads import (
+    AlongAxes,
     ArgReduce,
     Body,
     Combiner,
-    Contract,
     Copy,
     Gather,
     Iota,
-    Kernel,
     RaggedContract,
     RandomBits,
     Reduce,
@@ -122,27 +121,25 @@ def _check_payload(op: Structured) -> None:
                     texts = types_text(found), types_text(wanted)
                     raise fault(op, f"has a body that {verb} {texts[0]} instead of {texts[1]}")
             return
+        case _ if any(n not in (None, m) for n, m in zip(op.facts.counts or (), counts)):
+            fits = False
         case Copy():
-            fits = counts == (1, 1) and op.inputs[0].dtype == op.outputs[0].dtype
+            fits = op.inputs[0].dtype == op.outputs[0].dtype
         case Iota(loop):
-            fits = counts == (0, 1) and 0 <= loop < loops
+            fits = 0 <= loop < loops
         case Reduce():
-            fits = counts in ((1, 1), (2, 1))
-        case Contract():
-            fits = counts == (2, 1)
+            fits = counts[0] in (1, 2)
         case RaggedContract(group, ragged):
-            fits = counts == (3, 1) and _are_grouped(op, group, ragged)
-        case ArgReduce(_, strides):
-            fits = counts == (1, 2) and len(strides) == loops
+            fits = _are_grouped(op, group, ragged)
+        case ArgReduce(strides=strides) | RandomBits(strides):
+            fits = len(strides) == loops
         case TopK():
-            fits = counts == (1, 2) and loops >= 2
-        case RandomBits(strides):
-            fits = counts == (2, 1) and len(strides) == loops
+            fits = loops >= 2
         case Gather(indexed) | Scatter(_, indexed):
-            fits = counts == (1 + len(indexed), 1) and all(0 <= n < loops for n in indexed)
+            fits = counts[0] == 1 + len(indexed) and all(0 <= n < loops for n in indexed)
         case Softmax():
             fits = op.name != named.GENERIC  # no region says the same
-        case Kernel(_, batch):
+        case AlongAxes(_, batch):
             fits = 0 <= batch <= loops
         case _:
             fits = counts[0] > 0

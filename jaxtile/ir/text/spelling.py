@@ -18,11 +18,11 @@ from jaxtile.ir.builder import Builder
 from jaxtile.ir.named import GENERIC
 from jaxtile.ir.ops import Block, Op, Opaque, Size
 from jaxtile.ir.payloads import (
+    AlongAxes,
     Body,
     Contract,
     Elementwise,
     Gather,
-    Kernel,
     Params,
     Payload,
     RaggedContract,
@@ -109,8 +109,8 @@ def _as_opaque(op: Structured) -> Opaque:
         structure["starts"] = tuple(s if isinstance(s, int) else None for s in op.starts)
     params: Params = ()
     match op.payload:
-        case Kernel(name, batch, params):
-            structure["batch"] = batch
+        case AlongAxes(name, batch, params):
+            structure |= {"payload": "Kernel", "batch": batch}  # its name in the text format
         case Elementwise(name, params):
             pass
         case RandomBits(strides):
@@ -164,7 +164,7 @@ def _payload(op: Opaque, structure: Any) -> Payload:
     name = op.name.removeprefix("jax.")
     match structure:
         case {"payload": "Kernel", "batch": int(batch)}:
-            return Kernel(name, batch, op.params)
+            return AlongAxes(name, batch, op.params)
         case {"payload": "Elementwise"}:
             return Elementwise(name, op.params)
         case {"payload": "TopK"}:

@@ -12,7 +12,7 @@ from jax import Array, lax
 
 from jaxtile.ir import payloads
 from jaxtile.ir.ops import Origin
-from jaxtile.ir.payloads import Elementwise, Kernel, identity_of
+from jaxtile.ir.payloads import AlongAxes, Elementwise, identity_of
 from jaxtile.lowering.arrays import jax_dtype, loop_indices, primitive_named, varied_alike
 from jaxtile.lowering.parameters import concrete_params
 from jaxtile.lowering.payloads.contraction import contract, sliding_axes
@@ -59,8 +59,8 @@ def apply_payload(tile: TileOp) -> Sequence[Array]:
             return [random_bits(tile, strides)]
         case payloads.Softmax(position):
             return [jax.nn.softmax(tile.input(0, tile.kept), tile.kept.index(position))]
-        case payloads.Kernel():
-            return _kernel(tile, payload)
+        case payloads.AlongAxes():
+            return _along_axes(tile, payload)
     raise TypeError(f"{payload} is not applied to whole tiles")
 
 
@@ -78,7 +78,7 @@ def _real_if_needed(array: Array, dtype: Any) -> Array:
     return lax.real(array) if drops and dtype != jnp.bool_ else array
 
 
-def _bind(payload: Elementwise | Kernel, args: Sequence[Array]) -> list[Array]:
+def _bind(payload: Elementwise | AlongAxes, args: Sequence[Array]) -> list[Array]:
     primitive = payload.primitive or primitive_named(payload.name)
     params = dict(payload.params)
     if payload.primitive is None:
@@ -120,7 +120,7 @@ def _reduce(tile: TileOp, combiner: payloads.Combiner) -> list[Array]:
     return tile.accumulate(combiner, array, [n for n in loops if n in tile.kept])
 
 
-def _kernel(tile: TileOp, payload: Kernel) -> list[Array]:
+def _along_axes(tile: TileOp, payload: AlongAxes) -> list[Array]:
     batch = list(range(payload.batch))
 
     def loops(position: int) -> list[int]:

@@ -5,8 +5,8 @@ from __future__ import annotations
 from jaxtile.analysis.uses import Uses
 from jaxtile.ir.control import CHUNKS, For
 from jaxtile.ir.ops import Op, Opaque
-from jaxtile.ir.payloads import Kernel
-from jaxtile.ir.structured import Structured
+from jaxtile.ir.payloads import AlongAxes
+from jaxtile.ir.structured import payload_of
 from jaxtile.ir.tensor import InsertSlice
 from jaxtile.ir.types import Value
 from jaxtile.memory import xla_buffers
@@ -21,12 +21,12 @@ def obstacle(uses: Uses, value: Value) -> Op | None:
             readers += uses.users[reader.result]
     maker = uses.producer.get(value)
     ops = [*readers, *([maker] if maker else [])]
-    whole = (op for op in ops if isinstance(op, Opaque) or _is_kernel(op))
+    whole = (op for op in ops if isinstance(op, Opaque) or _needs_whole_axes(op))
     return next(whole, None) or next(filter(is_users_loop, ops), None)
 
 
-def _is_kernel(op: Op) -> bool:
-    return isinstance(op, Structured) and isinstance(op.payload, Kernel)
+def _needs_whole_axes(op: Op) -> bool:
+    return isinstance(payload_of(op), AlongAxes)
 
 
 def is_users_loop(op: Op) -> bool:

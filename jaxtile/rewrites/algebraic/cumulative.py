@@ -20,7 +20,7 @@ from jaxtile.errors import Declined
 from jaxtile.ir.affine import identity, projection
 from jaxtile.ir.builder import Builder
 from jaxtile.ir.ops import Op
-from jaxtile.ir.payloads import CUMULATIVE, Copy, Kernel, Reduce, identity_of
+from jaxtile.ir.payloads import CUMULATIVE, AlongAxes, Copy, Reduce, identity_of
 from jaxtile.ir.structured import PARALLEL, REDUCTION, STRICT, Structured
 from jaxtile.ir.tensor import ExtractSlice
 from jaxtile.ir.types import BOOL, F32, TensorType, Value, is_static
@@ -31,7 +31,7 @@ from jaxtile.tiling.bounds_inference import describe
 def cumulative_length(op: Op) -> int:
     """The length of the axis that `op` runs along. Declines an op that cannot go in blocks."""
     payload = op.payload if isinstance(op, Structured) and op.results else None
-    if not isinstance(payload, Kernel) or payload.name not in CUMULATIVE:
+    if not isinstance(payload, AlongAxes) or payload.name not in CUMULATIVE:
         raise Declined(f"{describe(op)} is not one of {', '.join(CUMULATIVE)}")
     assert isinstance(op, Structured)
     rank = payload.batch + 1
@@ -59,17 +59,17 @@ class _Blocks:
     """Its tensors keep the operand's order of axes. The blocks are numbered along `axis`."""
 
     def __init__(self, op: Structured, length: int, size: int) -> None:
-        assert isinstance(op.payload, Kernel)
-        self.op, self.kernel, self.b = op, op.payload, Builder(op.origin)
+        assert isinstance(op.payload, AlongAxes)
+        self.op, self.payload, self.b = op, op.payload, Builder(op.origin)
         self.length, self.size, self.count = length, size, -(-length // size)
-        self.axis = op.maps[0].plain.index(self.kernel.batch)
-        self.combiner = CUMULATIVE[self.kernel.name]
-        self.reverse = bool(dict(self.kernel.params).get("reverse"))
+        self.axis = op.maps[0].plain.index(self.payload.batch)
+        self.combiner = CUMULATIVE[self.payload.name]
+        self.reverse = bool(dict(self.payload.params).get("reverse"))
         given = op.result.dtype
         self.dtype = F32 if given.kind == "float" and given.bits < F32.bits else given
         self.groups = tuple(
             (n, n + 1) if n == self.axis else (n + (n > self.axis),)
-            for n in range(self.kernel.batch + 1)
+            for n in range(self.payload.batch + 1)
         )
 
     def result(self) -> Value:
@@ -138,7 +138,7 @@ class _Blocks:
             for own in (batch, batch + 1)
         ]
         shape: Any = x.shape
-        payload, dest = replace(self.kernel, batch=batch), self.b.empty(shape, self.dtype)
+        payload, dest = replace(self.payload, batch=batch), self.b.empty(shape, self.dtype)
         return self.b.generic(payload, [x], [dest], maps).result
 
     def _joined(self, before: Value, within: Value) -> Value:

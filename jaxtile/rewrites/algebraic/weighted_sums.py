@@ -12,7 +12,7 @@ from jaxtile.ir.builder import Builder
 from jaxtile.ir.function import Function
 from jaxtile.ir.ops import Op
 from jaxtile.ir.payloads import Contract, Reduce
-from jaxtile.ir.structured import PARALLEL, REDUCTION, Structured, elementwise_name
+from jaxtile.ir.structured import PARALLEL, REDUCTION, Structured, elementwise_name, payload_of
 from jaxtile.ir.types import F32, Value
 from jaxtile.rewrites.driver import Note, apply_rule
 from jaxtile.rewrites.edit import Edit
@@ -36,7 +36,7 @@ def reuse_weighted_sums(function: Function, epsilon: float, notes: list[Note] | 
         if op in statistics and isinstance(op, Structured) and op.payload == Reduce("add"):
             b = Builder(op.origin)
             if (value := _from_weighted_sum(b, edit.uses, op)) is not None:
-                payloads = (getattr(each, "payload", None) for each in b.ops)
+                payloads = map(payload_of, b.ops)
                 is_rounded = value.dtype == F32 and Contract() in payloads
                 guess = guess_at(b, op, value, epsilon * is_rounded)
                 edit.replace([op], b.ops, [guess])

@@ -10,10 +10,8 @@ from jaxtile.analysis.uses import Uses
 from jaxtile.ir.builder import Builder
 from jaxtile.ir.control import Switch
 from jaxtile.ir.function import Function
-from jaxtile.ir.named import GENERIC
 from jaxtile.ir.ops import GUESS, RECHECK, Block, Op, clone, substitute
-from jaxtile.ir.payloads import Copy
-from jaxtile.ir.structured import Structured
+from jaxtile.ir.structured import Structured, as_copy
 from jaxtile.ir.types import BOOL, Value
 from jaxtile.rewrites.driver import Note, apply_rule
 from jaxtile.rewrites.edit import Edit
@@ -32,11 +30,9 @@ def guess_at(b: Builder, statistic: Op, guessed: Value, epsilon: float = 0.0) ->
 
 
 def only(guess: Op, position: int) -> Structured:
-    """Returns `guess` as a copy of one of its inputs, with the same result."""
+    """Returns `guess` settled as its input at `position`."""
     assert isinstance(guess, Structured)
-    inputs, maps = (guess.inputs[position],), (guess.maps[position], guess.maps[-1])
-    origin = replace(guess.origin, scope=RECHECK)
-    return replace(guess, inputs=inputs, maps=maps, payload=Copy(), op_name=GENERIC, origin=origin)
+    return replace(as_copy(guess, position), origin=replace(guess.origin, scope=RECHECK))
 
 
 def keep_definitions(edit: Edit, exempt: Collection[Op]) -> None:

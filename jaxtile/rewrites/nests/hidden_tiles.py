@@ -21,9 +21,8 @@ from jaxtile.ir.payloads import (
     Elementwise,
     Payload,
     Reduce,
-    identity_of,
 )
-from jaxtile.ir.structured import PARALLEL, REDUCTION, Structured
+from jaxtile.ir.structured import PARALLEL, Structured
 from jaxtile.ir.tensor import Cast, Dim
 from jaxtile.ir.types import BOOL, F32, DType, Value
 from jaxtile.rewrites.dead_code import pruned
@@ -139,14 +138,8 @@ class _Folder:
     ) -> _Thin:
         value, places = self._converted(arg, dtype)
         kept = [axis for axis, n in enumerate(places) if n not in loops]
-        if len(kept) == len(places):
-            return _Thin(value, places)
-        lengths = [extent(value, axis) for axis in kept]
-        start = self.b.full(lengths, identity_of(combiner, dtype), dtype)
-        maps = identity(len(places)), projection(len(places), kept)
-        iterators = [REDUCTION if n in loops else PARALLEL for n in places]
-        op = self.b.generic(Reduce(combiner), [value], [start], maps, iterators)
-        return _Thin(op.result, tuple(places[axis] for axis in kept))
+        value = value if len(kept) == len(places) else self.b.reduced(combiner, value, kept)
+        return _Thin(value, tuple(places[axis] for axis in kept))
 
     def _sum_of_products(self, op: Structured, args: Sequence[_Thin]) -> _Thin:
         """The product of the factors' means, times the number of terms.

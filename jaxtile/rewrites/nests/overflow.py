@@ -19,7 +19,7 @@ from jaxtile.ir.destinations import get_or_create_destinations
 from jaxtile.ir.ops import Op
 from jaxtile.ir.types import BOOL, F32, LONGEST_INT32_AXIS, Value
 from jaxtile.rewrites.nests.carries import InPlace, OnlineSum, Resumed, Tiles, flat
-from jaxtile.rewrites.nests.trips import Trip, in_trips, reduced
+from jaxtile.rewrites.nests.trips import Trip, in_trips
 from jaxtile.tiling.windows import sizes, whole
 
 
@@ -75,7 +75,7 @@ def without_overflow(
 def _finite_rows(b: Builder, sums: Sequence[OnlineSum], held: Tiles) -> Value:
     rows = []
     for carry in sums:
-        total = reduced(b, "add", held[carry.root][0], carry.rescaling.maximum_axes)
+        total = b.reduced("add", held[carry.root][0], carry.rescaling.maximum_axes)
         zero_or_nan = b.elementwise("sub", total, total)  # of complex numbers too
         rows.append(b.elementwise("eq", zero_or_nan, zero_or_nan, dtype=BOOL))
     return reduce(lambda x, y: b.elementwise("and", x, y), rows)

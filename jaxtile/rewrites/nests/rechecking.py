@@ -22,11 +22,9 @@ from functools import cached_property, partial
 from jaxtile.analysis.softmax import DEFINITION, Softmax, is_guess
 from jaxtile.analysis.uses import Uses
 from jaxtile.errors import Declined
-from jaxtile.ir.affine import identity
 from jaxtile.ir.builder import Builder
 from jaxtile.ir.destinations import tied_outputs
 from jaxtile.ir.ops import RECHECK, Op, Origin, substitute_in
-from jaxtile.ir.payloads import Copy
 from jaxtile.ir.subtiles import narrow
 from jaxtile.ir.tensor import Empty
 from jaxtile.ir.types import Value
@@ -97,7 +95,7 @@ class _OwnCopy:
         done = emit_step(b, needed, starts, cache := TileCache(b))
         # The tile of a slice or a pad may be no op of its own, so a copy stands in as the root.
         self.results = {
-            op: tiles if op in starts else [_copied(b, *tiles)]
+            op: tiles if op in starts else [b.copied(*tiles)]
             for op, tiles in ((op, done[op]) for op in cuts.roots)
         }
         self.copies = {op: cache.tiles_of(op.result) for op in self.stale}
@@ -190,8 +188,3 @@ def _destinations(b: Builder, uses: Uses, op: Op) -> list[Value]:
         else:
             found.append(output)
     return found
-
-
-def _copied(b: Builder, value: Value) -> Value:
-    dest = b.empty(sizes(whole(value)), value.dtype)
-    return b.generic(Copy(), [value], [dest], [identity(len(value.shape))] * 2).result

@@ -13,8 +13,8 @@ from jaxtile.ir.affine import Index, Leaf, Ragged, Trip, evaluate, expr, largest
 from jaxtile.ir.builder import Builder, static_shape
 from jaxtile.ir.nest import Load
 from jaxtile.ir.ops import Op
-from jaxtile.ir.payloads import ArgReduce, Contract, Reduce, TopK
-from jaxtile.ir.structured import FULL_TILE, ROUNDED, Structured
+from jaxtile.ir.payloads import Contract, Reduce
+from jaxtile.ir.structured import FULL_TILE, ROUNDED, Structured, payload_of
 from jaxtile.ir.subtiles import narrow, window_of
 from jaxtile.ir.tensor import Pad
 from jaxtile.ir.types import TensorType, Value
@@ -129,7 +129,7 @@ def emit_step(
             tiles = results[op] = carry.update(b, piece.domain, operands, held, results)
         else:
             tiles = emit_tile(b, op, piece.domain, operands)
-            if isinstance(op, Structured) and isinstance(op.payload, Contract):
+            if isinstance(payload_of(op), Contract):
                 full = _at_full_size(b.ops[-1], piece.domain)
                 if full.attributes != b.ops[-1].attributes and _may_tie(demand):
                     b.ops[-1] = full
@@ -149,10 +149,9 @@ def _may_tie(demand: Demand) -> bool:
 
 def _sees_ties(uses: Uses, op: Op) -> bool:
     """Whether a tie matters to `op`. An extreme's value is the same whichever element gives it."""
-    payload = getattr(op, "payload", None)
-    if payload in (Reduce("max"), Reduce("min")):
+    if payload_of(op) in (Reduce("max"), Reduce("min")):
         return bool(uses.softmaxes or uses.self_comparisons)
-    return isinstance(payload, ArgReduce | TopK)
+    return isinstance(op, Structured) and op.facts.selects
 
 
 def _at_full_size(product: Op, domain: Window) -> Op:

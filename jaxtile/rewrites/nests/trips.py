@@ -6,11 +6,8 @@ from collections.abc import Callable, Sequence
 from functools import reduce
 from typing import NamedTuple
 
-from jaxtile.ir.affine import identity, projection
 from jaxtile.ir.builder import Builder
 from jaxtile.ir.control import TRIPS, While
-from jaxtile.ir.payloads import Combiner, Reduce, identity_of
-from jaxtile.ir.structured import PARALLEL, REDUCTION
 from jaxtile.ir.types import BOOL, I32, Value
 from jaxtile.tiling.windows import sizes, whole
 
@@ -40,21 +37,10 @@ def in_trips(
     inner, args = b.nested(), [Value(x.type) for x in inits]
     results, updated, checks = trip(inner, args[1 : 1 + len(assumed)])
     inner.origin = b.origin
-    verdicts = (reduced(inner, "and", check) for check in checks)
+    verdicts = (inner.reduced("and", check) for check in checks)
     holds = reduce(lambda x, y: inner.elementwise("and", x, y), verdicts)
     fewer = inner.elementwise("sub", args[0], inner.constant(1, I32))
     left = inner.elementwise("select_n", holds, fewer, inner.constant(0, I32))
     body = inner.block(args, inner.cast_like([left, *updated, *results], inits))
     loop = While(tuple(inits), condition, body, attributes=(TRIPS,))
     return b.add(loop, *(x.type for x in inits)).results[1 + len(assumed) :]
-
-
-def reduced(b: Builder, combiner: Combiner, value: Value, kept: Sequence[int] = ()) -> Value:
-    """Reduces `value` along all but the axes `kept`."""
-    rank, lengths = len(value.shape), sizes(whole(value))
-    start = b.full(
-        [lengths[axis] for axis in kept], identity_of(combiner, value.dtype), value.dtype
-    )
-    iterators = [PARALLEL if axis in kept else REDUCTION for axis in range(rank)]
-    maps = identity(rank), projection(rank, kept)
-    return b.generic(Reduce(combiner), [value], [start], maps, iterators).result

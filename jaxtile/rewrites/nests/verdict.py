@@ -13,7 +13,6 @@ from typing import NamedTuple
 from jaxtile.analysis.softmax import Tie
 from jaxtile.ir.builder import Builder
 from jaxtile.ir.types import BOOL, F32, DType, Value, element_count
-from jaxtile.rewrites.nests.trips import reduced
 from jaxtile.tiling.windows import sizes, whole
 
 # In epsilons. The noise of a sum grows with the root of its number of terms, within these bounds.
@@ -47,7 +46,7 @@ def _agreement(b: Builder, figure: Figure, total: Figure | None, noise: float) -
     assumed, found = (_widened(b, x) for x in (assumed, found))
     size = _finite_or(b, b.elementwise("abs", found), 0.0)
     if tie.is_weighted:
-        size = _size_of_gradients(b, size, tie, total) if total else reduced(b, "max", size)
+        size = _size_of_gradients(b, size, tie, total) if total else b.reduced("max", size)
     tolerance = max(
         noise * _epsilon(found.dtype),
         _epsilon(tie.narrowest),
@@ -67,16 +66,16 @@ def _size_of_gradients(b: Builder, size: Value, tie: Tie, total: Figure) -> Valu
     totals = b.converted(total.found, size.dtype)
     shares, zero = b.converted(_shares(b, totals), size.dtype), b.constant(0.0, size.dtype)
     count = b.constant(float(element_count(shares.type)), size.dtype)
-    spread = b.elementwise("div", reduced(b, "add", shares), count)
+    spread = b.elementwise("div", b.reduced("add", shares), count)
     rows = [tie.axes.index(axis) for axis in total.tie.axes if axis in tie.axes]
     if len(set(rows)) < len(totals.shape) or tuple(size.shape[n] for n in rows) != totals.shape:
-        return b.elementwise("mul", spread, size if tie.degree else reduced(b, "max", size))
+        return b.elementwise("mul", spread, size if tie.degree else b.reduced("max", size))
     # A mean may hold a power of its row's total, and totals can be far apart under a mask.
     power = b.constant(tie.degree / total.tie.degree, size.dtype)
     unit = b.elementwise("pow", b.elementwise("abs", totals), power), rows
     is_spread = b.elementwise("gt", shares, zero, dtype=BOOL), rows
     plain = b.elementwise("select_n", is_spread, zero, b.elementwise("div", size, unit))
-    largest = b.elementwise("mul", spread, reduced(b, "max", _finite_or(b, plain, 0.0)))
+    largest = b.elementwise("mul", spread, b.reduced("max", _finite_or(b, plain, 0.0)))
     everywhere = b.elementwise("max", largest, b.full(sizes(whole(size)), 0.0, size.dtype))
     return _finite_or(b, b.elementwise("mul", everywhere, unit), 0.0)
 

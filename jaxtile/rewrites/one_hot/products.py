@@ -101,7 +101,7 @@ class _Reader:
         return Product({}, () if self._number(placed.value) == 1 else (placed,))
 
     def _made_by(self, op: Structured, loops: dict[int, int], depth: int) -> Product | None:
-        if isinstance(op.payload, Gather | Scatter):
+        if op.facts.is_indexed:
             return self._rows_of_identity(op, loops) or self._ones_in_zeros(op, loops)
         if (name := elementwise_name(op)) is None:
             return None

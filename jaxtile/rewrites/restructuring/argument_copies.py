@@ -9,10 +9,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from jaxtile.ir.affine import extent, identity
 from jaxtile.ir.builder import Builder
 from jaxtile.ir.function import Function
-from jaxtile.ir.payloads import Contract, Copy, Reduce
+from jaxtile.ir.payloads import Contract, Reduce
 from jaxtile.ir.structured import Structured
 from jaxtile.ir.types import Value, byte_size
 from jaxtile.memory.xla_buffers import Reshape
@@ -24,13 +23,11 @@ def with_argument_copies(function: Function, above: int) -> Function | None:
 
     def copy_arguments(rewriter: Rewriter, b: Builder, op: Structured) -> Sequence[Value] | None:
         def read(value: Value) -> Value:
-            source, rank = value, len(value.shape)
+            source = value
             while isinstance(made := rewriter.producer.get(source), Reshape):
                 source = made.source
-            if source not in function.body.args or byte_size(value.type) <= above:
-                return value
-            dest = b.empty([extent(value, axis) for axis in range(rank)], value.dtype)
-            return b.generic(Copy(), [value], [dest], [identity(rank)] * 2).result
+            is_large = source in function.body.args and byte_size(value.type) > above
+            return b.copied(value) if is_large else value
 
         reduces = isinstance(op.payload, Contract | Reduce)
         if not reduces or (inputs := tuple(map(read, op.inputs))) == op.inputs:

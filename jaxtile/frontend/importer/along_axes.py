@@ -13,7 +13,7 @@ from jaxtile.frontend.importer.registry import Site, Unsupported, rule, shape_of
 from jaxtile.frontend.importer.space import Space
 from jaxtile.frontend.importer.views import Factor, View
 from jaxtile.frontend.jaxprs.program import Program, variables
-from jaxtile.ir.payloads import CUMULATIVE, Kernel, Params
+from jaxtile.ir.payloads import CUMULATIVE, AlongAxes, Params
 from jaxtile.ir.structured import BARRIER
 from jaxtile.ir.types import I32
 
@@ -53,7 +53,7 @@ def _kernel(
     core = [label for _, own in operands for label in own if label not in batch]
     loops = Space(b, operands, [*batch, *core], keep_order=True)
     count = sum(label in batch for label, _ in loops.loops)
-    payload = Kernel(b.eqn.primitive.name, count, tuple(params.items()), b.eqn.primitive)
+    payload = AlongAxes(b.eqn.primitive.name, count, tuple(params.items()), b.eqn.primitive)
     dests = [loops.dest(own, dtype) for own, dtype in zip(results, b.dtypes)]
     made = loops.emit(payload, dests, results, inputs=len(args), attributes=attributes)
     return [views.without_unit_factors(b, view) for view in made]
