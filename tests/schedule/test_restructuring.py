@@ -200,3 +200,23 @@ def test_the_text_of_a_chunked_function_reads_back():
     fun, args = stepping(INDEPENDENT["a sum from a start"]), ARGS
     parsed = ir.parse(rewritten(fun, args, Chunk("scan#0", 0, 8)))["fun"]
     assert_same(tuple(jaxtile.lower(parsed)(*args)), fun(*args))
+
+
+def _sum_after_a_scan(x, w):
+    return lax.scan(lambda x, w: (x * w, None), x, w)[0].sum(0)
+
+
+def _sum_inside_a_scan(x, w):
+    step = lambda carry, w: ((carry[0] * w, carry[1] + carry[0].sum(0)), None)
+    return lax.scan(step, (x, jnp.ones(2)), w)[0][1]
+
+
+@pytest.mark.parametrize("fun", [_sum_after_a_scan, _sum_inside_a_scan])
+def test_a_sum_over_thousands_of_chunks_is_as_accurate_as_a_short_one(fun):
+    x, w = np.full((8191, 2), [0.1, 0.7], np.float32), np.ones((2, 2), np.float32)
+    x[5000, 1] = np.inf
+    step = Chunk("scan#0", 0, 2)
+    assert "jaxtile.chunks" in str(step.apply(jaxtile.make_ir(fun)(x, w)))
+    exact = x.astype(np.float64).sum(0)
+    exact = exact if fun is _sum_after_a_scan else 2 * exact + 1
+    np.testing.assert_allclose(jaxtile.tile(fun, schedule=[step])(x, w), exact, rtol=1e-6)

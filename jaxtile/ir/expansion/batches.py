@@ -13,7 +13,7 @@ from jaxtile.ir.nest import Nest
 
 LONGEST_SUM = 64  # tiles, that one accumulator may be given
 BATCH = 32
-_SMALL_ACCUMULATOR = 256  # elements, of which a second copy costs nothing worth counting
+SMALL_ACCUMULATOR = 256  # elements, of which a second copy costs nothing worth counting
 
 
 class Level(NamedTuple):
@@ -53,4 +53,4 @@ def _sums_cheaply(nest: Nest, position: int, loop: int) -> bool:
         loops[cut.loop].size * cut.scale if cut and cut.loop < loop else length or 1
         for cut, length in zip(carry.window, nest.inits[position].shape)
     )
-    return held <= max(carry.summed_tile, _SMALL_ACCUMULATOR)
+    return held <= max(carry.summed_tile, SMALL_ACCUMULATOR)

@@ -16,15 +16,20 @@ from jaxtile.ir.function import Function
 from jaxtile.ir.ops import Op, substitute
 from jaxtile.ir.structured import Structured
 from jaxtile.ir.tensor import Empty
-from jaxtile.ir.types import Value
+from jaxtile.ir.types import Value, element_count
+from jaxtile.ir.payloads import combiner_of
+from jaxtile.tiling.windows import sizes, whole
+from jaxtile.rewrites.restructuring.chunk_sums import apart, end_step, sums_to_batch
 from jaxtile.rewrites.restructuring.blocks import with_block
 from jaxtile.rewrites.restructuring.chunk_ops import ChunkBuilder, Part, sum_type
 from jaxtile.rewrites.restructuring.chunk_steps import emit_steps
 from jaxtile.tiling.chunks.passes import Chunking, Pass
 from jaxtile.tiling.chunks.ways import Pending
 
-# What the loop of a pass carries: each result under itself, and a checkpoint under (value,).
+# What the loop of a pass carries: each result under itself, a checkpoint under (value,), and
+# the finished batches of a sum under (value, _TOTAL).
 State = dict[Hashable, Value]
+_TOTAL = "total"
 
 
 def cut_into_chunks(found: Chunking, size: int, seed: Op, keep: Collection[Value] = ()) -> Function:
@@ -92,10 +97,16 @@ class _PassBuilder:
         """Adds the pass, and returns what replaces each result of its own ops."""
         count, size, state = self.found.count, self.size, self._start(b)
         full, rest = divmod(count, size)
+        batched = sums_to_batch(self._sums(), full, self._largest_part())
+        with apart(b):
+            state |= {(x, _TOTAL): b.full(sizes(whole(x)), 0.0, state[x].dtype) for x in batched}
 
         def body(inner: Builder, trip: Value, carried: Sequence[Value]) -> list[Value]:
             number = expr(trip) if self.own.direction > 0 else full - 1 - expr(trip)
-            return list(self._chunk(inner, number, size, dict(zip(state, carried))).values())
+            new = self._chunk(inner, number, size, dict(zip(state, carried)))
+            for x in batched:
+                new[x, _TOTAL], new[x] = end_step(inner, new[x, _TOTAL], new[x], expr(trip), full)
+            return list(new.values())
 
         if rest and self.own.direction < 0:  # the short chunk lies at the end of the axis
             state = self._chunk(b, full, rest, state)
@@ -103,9 +114,23 @@ class _PassBuilder:
         b.ops[-1] = replace(b.ops[-1], attributes=((CHUNKS, seed.origin.label),))
         if rest and self.own.direction > 0:
             state = self._chunk(b, full, rest, state)
+        with apart(b):
+            state |= {x: b.elementwise("add", state[x, _TOTAL], state[x]) for x in batched}
         for op in self.ops:
             self.checkpoints |= {value: state[value,] for value in self.saved.get(op, ())}
         return {old: b.converted(state[old], old.dtype) for op in self.ops for old in op.results}
+
+    def _sums(self) -> Iterator[Value]:
+        for op in self.ops:
+            adds = isinstance(op, Structured) and combiner_of(op.payload) == "add"
+            pending = (Pending.SUM, Pending.CARRIED) if adds else (Pending.SUM,)
+            yield from (result for result in op.results if self.shares[result] in pending)
+
+    def _largest_part(self) -> int:
+        """Returns the elements of the largest value that one chunk reads or makes."""
+        ways = (self.ways[x].shares(x) for op in self.own.ops for x in op.walk() if x in self.ways)
+        counts = (element_count(x.type) for way in ways for x, n in way if isinstance(n, int))
+        return max(counts, default=0) * self.size // self.found.count
 
     def _start(self, b: Builder) -> State:
         state, chunks = State(), -(-self.found.count // self.size)
