@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections import defaultdict
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -21,11 +22,20 @@ from jaxtile.tiling.windows import volume
 _RECOMPUTED = 1.05  # times, above which it is more than a halo
 
 
+class Loop(NamedTuple):
+    extent: int | None
+    size: int
+    reduces: bool  # whether any root accumulates along this loop
+
+    @property
+    def trips(self) -> int:
+        return GridLoop(self.extent, self.size).trips
+
+
 @dataclass(frozen=True, eq=False)
 class LoopNest:
     step: Step
-    loops: list[GridLoop]  # outermost first
-    reduces: list[bool]  # for each loop, whether any root accumulates along it
+    loops: list[Loop]  # outermost first
     roots: list[Op]  # their results are stored
     fused: list[Op]  # these exist only as tiles
     recomputed: dict[Op, float]  # how many times over, here and in what comes before
@@ -64,8 +74,7 @@ def _described(grid: Grid, runs: float, times: defaultdict[str, float]) -> LoopN
     fused = list(dict.fromkeys(tile.op for tile in tiles))
     return LoopNest(
         step,
-        list(grid.loops),
-        [any(carry.reduces(k) for carry in grid.carries) for k in range(len(grid.loops))],
+        [Loop(*n, any(x.reduces(k) for x in grid.carries)) for k, n in enumerate(grid.loops)],
         list(roots),
         fused,
         {op: count for op in fused if (count := times[op.origin.label]) > _RECOMPUTED},

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from jaxtile.ir.grid import GridLoop
+from jaxtile.report.explaining.nests import Loop
 from jaxtile.ir.ops import Op
 from jaxtile.ir.types import Value
 from jaxtile.memory.estimate import Memory
@@ -218,7 +218,7 @@ def _other_steps(call: ExplainedCall) -> Iterator[Words]:
 def _sheet(nests: Sequence[LoopNest]) -> FactSheet:
     nest = nests[-1]  # it knows of all the recomputation before it
     facts: list[list[Cell]] = [
-        ["" if n else "loops", _loop(loop, nest.reduces[n])] for n, loop in enumerate(nest.loops)
+        ["" if n else "loops", _loop(loop)] for n, loop in enumerate(nest.loops)
     ]
     if not nest.loops:
         facts.append(["loops", "none: it computes only what it reads of its producers"])
@@ -236,8 +236,8 @@ def _sheet(nests: Sequence[LoopNest]) -> FactSheet:
     return FactSheet(tally(map(kind_of, nest.roots)), aside, Table([], facts), _grid(nest))
 
 
-def _loop(loop: GridLoop, reduces: bool) -> str:
-    role = ", reducing" if reduces else ""
+def _loop(loop: Loop) -> str:
+    role = ", reducing" if loop.reduces else ""
     if loop.extent is None:
         return f"? in tiles of {loop.size:,}{role}"
     last = f" (the last is {rest:,})" if (rest := loop.extent % loop.size) else ""
