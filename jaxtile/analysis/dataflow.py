@@ -112,10 +112,10 @@ class _Reader:
             self._loop(op, op.inits, step.yields, [(step, step.args[2 * len(op.extents) :])])
         if op.finish is not None:
             for carried, arg in zip(op.unfinished, op.finish.args):
-                self.graph.move([carried], arg, op)
+                self._move([carried], arg, op)
             self.block(op.finish)
             for tile, result in zip(op.finish.yields, op.finished):
-                self.graph.move([tile], result, op)
+                self._move([tile], result, op)
 
     def _loop(
         self,

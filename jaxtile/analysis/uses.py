@@ -21,7 +21,7 @@ from jaxtile.ir.ops import Block, Op
 from jaxtile.ir.payloads import Copy, Elementwise, Iota
 from jaxtile.ir.scalar import Constant
 from jaxtile.ir.structured import Structured
-from jaxtile.ir.tensor import Cast, CollapseShape, Empty, ExpandShape, ExtractSlice
+from jaxtile.ir.tensor import Cast, CollapseShape, Empty, ExpandShape, ExtractSlice, InsertSlice
 from jaxtile.ir.types import Value, byte_size
 
 
@@ -153,6 +153,13 @@ class Uses:
     def only_user(self, value: Value) -> Op | None:
         users = self.users[value]
         return users[0] if len(users) == 1 and value not in self.yielded else None
+
+    def moves_carried_tile(self, op: Op | None) -> bool:
+        """Whether `op` takes a step's tile out of what an opened nest carries, or puts it back."""
+        if not isinstance(op, ExtractSlice | InsertSlice):
+            return False
+        loop, whole = self.owner.get(self.block[op]), op.operands[isinstance(op, InsertSlice)]
+        return isinstance(loop, For) and loop.grid is not None and whole in loop.carried
 
     def enclosing(self, op: Op) -> list[Op]:
         """The ops that `op` is nested in, innermost first."""

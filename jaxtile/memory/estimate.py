@@ -83,6 +83,8 @@ class _Estimator:
         return max((byte_size(value.type) for value in body.args + body.yields), default=0)
 
     def bytes(self, value: Value) -> int:
+        if self.virtual and self.uses.moves_carried_tile(self.uses.producer.get(value)):
+            return 0  # it is one of the tiles, which are left out
         made = self.uses.producer.get(value) if self.model.rounds_products else None
         if made is not None and xla_buffers.rounded_type(made, self.uses.users[value]):
             value = self.uses.users[value][0].result

@@ -37,6 +37,8 @@ def needs_whole(uses: Uses, op: Op, virtual: set[Op]) -> Op | None:
         if result in uses.yielded:
             return op
         for user in uses.users[result]:
+            if uses.moves_carried_tile(user):
+                return op
             if user in virtual or user in uses.definitions:
                 continue
             # A stored reshape costs nothing more than storing its source.

@@ -8,7 +8,6 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from jaxtile.report.explaining.nests import Loop
 from jaxtile.ir.ops import Op
 from jaxtile.ir.types import Value
 from jaxtile.memory.estimate import Memory
@@ -36,7 +35,7 @@ from jaxtile.report.display.places import (
 from jaxtile.report.display.wording import change, counted, format_flops, how_to_paste, pasteable
 from jaxtile.report.explaining.findings import ExplainedCall, Findings
 from jaxtile.report.explaining.intermediates import Intermediate
-from jaxtile.report.explaining.nests import LoopNest
+from jaxtile.report.explaining.nests import Loop, LoopNest
 from jaxtile.report.explaining.restructuring_sheets import restructuring_sheet
 from jaxtile.schedule import FuseIntoLoop, InBlocks, KeepApart, Sparse, Split, Unroll
 from jaxtile.units import format_size, format_type

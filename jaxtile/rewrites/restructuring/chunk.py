@@ -14,17 +14,17 @@ from jaxtile.ir.builder import Builder
 from jaxtile.ir.control import CHUNKS, For
 from jaxtile.ir.function import Function
 from jaxtile.ir.ops import Op, substitute
+from jaxtile.ir.payloads import combiner_of
 from jaxtile.ir.structured import Structured
 from jaxtile.ir.tensor import Empty
 from jaxtile.ir.types import Value, element_count
-from jaxtile.ir.payloads import combiner_of
-from jaxtile.tiling.windows import sizes, whole
-from jaxtile.rewrites.restructuring.chunk_sums import apart, end_step, sums_to_batch
 from jaxtile.rewrites.restructuring.blocks import with_block
 from jaxtile.rewrites.restructuring.chunk_ops import ChunkBuilder, Part, sum_type
 from jaxtile.rewrites.restructuring.chunk_steps import emit_steps
+from jaxtile.rewrites.restructuring.chunk_sums import apart, end_step, sums_to_batch
 from jaxtile.tiling.chunks.passes import Chunking, Pass
 from jaxtile.tiling.chunks.ways import Pending
+from jaxtile.tiling.windows import sizes, whole
 
 # What the loop of a pass carries: each result under itself, a checkpoint under (value,), and
 # the finished batches of a sum under (value, _TOTAL).
