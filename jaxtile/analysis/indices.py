@@ -1,4 +1,4 @@
-"""Index values as expressions, so that equal ones compare equal."""
+"""Writes index values as expressions, so that equal ones compare equal."""
 
 from __future__ import annotations
 
@@ -36,7 +36,7 @@ class Indices:
         return self._known[size]
 
     def extent(self, value: Value, axis: int, depth: int = 0) -> Index:
-        """An extent, traced back to where it was decided."""
+        """Returns the extent of an axis, traced back to where it was decided."""
         if value.shape[axis] is not None or depth >= DEEPEST:
             return extent(value, axis)
         if value in self._inits:
@@ -72,7 +72,7 @@ class Indices:
 
 
 def loop_variables(uses: Uses, op: Op) -> dict[Value, range]:
-    """For each static loop around `op`, outermost first, a range from 0 with all its steps."""
+    """Returns a range from 0 for each static loop around `op`, outermost first."""
     found: dict[Value, range] = {}
     for loop in reversed(uses.enclosing(op)):
         if not isinstance(loop, For):

@@ -1,4 +1,4 @@
-"""Who defines and who uses each value."""
+"""Finds the op that defines each value, the ops that use it, and what follows from those."""
 
 from __future__ import annotations
 
@@ -162,14 +162,14 @@ class Uses:
         return isinstance(loop, For) and loop.grid is not None and whole in loop.carried
 
     def enclosing(self, op: Op) -> list[Op]:
-        """The ops that `op` is nested in, innermost first."""
+        """Returns the ops that `op` is nested in, innermost first."""
         found = []
         while (owner := self.owner.get(self.block[op])) is not None:
             found.append(op := owner)
         return found
 
     def trips(self, loop: Op) -> int | None:
-        """How many times the regions of `loop` run, if that is static. 1 for any other op."""
+        """Returns how often the regions of `loop` run, or None if that is not static."""
         match loop:
             case Nest(grid):
                 return math.prod(each.trips for each in grid.loops)
@@ -182,7 +182,7 @@ class Uses:
         return None if isinstance(loop, While) and TRIPS not in loop.attributes else 1
 
     def downstream(self, ops: Iterable[Op]) -> set[Op]:
-        """Given ops of one block: they, and the ops before the last of them that depend on them."""
+        """Returns `ops`, which share a block, and the ops among them that depend on any."""
         found = set(ops)
         reached = {result for op in found for result in op.results}
         every, position = self.block[next(iter(found))].ops, self.position.__getitem__
@@ -194,7 +194,7 @@ class Uses:
         return found
 
     def splat(self, value: Value) -> Any:
-        """The number that every element of `value` is known to equal, or None."""
+        """Returns the number that every element of `value` is known to equal, or None."""
         while True:
             match self.producer.get(value):
                 case Constant(value=bool() | int() | float() | complex() as number):
@@ -223,18 +223,18 @@ def _is_simple(op: Op) -> bool:
 
 
 def loop_of(function: Function, value: Value) -> For | None:
-    """The loop whose induction variable `value` is, if there is one."""
+    """Returns the loop whose induction variable is `value`, if there is one."""
     loops = (op for op in function.body.walk() if isinstance(op, For))
     return next((loop for loop in loops if loop.variable is value), None)
 
 
 def makers_in(function: Function) -> dict[Value, Op]:
-    """The op that makes each value, in callees too."""
+    """Returns the op that makes each value, in callees too."""
     return {result: op for op in function.body.walk_with_callees() for result in op.results}
 
 
 def readers_in(block: Block) -> defaultdict[Value, list[Op]]:
-    """For each value, the block's own ops that read it, be that inside their regions."""
+    """Returns the block's own ops that read each value, even inside their regions."""
     readers: defaultdict[Value, list[Op]] = defaultdict(list)
     for op in block.ops:
         for value in dict.fromkeys(op.reads):
@@ -243,7 +243,7 @@ def readers_in(block: Block) -> defaultdict[Value, list[Op]]:
 
 
 def uses_with_callees(function: Function) -> Iterator[Uses]:
-    """Of `function`, and of each body that it calls, at any depth."""
+    """Yields the uses of `function`, and of each body that it calls, at any depth."""
     yield (uses := Uses.of(function))
     for callee in dict.fromkeys(op.callee for op in uses.ops if op.callee is not None):
         yield from uses_with_callees(Function("", callee))

@@ -62,7 +62,7 @@ _NOTHING = Memory()
 
 
 def estimate_memory(function: Function, model: BufferModel, virtual: Collection[Op] = ()) -> Memory:
-    """With `virtual`, what the function would need beside its tiles if those were tiled away."""
+    """Estimates the temporaries of `function`, as if the ops `virtual` were tiled away."""
     uses = Uses.of(function)
     virtual = {*virtual, *uses.guesses, *uses.definitions} if virtual else virtual
     return _Estimator(uses, virtual, model).measure(function.body)
@@ -126,7 +126,7 @@ class _Estimator:
         return self._scratch[op]
 
     def inside(self, op: Op) -> Memory:
-        """What `op` needs for its regions or its callee, at their peak."""
+        """Returns what `op` needs for its regions or its callee, at their peak."""
         if op.callee is not None:
             if op.callee not in self.measured:
                 self.measured[op.callee] = estimate_memory(Function("", op.callee), self.model)
@@ -177,7 +177,7 @@ class _BlockMemory:
         self.copies: dict[Value, _Buffer] = {}  # that XLA makes, beside the values of the IR
 
     def _last_reads(self) -> defaultdict[Value, int]:
-        """A fused op reads its operands only when its user runs."""
+        """Returns when each value is last read. A fused op reads only when its user runs."""
         last: defaultdict[Value, int] = defaultdict(int)
         last.update(dict.fromkeys(self.block.yields, len(self.ops)))
         for time, op in reversed(list(enumerate(self.ops))):
@@ -224,7 +224,7 @@ class _BlockMemory:
         return Memory(moments, path, live + nested.live, max(largest_live, nested.largest_live))
 
     def _fused_bytes(self, op: Op) -> int:
-        """Fusion is XLA's choice, so a value that relies on it should still fit by itself."""
+        """Returns the bytes of a fused value that should fit even if XLA does not fuse it."""
         if op not in self.fused or op in self.estimator.virtual or isinstance(op, Empty):
             return 0
         is_shared = len(self.uses.users[op.results[0]]) > 1 and op not in self.uses.data_free
@@ -264,13 +264,13 @@ class _BlockMemory:
         return scratch, self.estimator.inside(op)
 
     def _spent_operand(self, op: Op, time: int) -> _Buffer | None:
-        """A buffer like the result's, that `op` is the last to read."""
+        """Returns an operand's buffer that the result can take, since nothing reads it later."""
         alike = xla_buffers.read_in_place(op, self.uses, self.fused)
         found = filter(None, map(self.buffers.get, alike))
         return next((b for b in found if b.size == self.bytes(op.result) and b.last == time), None)
 
     def _hold_partial(self, result: Value, time: int) -> None:
-        """What an op then combines with its destination. A user may do that combining later."""
+        """Adds a buffer for a partial result, which the op or its user adds to the destination."""
         users = self.uses.users[result]
         deferred = len(users) == 1 and all(map(xla_buffers.is_pointwise, users))
         last = self.last_read[result] if deferred else time
@@ -278,7 +278,7 @@ class _BlockMemory:
 
     @staticmethod
     def _overwritten(op: Op) -> tuple[Value, ...]:
-        """For each result, the operand whose buffer it takes if nothing else needs that."""
+        """Returns the operand whose buffer each result takes, if nothing else needs it."""
         match op:
             case InsertSlice():
                 return (op.dest,)

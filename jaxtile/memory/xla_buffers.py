@@ -1,4 +1,4 @@
-"""What XLA does with an op on any platform: fuse it into its user, or give it a buffer."""
+"""Predicts whether XLA fuses an op into its user or gives it a buffer, on any platform."""
 
 from __future__ import annotations
 
@@ -53,7 +53,7 @@ def takes_elements(user: Op, value: Value) -> bool:
 
 
 def rounded_type(op: Op, users: Collection[Op]) -> DType | None:
-    """For a product whose only use is to be rounded back to its operands' type, that type."""
+    """Returns the operands' type, if `op` is a product that is only rounded back to it."""
     if not isinstance(op, Structured) or not isinstance(op.payload, Contract) or len(users) != 1:
         return None
     (user,), narrow = users, op.inputs[0].dtype
@@ -64,7 +64,7 @@ def rounded_type(op: Op, users: Collection[Op]) -> DType | None:
 
 
 def read_in_place(op: Op, uses: Uses, fused: Collection[Op]) -> list[Value]:
-    """The values of which `op`, with the ops `fused` into it, reads only the element it writes."""
+    """Returns the values that `op` and the ops `fused` into it read only where it writes."""
     if not isinstance(op, Structured) or not is_pointwise(op):
         return []
     in_place, elsewhere = list[Value](), set[Value]()
@@ -95,7 +95,7 @@ def can_run_every_branch(op: Op) -> bool:
 
 
 def may_be_repeated(op: Op, users: Collection[Op]) -> bool:
-    """XLA may redo a comparison in each user, and so keep its operands in place of the mask."""
+    """Whether XLA may redo the comparison `op` in each user, and so keep its operands live."""
     if not isinstance(op, Structured) or not isinstance(op.payload, Elementwise):
         return False
     return op.results[0].dtype.kind == "bool" and all(map(is_pointwise, users))
@@ -108,7 +108,7 @@ def _only_writes_into(user: Op, value: Value) -> bool:
 
 
 def rearranged_inputs(op: Op) -> list[int]:
-    """The inputs that `op` may copy before it starts: to transpose, pad or sort them."""
+    """Returns the positions of the inputs that `op` may copy, to transpose, pad or sort."""
     if not isinstance(op, Structured) or is_pointwise(op):
         return []
     inputs = range(len(op.inputs))
@@ -127,7 +127,7 @@ def rearranged_inputs(op: Op) -> list[int]:
 
 
 def stacked_index_bytes(op: Op) -> int:
-    """A gather or scatter on several axes broadcasts its indices together, and stacks them."""
+    """Returns the bytes that a gather or scatter on several axes takes to stack its indices."""
     if not isinstance(op, Structured) or not op.facts.is_indexed:
         return 0
     if is_pointwise(op) or len(op.inputs) < 3:

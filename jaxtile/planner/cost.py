@@ -1,4 +1,4 @@
-"""The time and memory of one step of a nest, for a whole grid of tile sizes at once."""
+"""Estimates the time and memory of one step of a nest, for many tile sizes at once."""
 
 from __future__ import annotations
 
@@ -60,7 +60,7 @@ class _PieceCost(NamedTuple):
 
 
 class StepModel:
-    """`pieces` were inferred at one set of tile sizes. Each span grows linearly with them."""
+    """Scales tiles that were inferred at one set of sizes to all of `sizes`, linearly."""
 
     def __init__(self, backend: Backend, sizes: Mapping[Trip, Any]) -> None:
         self.backend, self.sizes = backend, sizes
@@ -84,7 +84,7 @@ class StepModel:
         return self.volume(window) * self.backend.buffers.element(value.dtype)
 
     def _work(self, piece: Piece) -> Any:
-        """Seconds of arithmetic."""
+        """Returns the seconds of arithmetic in one tile."""
         op, element = piece.op, self.backend.element
         if not isinstance(op, Structured):
             return 0.0
@@ -121,7 +121,7 @@ class StepModel:
         data_free: Collection[Op],
         inner: Collection[Op] = (),
     ) -> Cost:
-        """The ops `inner` take no buffer here, since nests inside the step will compute them."""
+        """Costs one step. The ops `inner` take no buffer, as inner nests will compute them."""
         fusion = StepFusion(self.backend.buffers, pieces, roots, data_free, inner)
         costs = [self._piece_cost(piece, fusion, piece.op in data_free) for piece in pieces]
         peak = _peak(costs, fusion.made)
@@ -200,7 +200,7 @@ def _moves(window: Window | None) -> bool:
 
 
 def _slopes(index: Index) -> dict[Trip, float]:
-    """How far `index` moves for each step of each loop."""
+    """Returns how far `index` moves for each step of each loop."""
     found: defaultdict[Trip, float] = defaultdict(float)
     for atom, factor in {}.items() if isinstance(index, int) else index.terms.items():
         if isinstance(atom, Trip):
@@ -214,7 +214,7 @@ def _slopes(index: Index) -> dict[Trip, float]:
 def whole_cost(
     backend: Backend, ops: Sequence[Op], roots: Collection[Op], data_free: Collection[Op]
 ) -> Cost:
-    """The cost of running `ops` as they are."""
+    """Returns the cost of running `ops` untiled."""
     domains = ((op, geometry.whole_domain(op)) for op in ops)
     pieces = [Piece(op, domain, geometry.reads(op, domain)) for op, domain in domains]
     return StepModel(backend, {}).cost(pieces, roots, data_free)

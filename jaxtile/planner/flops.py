@@ -26,7 +26,7 @@ def computes(op: Op) -> bool:
 
 
 def tile_flops(op: Op, shape: Sequence[int | None]) -> float:
-    """`shape` has a length for each of the op's loops. NaN if one is known only at run time."""
+    """Counts a tile with the loop lengths `shape`. Returns NaN if one is not static."""
     if not isinstance(op, Structured) or not computes(op):
         return 0
     if None in shape:
@@ -37,7 +37,7 @@ def tile_flops(op: Op, shape: Sequence[int | None]) -> float:
 
 
 def grid_flops(grid: Grid) -> float:
-    """Of one run of a nest."""
+    """Counts the arithmetic in one run of a nest."""
     flops = grid.full_steps * sum(tile_flops(tile.op, tile.shape) for tile in grid.history.computed)
     if grid.live is None:
         return flops
@@ -49,7 +49,7 @@ def grid_flops(grid: Grid) -> float:
 
 
 def repeats(uses: Uses, op: Op) -> float:
-    """How often `op` runs in one call. A loop whose length is not static counts once."""
+    """Returns how often `op` runs in one call. A loop of unknown length counts once."""
     count = 1.0
     for outer in uses.enclosing(op):
         takes_turns = isinstance(outer, Switch) and outer.origin.is_rewritten

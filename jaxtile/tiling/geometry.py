@@ -1,4 +1,4 @@
-"""The tiling interface: which part of each operand a tile of an op reads.
+"""Defines the tiling interface: which part of each operand a tile of an op reads.
 
 An op's *domain* is its iteration space: a structured op's loops, or any other op's result axes.
 All of this is arithmetic on windows, shared by the planner, which only counts, and by the
@@ -69,7 +69,7 @@ def reduced_loops(op: Op) -> tuple[int, ...]:
 
 
 def uncuttable_loops(op: Op) -> dict[int, str]:
-    """The loops that every tile must hold whole, each with the reason."""
+    """Returns the loops that every tile must hold whole, each with the reason."""
     if not isinstance(op, Structured):
         return {}
     found = op.facts.whole_loops(op.payload, len(op.iterators))
@@ -85,7 +85,7 @@ def uncuttable_loops(op: Op) -> dict[int, str]:
 
 
 def domain_for(op: Op, result: Value, window: Window) -> Window:
-    """The least tile of `op` that computes `window` of `result`. It may compute more."""
+    """Returns the least tile of `op` that computes at least `window` of `result`."""
     if not isinstance(op, Structured | ExpandShape | CollapseShape):
         return window
     domain = list(everything := whole_domain(op))
@@ -120,7 +120,7 @@ def row_length(source: Value, group: tuple[int, ...]) -> int:
 
 
 def _whole_rows(span: Span, row: int, full: Span) -> Span:
-    """`span` of a merged axis, widened to whole rows."""
+    """Widens `span`, which lies along a merged axis, to whole rows."""
     if span.offset % row == 0 and span.size % row == 0:
         return span
     if (most := largest_value(span.size)) is None:
@@ -141,7 +141,7 @@ def result_window(op: Op, result: Value, domain: Window) -> Window:
 
 
 def mapped_window(operand: Value, indexing: IndexingMap, domain: Window) -> Window:
-    """The part of `operand` that `domain` touches. A map such as `i + k` takes a halo."""
+    """Returns the part of `operand` that `domain` touches, with any halo."""
     if indexing.is_projection:
         return tuple(map(domain.__getitem__, indexing.used_loops))
     window = []
@@ -170,7 +170,7 @@ def _terms(result: Any, domain: Window) -> list[tuple[Span, int]]:
 
 
 def reads(op: Op, domain: Window) -> list[Read]:
-    """What a tile of `op` needs of each of its data operands."""
+    """Returns the window that a tile of `op` needs of each of its data operands."""
     match op:
         case Structured():
             operands = zip(op.inputs + op.outputs, op.maps)
@@ -261,7 +261,7 @@ def placed_window(op: Pad | InsertSlice, domain: Window) -> Window | None:
 
 
 def visited(op: Structured, domain: Window) -> Window:
-    """The points at which the tile `domain` does work. A gather does not search its source."""
+    """Returns the points at which a tile does work. A gather does not search its source."""
     match op.payload:
         case Gather(loops) | Scatter(_, loops):
             return tuple(span for n, span in enumerate(domain) if n not in loops)

@@ -45,7 +45,7 @@ class Masking:
 
     @property
     def always_hidden(self) -> np.ndarray:
-        """For each tile, whether it is live in no step of `outer`."""
+        """The table of the tiles that are live in no step of `outer`."""
         return np.asarray(~self.live.any(tuple(range(len(self.outer)))))
 
 
@@ -107,7 +107,7 @@ def _proven(
 
 
 def constant_masks(uses: Uses, cuts: Cuts, fuses: Fuses, hidden: np.ndarray) -> dict[Op, bool]:
-    """The masks that have one value all over the `hidden` tiles, whatever the data are."""
+    """Returns the masks that have one value all over the `hidden` tiles, for any data."""
     spans = cuts.typical_spans()
     demand = infer_trusting(uses, cuts.domains(spans), fuses)
     places: dict[Any, range] = {
@@ -125,7 +125,7 @@ def constant_masks(uses: Uses, cuts: Cuts, fuses: Fuses, hidden: np.ndarray) -> 
 
 
 def _first_indices(demand: Demand) -> dict[Piece, Index]:
-    """For each tile that numbers an axis, its first number."""
+    """Returns the first number of each tile of an iota."""
     iotas = [(p, p.op) for p in demand.pieces if payload_of(p.op) == Iota(0)]
     indices = Indices(demand.uses)
 
@@ -155,7 +155,7 @@ def _maxima(demand: Demand) -> list[Op]:
 
 
 class _Rows:
-    """Single elements of what `maximum` reduces: the first, last and diagonal ones of each row."""
+    """Samples what `maximum` reduces: the first, last and diagonal elements of each row."""
 
     def __init__(self, uses: Uses, maximum: Op, fuses: Fuses, outer: dict[Value, range]) -> None:
         self.maximum, self.trials = maximum, list[dict[Any, Any]]()
@@ -184,7 +184,7 @@ class _Rows:
         self.trials = [grid | {column: tried} for tried in (0, last, *diagonals)]
 
     def least_maximum(self, limit: float) -> float:
-        """A number that every row's maximum reaches."""
+        """Returns a number that every row's maximum reaches."""
         floor = np.float64(-math.inf)
         for places in self.trials:
             bounds = _Bounds(self.demand, places, limit, {})
@@ -193,7 +193,7 @@ class _Rows:
 
 
 class _Bounds:
-    """An interval for each piece of `demand`, over a grid of values for its loop variables."""
+    """Holds an interval for each piece of `demand`, over a grid of its loop variables."""
 
     def __init__(
         self, demand: Demand, grid: dict[Any, Any], limit: float, floors: dict[Op, float]
@@ -257,7 +257,7 @@ class _Bounds:
         return UNKNOWN
 
     def changes_nothing(self) -> Any:
-        """For each tile, whether every root is left as it was."""
+        """Returns whether each tile leaves every root as it was."""
         idle: Any = np.True_
         for op in self.demand.roots:
             if not isinstance(op, Structured) or not isinstance(op.payload, Contract | Reduce):
@@ -274,7 +274,7 @@ def _term(op: Structured, args: Sequence[Interval]) -> Interval:
 
 
 def _divisor(op: Op) -> int | None:
-    """The position of the input that `op` divides by."""
+    """Returns the position of the input that `op` divides by."""
     payload = payload_of(op)
     if isinstance(payload, Elementwise) and payload.name == "integer_pow":
         return 0 if dict(payload.params)["y"] < 0 else None

@@ -1,4 +1,4 @@
-"""Sums that can run in the same pass as the maximum that they are shifted by.
+"""Finds the sums that can run in the same pass as the maximum that they are shifted by.
 
 A sum of `g * exp(x - c)`, where `c` is constant along the sum, can use the running maximum of `x`
 in place of `c`: when that moves, the partial sum is rescaled, and once `c` is known it is rescaled
@@ -35,7 +35,7 @@ class Link:
     loops: Axes
 
     def loops_of(self, position: int) -> Axes:
-        """The sum's loop for each axis of an input."""
+        """Returns the sum's loop for each axis of an input."""
         return tuple(self.loops[n] for n in self.op.maps[position].used_loops)
 
 
@@ -80,7 +80,7 @@ def is_sum(op: Op | None) -> bool:
 
 
 def step_back(uses: Uses, link: Link, position: int) -> Link | None:
-    """The link for the elementwise op that makes input `position` of `link`, if one does."""
+    """Returns the link for the elementwise op that makes input `position`, if one does."""
     op = uses.producer.get(link.op.inputs[position])
     if not isinstance(op, Structured) or elementwise_name(op) is None:
         return None
@@ -89,7 +89,10 @@ def step_back(uses: Uses, link: Link, position: int) -> Link | None:
 
 
 def _linear_positions(op: Structured) -> list[int]:
-    """Not a select: it can hide the NaN of a wholly masked row, which rescaling brings back."""
+    """Returns the inputs in which `op` is linear.
+
+    A select has none: it can hide the NaN of a wholly masked row, which rescaling brings back.
+    """
     match elementwise_name(op):
         case "mul":
             return [0, 1]
@@ -101,7 +104,7 @@ def _linear_positions(op: Structured) -> list[int]:
 
 
 def exponential_chains(uses: Uses, total: Structured) -> Iterator[tuple[Link, ...]]:
-    """Each path from the sum `total`, through ops that are linear along it, to an `exp`."""
+    """Yields each path from the sum `total` to an `exp`, through ops that are linear."""
     if not is_sum(total) or not total.has_plain_maps:
         return
     loops = tuple(range(len(total.iterators)))
@@ -176,7 +179,7 @@ def is_normalizer(uses: Uses, link: Link, chain: tuple[Link, ...]) -> bool:
 
 
 def _is_made_of(uses: Uses, shift: Value, maximum: Op) -> bool:
-    """Under any other shift, terms that the program keeps might underflow."""
+    """Whether `shift` comes of `maximum`. Under any other shift, terms might underflow."""
     values = [shift]
     for value in itertools.islice(values, _LONGEST_CHAIN * 2):
         if (op := uses.producer.get(value)) is maximum:

@@ -1,4 +1,4 @@
-"""Rectangular parts of tensors and of iteration spaces."""
+"""Describes rectangular parts of tensors and of iteration spaces."""
 
 from __future__ import annotations
 
@@ -27,7 +27,7 @@ def sizes(window: Window) -> list[Index]:
 
 
 def volume(window: Window) -> int:
-    """The most elements that it has, with each size that has no static bound counted as 1."""
+    """Returns the most elements in `window`. A size with no static bound counts as 1."""
     return math.prod(n for span in window if (n := largest_value(span.size)) is not None)
 
 
@@ -52,7 +52,7 @@ def are_apart(first: Window, second: Window) -> bool:
 
 
 def hull(first: Window, second: Window) -> Window | None:
-    """The least window that holds both, if computing it is less work than computing each."""
+    """Returns the least window that holds both, if that is less work than computing each."""
     spans = [a if a == b else _span_hull(a, b) for a, b in zip(first, second)]
     merged = tuple(span for span in spans if span is not None)
     if len(merged) < len(spans) or volume(merged) >= volume(first) + volume(second):

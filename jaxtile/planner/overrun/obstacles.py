@@ -14,7 +14,7 @@ from jaxtile.tiling.geometry import is_tileable
 
 
 def obstacle(uses: Uses, value: Value) -> Op | None:
-    """The op that makes or reads `value` and cannot be cut, if there is one."""
+    """Returns the op that makes or reads `value` and cannot be cut, if there is one."""
     readers = list(uses.users[value])
     for reader in readers:
         if isinstance(reader, xla_buffers.Reshape):
@@ -30,7 +30,7 @@ def _needs_whole_axes(op: Op) -> bool:
 
 
 def is_users_loop(op: Op) -> bool:
-    """Or a branch of theirs."""
+    """Whether `op` is a loop or a branch that the user wrote."""
     is_whole = not (is_tileable(op) or isinstance(op, Opaque) or op.origin.is_rewritten)
     return is_whole and bool(op.regions) and CHUNKS not in dict(op.attributes)
 
@@ -40,13 +40,13 @@ def is_in_chunks(uses: Uses, op: Op) -> bool:
 
 
 def comparison_of(uses: Uses, value: Value) -> Op | None:
-    """An op that compares `value` with elements selected from it. An unknown op only might."""
+    """Returns an op that is known to compare `value` with elements selected from it."""
     tests = (found.test.owner for found in uses.self_comparisons if value in found.forks)
     return next((op for op in tests if not isinstance(op, Opaque)), None)
 
 
 def stacked_row(uses: Uses, loop: Op, value: Value) -> Value | None:
-    """What each iteration writes into `value`, if `loop` fills that a row at a time."""
+    """Returns what each step writes into `value`, if `loop` fills that a row at a time."""
     if not isinstance(loop, For):
         return None
     for init, result, carried, last in zip(

@@ -29,7 +29,7 @@ from jaxtile.tiling.bounds_inference import describe
 
 
 def cumulative_length(op: Op) -> int:
-    """The length of the axis that `op` runs along. Declines an op that cannot go in blocks."""
+    """Returns the length of the axis that `op` runs along. Declines if it has no blocks."""
     payload = op.payload if isinstance(op, Structured) and op.results else None
     if not isinstance(payload, AlongAxes) or payload.name not in CUMULATIVE:
         raise Declined(f"{describe(op)} is not one of {', '.join(CUMULATIVE)}")
@@ -56,7 +56,7 @@ def cumulate_in_blocks(edit: Edit, op: Op, size: int) -> None:
 
 
 class _Blocks:
-    """Its tensors keep the operand's order of axes. The blocks are numbered along `axis`."""
+    """Builds the stages, in the operand's order of axes. Blocks are numbered along `axis`."""
 
     def __init__(self, op: Structured, length: int, size: int) -> None:
         assert isinstance(op.payload, AlongAxes)
@@ -82,7 +82,7 @@ class _Blocks:
         return self._merged(self._joined(before, within))
 
     def _stage(self, name: str) -> None:
-        """Each stage counts as a part of the op, so what was known of the op holds for it."""
+        """Starts a stage, which counts as a part of the op for whatever is known of that."""
         self.b.origin = replace(self.op.origin, label=name, tile_of=self.op.origin)
 
     def _neutral(self) -> Value:
@@ -90,7 +90,7 @@ class _Blocks:
         return self.b.constant(number, self.dtype)
 
     def _along(self, x: Value, number: int, others: Any = None) -> list[Any]:
-        """`number` for the axis of the blocks, and for each other axis `others` or its length."""
+        """Returns `number` for the blocks' axis, and `others` or the length for the rest."""
         rest = x.shape if others is None else [others] * len(x.shape)
         return [number if n == self.axis else other for n, other in enumerate(rest)]
 
@@ -124,7 +124,7 @@ class _Blocks:
         return totals.result
 
     def _shifted(self, totals: Value) -> Value:
-        """For each block, the total of the one that comes just before it."""
+        """Returns, for each block, the total of the one that comes just before it."""
         b, zeros, one = self.b, self._along(totals, 0, 0), self._along(totals, 1, 0)
         sizes = self._along(totals, self.count - 1)
         kept = b.extract_slice(totals, one if self.reverse else zeros, sizes)
@@ -155,7 +155,7 @@ class _Blocks:
         return b.elementwise("select_n", b.elementwise("ne", gap, gap, dtype=BOOL), total, larger)
 
     def _merged(self, blocks: Value) -> Value:
-        """Back in the type and the layout of the op's result."""
+        """Joins `blocks` again, in the type and the layout of the op's result."""
         b, op = self.b, self.op
         self._stage("result")
         x = b.collapse(blocks, self.groups)

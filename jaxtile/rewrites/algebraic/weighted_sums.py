@@ -24,7 +24,7 @@ Factor = tuple[str, Value, Axes]  # "mul", "div" or "neg", and such a value
 
 
 def reuse_weighted_sums(function: Function, epsilon: float, notes: list[Note] | None) -> Function:
-    """`sum(e * (g @ v.T))` along `e`'s rows is `sum(g * (e @ v))`, where `e @ v` is already known.
+    """Guesses a row's `sum(e * (g @ v.T))` as `sum(g * (e @ v))`, where `e @ v` is known.
 
     Attention's gradient has the first, which would take a pass over the scores of its own. The two
     round differently, so the second is only a guess at the first. Where float32 products round
@@ -45,7 +45,7 @@ def reuse_weighted_sums(function: Function, epsilon: float, notes: list[Note] | 
 
 
 def _product(uses: Uses, link: Link, position: int) -> list[Factor]:
-    """The factors of an input of `link`. A negation is the factor "neg"."""
+    """Returns the factors of an input of `link`. A negation is the factor "neg"."""
     inner = step_back(uses, link, position)
     name = None if inner is None else elementwise_name(inner.op)
     if inner is None or name not in ("mul", "div", "neg") or len(inner.loops) < len(link.loops):
@@ -57,7 +57,7 @@ def _product(uses: Uses, link: Link, position: int) -> list[Factor]:
 
 
 def _from_weighted_sum(b: Builder, uses: Uses, total: Structured) -> Value | None:
-    """`total`, if only two of its factors vary along it: weights, and a product."""
+    """Rebuilds the sum `total`, if only weights and a product vary along it."""
     summed = set(total.reduced_loops)
     factors = _product(uses, Link(total, 0, tuple(range(len(total.iterators)))), 0)
     negations = sum(name == "neg" for name, *_ in factors)
@@ -98,7 +98,7 @@ def _forms(uses: Uses, weights: Placed) -> Iterator[tuple[Placed, list[Factor]]]
 def _regrouped(
     b: Builder, uses: Uses, total: Structured, weights: Placed, scores: Placed
 ) -> Value | None:
-    """The sum of `weights * (g @ v.T)`, from a `weights @ v` that comes before it."""
+    """Builds the sum of `weights * (g @ v.T)` from a `weights @ v` that comes before it."""
     product = uses.producer.get(scores[0])
     if not _is_plain_product(uses, product) or not isinstance(product, Structured):
         return None
@@ -134,7 +134,7 @@ def _is_plain_product(uses: Uses, op: Op | None) -> bool:
 
 
 def _weighted_sum(uses: Uses, total: Structured, weights: Placed, values: Placed) -> Placed | None:
-    """A contraction of these two operands over the loops of `total`, if one comes before it."""
+    """Returns an earlier contraction of `weights` and `values` over the loops of `total`."""
     summed = set(total.reduced_loops)
     for op in uses.users[weights[0]]:
         if uses.block[op] is not uses.block[total] or uses.position[op] > uses.position[total]:

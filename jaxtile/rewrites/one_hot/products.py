@@ -25,7 +25,7 @@ class Placed(NamedTuple):
 
 
 class Product(NamedTuple):
-    """Zero, except where each loop of `hot` is at the place that its index gives."""
+    """A term that is zero, except where each loop of `hot` stands at its index."""
 
     hot: Mapping[int, Placed]
     factors: tuple[Placed, ...] = ()  # of its value at those places
@@ -33,7 +33,7 @@ class Product(NamedTuple):
     sign: int = 1
 
     def in_order(self) -> list[int]:
-        """The hot loops, each after those that its index depends on. Empty if there is a cycle."""
+        """Returns the hot loops, each after those that its index reads, or [] for a cycle."""
         needs = {n: self.hot.keys() & set(index.loops) for n, index in self.hot.items()}
         try:
             return list(TopologicalSorter(needs).static_order())
@@ -91,7 +91,7 @@ class _Reader:
         return _multiplied(sides, products) if count == 2 else products[0]
 
     def _read(self, placed: Placed, depth: int) -> Product:
-        """What has no one-hot factor is one factor, however it is computed."""
+        """Takes `placed` apart. A value with no one-hot factor counts as a single factor."""
         op = self.uses.producer.get(placed.value)
         if depth and isinstance(op, Structured) and op.has_plain_maps and len(op.results) == 1:
             loops = dict(zip(op.output_maps[0].used_loops, placed.loops))
@@ -130,7 +130,7 @@ class _Reader:
         return Product({**outer.hot, **inner.hot}, inner.factors, sign=inner.sign)
 
     def _converted(self, source: Placed, dtype: DType, depth: int) -> Product:
-        """Sound if the product is exact in its own type, and converting loses nothing."""
+        """Reads through a conversion, if the product is exact and converting loses nothing."""
         inner, own = self._read(source, depth), source.value.dtype
         widens = own == BOOL or (own.kind == dtype.kind and own.bits < dtype.bits)
         is_plain = not inner.factors and inner.sign == 1
@@ -139,7 +139,7 @@ class _Reader:
         return Product({}, (source,))
 
     def _number(self, value: Value) -> Any:
-        """That every element equals, if known. Any type holds a 0 and a 1 exactly."""
+        """Returns the number in every element, if known. Any type holds 0 and 1 exactly."""
         op = self.uses.producer.get(value)
         is_converted = op is not None and elementwise_name(op) == "convert"
         return self.uses.splat(op.operands[0] if op and is_converted else value)
@@ -155,7 +155,7 @@ class _Reader:
         return Product({loop: index})
 
     def _rows_of_identity(self, op: Structured, loops: dict[int, int]) -> Product | None:
-        """`eye(n)[index]`. With an empty destination, the index is known to be in range."""
+        """Reads `eye(n)[index]`. An empty destination shows that the index is in range."""
         if not isinstance(op.payload, Gather) or len(op.inputs) != 2:
             return None
         (picked,), own = op.payload.loops, op.maps[0].used_loops
@@ -171,7 +171,7 @@ class _Reader:
         return Product({kept[0]: _placed(op, 1, loops)}) if is_identity else None
 
     def _ones_in_zeros(self, op: Structured, loops: dict[int, int]) -> Product | None:
-        """`zeros((n, k)).at[arange(n), index].set(1)`, or `.add(1)`."""
+        """Reads `zeros((n, k)).at[arange(n), index].set(1)`, or the same with `.add(1)`."""
         if not isinstance(op.payload, Scatter) or len(op.inputs) != 3 or len(op.extents) != 3:
             return None
         marks = self._number(op.inputs[0]) == 1 and self._number(op.outputs[0]) == 0
