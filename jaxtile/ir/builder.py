@@ -207,12 +207,17 @@ class Builder:
         return self.generic(Copy(), [value], [dest], [identity(rank)] * 2).result
 
     def reduced(
-        self, combiner: Combiner, value: Value, kept: Sequence[int] = (), dtype: DType | None = None
+        self,
+        combiner: Combiner,
+        value: Value,
+        kept: Sequence[int] = (),
+        dtype: DType | None = None,
+        start: Value | None = None,
     ) -> Value:
         """Reduces `value` along all but the axes `kept`, in its own type or in `dtype`."""
         rank, dtype = len(value.shape), dtype or value.dtype
         lengths = [affine.extent(value, axis) for axis in kept]
-        start = self.full(lengths, identity_of(combiner, dtype), dtype)
+        start = start or self.full(lengths, identity_of(combiner, dtype), dtype)
         iterators = [PARALLEL if axis in kept else REDUCTION for axis in range(rank)]
         maps = identity(rank), projection(rank, kept)
         return self.generic(Reduce(combiner), [value], [start], maps, iterators).result

@@ -96,5 +96,5 @@ def _with_labels(block: Block, labels: dict[Op, str]) -> Block:
     ops = []
     for op in block.ops:
         new = replace(op, origin=replace(op.origin, label=labels[op])) if op in labels else op
-        ops.append(new.with_regions(tuple(_with_labels(r, labels) for r in op.regions)))
-    return Block(block.args, tuple(ops), block.yields)
+        ops.append(new.map_regions(lambda region: _with_labels(region, labels)))
+    return block.with_ops(ops)

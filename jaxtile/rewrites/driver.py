@@ -112,9 +112,11 @@ class Rewriter:
         pending, done = list(reversed(block.ops)), []
         with self._subexpressions.scope(isolated):
             while pending:
-                op = pending.pop().with_operands(self.current)
+                if not self._replacements.keys().isdisjoint((op := pending.pop()).operands):
+                    op = op.with_operands(self.current)
                 if (new := self._apply(self._entering, op)) is None:
-                    new = self._apply(self._patterns, op := self._with_regions_rewritten(op))
+                    op = self._with_regions_rewritten(op) if op.regions else op
+                    new = self._apply(self._patterns, op)
                 if new is not None:
                     pending += reversed(new)
                 elif self._merge and (twin := self._subexpressions.twin(op)):

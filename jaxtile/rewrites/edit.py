@@ -98,11 +98,10 @@ class Edit:
         return value
 
     def _rebuild(self, block: Block) -> Block:
-        ops = [
-            new.with_operands(self.current).map_regions(self._rebuild)
-            for op in block.ops
-            for new in self.replaced.get(op, (op,))
-        ]
+        is_current = self._values.keys().isdisjoint
+        new = (each for op in block.ops for each in self.replaced.get(op, (op,)))
+        new = (op if is_current(op.operands) else op.with_operands(self.current) for op in new)
+        ops = [op.map_regions(self._rebuild) for op in new]
         return block.with_ops(in_dependency_order(ops), map(self.current, block.yields))
 
 

@@ -55,7 +55,7 @@ def fit(interval: Interval, dtype: DType) -> Interval:
 
     def outward(edge: Any, direction: int) -> Any:
         exact = (edge == np.round(edge)) & (np.abs(edge) <= _EXACT_INTEGERS[dtype.name])
-        slack = np.abs(edge) * 4 / _EXACT_INTEGERS[dtype.name] + _SMALLEST[dtype.name]
+        slack = np.abs(edge) * 8 / _EXACT_INTEGERS[dtype.name] + _SMALLEST[dtype.name]
         edge = np.where(exact | np.isinf(edge), edge, edge + direction * slack)
         overflowed = np.where(edge * direction > 0, np.inf, _LARGEST[dtype.name]) * np.sign(edge)
         return np.where(np.isfinite(edge) & (np.abs(edge) > _LARGEST[dtype.name]), overflowed, edge)

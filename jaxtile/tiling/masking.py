@@ -90,11 +90,10 @@ def _proven(
     if math.prod(shape) > _MOST_TILES:
         return None
     grid, steps = _grid(outer | trips), {variable: at.step for variable, at in outer.items()}
-    maxima = {op: _Rows(demand.uses, op, demand.fuses, outer) for op in _maxima(demand)}
 
     def under(limit: float) -> Masking:
         with np.errstate(all="ignore"):
-            floors = {op: rows.least_maximum(limit) for op, rows in maxima.items()}
+            floors = {op: _least_maximum(demand, op, outer, limit) for op in _maxima(demand)}
             bounds = _Bounds(demand, grid, limit, floors)
             live = ~np.broadcast_to(bounds.changes_nothing(), shape)
             return Masking(live, limit, bounds.assumed, steps)
@@ -152,6 +151,14 @@ def _over(grid: dict[Any, Any], index: Index) -> Any:
 
 def _maxima(demand: Demand) -> list[Op]:
     return [op for op in demand.roots if payload_of(op) == Reduce("max")]
+
+
+def _least_maximum(demand: Demand, maximum: Op, outer: dict[Value, range], limit: float) -> float:
+    """Returns a number that every row's `maximum` reaches, however the rows are cut."""
+    uses, key = demand.uses, (maximum, demand.fuses, tuple(outer.items()), limit)
+    if key not in uses.proofs:
+        uses.proofs[key] = _Rows(uses, maximum, demand.fuses, outer).least_maximum(limit)
+    return uses.proofs[key]
 
 
 class _Rows:
@@ -231,8 +238,11 @@ class _Bounds:
             # What counts in the end is the final maximum, which is finite or replaced by 0.
             least = max(min(self.floors[piece.op], 0), -sys.float_info.max)
             return Interval(np.float64(least), np.float64(sys.float_info.max))
-        known = UNKNOWN if piece.op in self.demand.roots else self._compute(piece, args)
-        return fit(known, result.dtype)
+        if piece.op in self.demand.roots:
+            return fit(UNKNOWN, result.dtype)
+        if isinstance(payload := payload_of(piece.op), Elementwise):
+            return intervals.elementwise(payload.name, dict(payload.params), args, result.dtype)
+        return fit(self._compute(piece, args), result.dtype)
 
     def _compute(self, piece: Piece, args: Sequence[Interval]) -> Interval:
         op = piece.op
@@ -243,8 +253,6 @@ class _Bounds:
         match op.payload:
             case Copy():
                 return args[0]
-            case Elementwise(name, params):
-                return intervals.elementwise(name, dict(params), args, op.results[0].dtype)
             case Iota(0) if all(leaf in self.grid for leaf in leaves(self._firsts[piece])):
                 first = _over(self.grid, self._firsts[piece]) * np.float64(1)
                 return Interval(first, first + piece.domain[0].size - 1)

@@ -50,20 +50,20 @@ def find_recheck(uses: Uses, cuts: Cuts, fuses: Fuses, spans: Sequence[Span] = (
     checked if the nest covers it. No step could take it whole.
     """
     spans = spans or cuts.typical_spans()
+    step = infer_trusting(uses, roots := cuts.domains(spans), fuses)
     has_sums_across = any(softmax.across for softmax in uses.softmaxes)
-    tries = (
-        _accumulating(uses, cuts, fuses, spans, x) for x in [True, False][not has_sums_across :]
-    )
-    return next(filter(None, tries), None) or Recheck(
-        infer_bounds(uses, cuts.domains(spans), fuses)
-    )
+    for across_rows in (True, False) if has_sums_across else (False,):
+        if found := _accumulating(step, cuts, spans, across_rows):
+            return found
+    return Recheck(infer_bounds(uses, roots, also_fusing(stale_ops(step), fuses)))
 
 
 def _accumulating(
-    uses: Uses, cuts: Cuts, fuses: Fuses, spans: Sequence[Span], across_rows: bool
+    step: Demand, cuts: Cuts, spans: Sequence[Span], across_rows: bool
 ) -> Recheck | None:
-    roots, stale = cuts.domains(spans), dict[Op, Softmax]()
-    step, tiles = infer_trusting(uses, roots, fuses), dict[Op, tuple[Window, Reduced]]()
+    """Extends a `step` that trusts all statistics with the tiles that take them again."""
+    uses, fuses, roots = step.uses, step.fuses, cuts.domains(spans)
+    stale, tiles = dict[Op, Softmax](), dict[Op, tuple[Window, Reduced]]()
     # What is added may itself read another softmax.
     while more := {
         op: each for op, each in stale_ops(step, across_rows).items() if op not in stale

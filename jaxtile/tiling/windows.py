@@ -38,6 +38,7 @@ def contains(outer: Window, inner: Window, lengths: tuple[Index, ...]) -> bool:
     )
 
 
+@lru_cache(maxsize=4096)  # the ops of one step meet the same few spans
 def _span_contains(a: Span, b: Span) -> bool:
     gap = b.offset - a.offset
     is_inside = is_nonnegative(gap) and is_nonnegative(a.size - gap - b.size)
@@ -60,6 +61,7 @@ def hull(first: Window, second: Window) -> Window | None:
     return merged
 
 
+@lru_cache(maxsize=4096)
 def _span_hull(a: Span, b: Span) -> Span | None:
     gap = b.offset - a.offset
     if not isinstance(gap, int) or None in (largest_value(a.size), largest_value(b.size)):

@@ -2,25 +2,28 @@
 
 from __future__ import annotations
 
+import math
+
 from jaxtile.ir.builder import Builder
 from jaxtile.ir.payloads import Combiner
-from jaxtile.ir.types import BOOL, F32, Value
+from jaxtile.ir.types import BOOL, F32, DType, Value
 from jaxtile.tiling.masking import Masking
 
-_TESTS: tuple[tuple[Combiner, str], ...] = ("max", "le"), ("min", "ge")
+_TESTS: dict[Combiner, str] = {"max": "le", "min": "ge", "add": "lt"}
 
 
 def check_assumptions(b: Builder, masking: Masking) -> Value:
     """Returns whether the data keep to the bounds that the proof assumed. A NaN does not."""
-    proven = b.full([], True, BOOL)
+    figures: dict[tuple[Combiner, float, DType], Value] = {}  # each of all the values so far
     for value, divides in masking.assumed.items():
         least = 1 / masking.limit if divides else -masking.limit
         wide = value.dtype if value.dtype.bits >= 32 else F32
-        for (combiner, test), limit in zip(_TESTS, (masking.limit, least)):
-            extreme = b.reduced(combiner, value, dtype=wide)
-            within = b.elementwise(test, extreme, b.constant(limit, extreme.dtype), dtype=BOOL)
-            proven = b.elementwise("and", proven, within)
-        # A compiler's fast maximum may pass over a NaN. A sum does not.
-        finite = b.elementwise("is_finite", b.reduced("add", value, dtype=wide), dtype=BOOL)
-        proven = b.elementwise("and", proven, finite)
+        # A compiler's fast maximum may pass over a NaN. A sum does not, and then fails its test.
+        for combiner, limit in zip(_TESTS, (masking.limit, least, math.inf)):
+            key = combiner, limit, wide
+            figures[key] = b.reduced(combiner, value, dtype=wide, start=figures.get(key))
+    proven = b.full([], True, BOOL)
+    for (combiner, limit, wide), figure in figures.items():
+        within = b.elementwise(_TESTS[combiner], figure, b.constant(limit, wide), dtype=BOOL)
+        proven = b.elementwise("and", proven, within)
     return b.extract(proven)
