@@ -77,7 +77,7 @@ class Contract:
 
     @property
     def has_algorithm(self) -> bool:
-        """An algorithm says how each product rounds, so even one term is no plain `mul`."""
+        """Whether an algorithm says how each product rounds, so that none is a plain `mul`."""
         name = getattr(self.precision, "name", self.precision)
         return name not in (None, "DEFAULT") and type(self.precision) is not tuple
 

@@ -9,6 +9,7 @@ import jaxtile
 from jaxtile import ir, schedule
 from jaxtile.ir.affine import Span, loop
 from jaxtile.ir.expansion.regions import applied
+from jaxtile.ir.nest import Load
 from tests.ir.nests import NESTS, nest_step, sums, tiled
 from tests.support import assert_same, normal
 
@@ -71,14 +72,32 @@ def test_an_online_softmax_starts_and_merges_on_tiles():
     assert_same(run(nest.merge, *run(nest.start, *merged), *merged), merged)
 
 
-def test_a_finish_reads_only_its_own_tiles():
-    def logsumexp(x):
-        return jnp.log(jnp.exp(x - x.max(1, keepdims=True)).sum(1))
+ROWS = {"reduce_max#0": "ab", "reduce_sum#0": "ab"}
 
-    roots = {"reduce_max#0": "ab", "reduce_sum#0": "ab"}
-    function, nest, _ = tiled(logsumexp, [(32, 40)], nest_step(roots))
-    (log,) = (op for op in function.body.ops if op.origin.kind == "log")
-    assert log.inputs[0] in nest.finished and not any(x.shape for x in nest.finish.captures)
+
+def test_a_finish_gives_a_tile_the_shift_that_the_program_asked_for():
+    def total(x):
+        return jnp.exp(x - (x.max(1) + 2)[:, None]).sum(1)
+
+    _, nest, _ = tiled(total, [(32, 40)], nest_step(ROWS))
+    maximum, carried = normal((3,), (3,))
+    assert_same(tuple(run(nest.finish, maximum, carried)), (maximum, carried * jnp.exp(-2.0)))
+
+
+def test_a_finish_loads_only_its_own_rows():
+    _, nest, _ = tiled(*NESTS["ragged"])
+    (scale,) = (op for op in nest.finish.ops if isinstance(op, Load))
+    assert scale.window == (Span(loop(0) * 16, loop(2)),)
+
+
+def test_a_finish_that_needs_other_tiles_follows_the_nest():
+    def total(x):
+        maximum = x.max(1)
+        return jnp.exp(x - maximum[:, None] - maximum[::-1, None]).sum(1)
+
+    function, nest, args = tiled(total, [(32, 40)], nest_step(ROWS))
+    assert nest.finish is None and len(nest.grid.history.online) == 1
+    assert_same(jaxtile.lower(function)(*args), total(*args))
 
 
 def test_partial_argmaxes_merge_by_nans_values_and_positions():

@@ -75,7 +75,7 @@ def find_step_ranges(scope: Scope, loop: For, trips: Any) -> list[StepRange]:
 
 
 def _sizes_of(op: Op) -> tuple[Size, ...]:
-    """The operands that JAX must know while it traces."""
+    """Returns the operands that JAX must know while it traces."""
     match op:
         case tensor.ExtractSlice() | tensor.InsertSlice():
             return op.sizes + op.strides
@@ -89,7 +89,7 @@ def _sizes_of(op: Op) -> tuple[Size, ...]:
 
 
 def _varying_sizes(loop: For) -> dict[Value, Op]:
-    """What to pin, each with an op that needs it. An inner loop pins what follows its variable."""
+    """Returns the sizes to pin, each with an op that needs it. An inner loop pins its own."""
     ops = list(loop.body.walk())
     needed = [(size, op) for op in ops for size in _sizes_of(op) if isinstance(size, Value)]
     if not needed:
@@ -155,7 +155,7 @@ class _Known(dict[Value, Any]):
         return self[leaf] if isinstance(leaf, Value) else self[leaf.value].shape[leaf.axis]
 
     def _full_tile(self, op: Affine) -> Any:
-        """`min(size, length - size * trip)` is `size` until the last step.
+        """Returns `size` for `min(size, length - size * trip)`, as it is until the last step.
 
         A length under one tile has no such step, but JAX still checks the step's shapes.
         """

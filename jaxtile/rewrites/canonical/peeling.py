@@ -17,7 +17,7 @@ from jaxtile.rewrites.driver import Rewriter
 
 
 def peel_ragged_end(r: Rewriter, b: Builder, loop: For) -> Results:
-    """In a loop whose tiles are `min(step, n - i)` long, all but the last are `step` long.
+    """Splits a loop whose tiles are `min(step, n - i)` long into the full ones and the last.
 
     Sound if the loop starts at a multiple of its step, and ends with the tile that holds `n`.
     """
@@ -47,7 +47,7 @@ def peel_ragged_end(r: Rewriter, b: Builder, loop: For) -> Results:
 
 
 def _tile_length(r: Rewriter, loop: For, step: int) -> tuple[Affine, int] | None:
-    """The op `min(step, n - i)` in the loop's body, and `n`."""
+    """Returns the op `min(step, n - i)` in the loop's body, and `n`."""
     for op in loop.body.ops:
         if isinstance(op, Affine) and op.kind == "min" and loop.variable in op.args:
             choices = _results(r, op)
@@ -69,7 +69,7 @@ def _choices(r: Rewriter, value: Value, kind: str) -> list[Index]:
 
 
 def make_carried_static(r: Rewriter, b: Builder, loop: For) -> Results:
-    """A nest's loop keeps the shape of what it carries, so it can carry a cast's source."""
+    """Has a nest's loop carry a cast's source. Sound because no step changes a carry's shape."""
     inits = tuple(uncast(r, init) for init in loop.inits)
     if loop.grid is None or inits == loop.inits:
         return None

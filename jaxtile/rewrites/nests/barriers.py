@@ -23,7 +23,7 @@ Mark = tuple[str, bool]
 
 
 def mark_forks(function: Function, untiled: Function, notes: list[Note] | None = None) -> Function:
-    """XLA too copies a cheap op into each of its users. A marked one gets a buffer instead.
+    """Marks each fork to get a buffer, since XLA would copy a cheap op into each of its users.
 
     The forks are those of `untiled`: a loop's carried values would hide them from the analysis.
     """
@@ -58,7 +58,7 @@ def _scores(uses: Uses, softmax: Softmax) -> Iterator[tuple[Op, Mark]]:
 
 
 def _rounding(uses: Uses, forks: Iterable[Op]) -> Iterator[Op]:
-    """For a fork that only moves elements, such as a slice, the ops that compute them."""
+    """Yields the forks. One that only moves elements gives way to the ops that compute them."""
     ops = list(forks)
     for op in ops:
         if isinstance(op, Structured):

@@ -45,7 +45,7 @@ def folded(body: Block, masks: Mapping[Value, bool]) -> Block:
 
 
 def work_in(body: Block, longest: int) -> int:
-    """The points that its ops visit, if each ragged length is `longest`."""
+    """Counts the points that the ops of `body` visit, if each ragged length is `longest`."""
     work, needed = 0, set(body.yields)
     for op in reversed(body.ops):
         if not needed.isdisjoint(op.results) and not isinstance(op, Dim):  # which reads no element
@@ -56,7 +56,7 @@ def work_in(body: Block, longest: int) -> int:
 
 
 class _Folder:
-    """Each op still defines its result, as a broadcast that is dead unless something needs it."""
+    """Folds ops one by one. Each still defines its result, as a broadcast that may be dead."""
 
     def __init__(self, masks: Mapping[Value, bool]) -> None:
         self.b, self.masks = Builder(), masks
@@ -142,7 +142,7 @@ class _Folder:
         return _Thin(value, tuple(places[axis] for axis in kept))
 
     def _sum_of_products(self, op: Structured, args: Sequence[_Thin]) -> _Thin:
-        """The product of the factors' means, times the number of terms.
+        """Returns the product of the factors' means, times the number of terms.
 
         A factor's plain sum could overflow, and make NaN of a product with 0. Half its mean cannot.
         """

@@ -57,7 +57,7 @@ class _Unsettled(Exception):
 
 
 def _with_turns(edit: Edit, conflicts: Sequence[Conflict]) -> Function:
-    """The other nests are made first, since they may lie between those that take turns."""
+    """Makes the other nests first, since they may lie between the nests that take turns."""
     groups = []
     for forks, places in conflicts:
         fusions = [edit.fusions[n] for n in sorted(n for n in places if n is not None)]
@@ -88,7 +88,7 @@ def _settled(
     step: object,
     others: Sequence[Cuts],
 ) -> Function:
-    """The ops are those of an earlier form of `function`, and are known by their results."""
+    """Has `nests` take turns. Their ops predate `function`, and are found by their results."""
     edit = Edit(function)
     edit.step = step
 

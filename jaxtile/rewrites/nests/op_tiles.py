@@ -34,7 +34,7 @@ from jaxtile.tiling.windows import Window, sizes
 
 
 def emit_tile(b: Builder, op: Op, domain: Window, operands: Sequence[Any]) -> tuple[Value, ...]:
-    """`operands` are the tiles that `geometry.reads` asked for, with None for those it did not."""
+    """Adds one tile of `op`, given the tiles that `geometry.reads` asked for, or else None."""
     match op:
         case Structured():
             return _structured(b, op, domain, operands)
@@ -76,7 +76,7 @@ def _structured(
 
 
 def _local_map(indexing: IndexingMap, domain: Window) -> IndexingMap:
-    """`indexing`, for an operand tile that starts at the first element that `domain` touches."""
+    """Shifts `indexing` for an operand tile that starts at the first element `domain` touches."""
     if indexing.is_projection:
         return indexing
     results = []

@@ -16,14 +16,14 @@ from jaxtile.tiling.windows import Span, Window, sizes
 
 
 def reads_inside(op: Op, domain: Window) -> list[Read]:
-    """What a tile needs, where a pad takes the slice for `padded_slice`, which has no overhang."""
+    """Returns what a tile reads. For a pad that is the slice that `padded_slice` takes."""
     if not isinstance(op, Pad):
         return reads(op, domain)
     return [(op.source, tuple(part[0] for part in map(_padded_span, insertions(op), domain)))]
 
 
 def padded_slice(b: Builder, op: Pad, domain: Window, tile: Value) -> Value:
-    """A tile of a pad, cut out of a `tile` of its source that is padded on both sides.
+    """Cuts a tile of a pad out of a `tile` of its source that is padded on both sides.
 
     No size depends on where the tile is. Sound because a tile that crosses an edge of the source
     gets a slice that ends at that edge, so the padding that it sees is in the right place.
@@ -35,7 +35,7 @@ def padded_slice(b: Builder, op: Pad, domain: Window, tile: Value) -> Value:
 
 
 def _padded_span(place: Insertion, span: Span) -> tuple[Span, Index, Index, Span]:
-    """Along one axis: the slice, the padding before and after it, and the tile within those."""
+    """Returns one axis of the slice, the padding on each side, and the tile within those."""
     if place.covers(span):
         return place.source_span(span), 0, 0, Span(0, span.size)
     if span.is_whole(place.length):
@@ -51,7 +51,7 @@ def _padded_span(place: Insertion, span: Span) -> tuple[Span, Index, Index, Span
 def emit_placed(
     b: Builder, op: Pad | InsertSlice, domain: Window, source: Value | None, dest: Any = None
 ) -> Value:
-    """A tile of a pad or an insert. Where the tile's edge may cross the source's, a mask picks."""
+    """Adds a tile of a pad or an insert, with a mask where the tile may cross the source's edge."""
     if source is None:
         return b.fill(op.value, b.empty(sizes(domain), op.result.dtype)) if dest is None else dest  # type: ignore[union-attr]
     places = insertions(op)
@@ -85,7 +85,7 @@ def emit_placed(
 def _spread(
     b: Builder, source: Value, places: list[Insertion], domain: Window, axes: list[int]
 ) -> Value:
-    """`source` with its elements a stride apart along `axes`, where they land in the tile."""
+    """Puts the elements of `source` a stride apart along `axes`, where they land in the tile."""
     strided = [axis for axis in axes if places[axis].stride > 1]
     if not strided:
         return source
@@ -103,7 +103,7 @@ def _spread(
 
 
 def _mask(b: Builder, place: Insertion, span: Span) -> Value:
-    """Which elements of `span` come from the source."""
+    """Returns which elements of `span` come from the source."""
     dtype = position_dtype(place.length) if isinstance(place.length, int) else I32
     edges = place.start, place.stop
     along, past = (counting(b, span.offset - at, span.size, dtype) for at in edges)

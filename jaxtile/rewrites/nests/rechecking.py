@@ -105,7 +105,7 @@ class _OwnCopy:
 
     @property
     def _origin(self) -> Origin:
-        """For the loop, and for the ops in it that are not tiled."""
+        """The origin of the loop, and of the ops in the loop that are not tiled."""
         return replace(self.b.origin.under(RECHECK), made_for=self.b.origin)
 
     @cached_property
@@ -177,7 +177,7 @@ class _OwnCopy:
 
 
 def _destinations(b: Builder, uses: Uses, op: Op) -> list[Value]:
-    """Each trip starts from fills of its own."""
+    """Returns the destinations of `op`, with new fills, so that each trip has its own."""
     found = []
     for output in tied_outputs(op) or ():
         lengths = sizes(whole(output))

@@ -18,7 +18,7 @@ LONGEST_UNROLL = 64
 
 
 def unroll(edit: Edit, op: Op, loop: int, fuse_above: int) -> None:
-    """One copy of `op` for each index of `loop`, and of its large producers that share the loop."""
+    """Copies `op` for each index of `loop`, with its large producers that share the loop."""
     cuts = Cuts((1,), {op: (loop,)})
     cuts.check()
     (length,) = cuts.extents

@@ -33,7 +33,7 @@ _TOTAL = "total"
 
 
 def cut_into_chunks(found: Chunking, size: int, seed: Op, keep: Collection[Value] = ()) -> Function:
-    """Each chunk is `size` of `found.count` parts. A scan saves `keep` beside its carry."""
+    """Makes each pass a loop over chunks of `size` parts. A scan saves `keep` with its carry."""
     b, replaced = Builder(), dict[Value, Value]()
     checkpoints: dict[Value, Value] = {}
     for step in _in_order(found):
@@ -47,7 +47,7 @@ def cut_into_chunks(found: Chunking, size: int, seed: Op, keep: Collection[Value
 
 
 def _in_order(found: Chunking) -> Iterator[Op | Pass]:
-    """Every other op keeps its order, but for those that have to wait for a pass."""
+    """Yields the passes and the other ops, which move only if they must wait for a pass."""
     number = {
         op: n for n, each in enumerate(found.passes) for op in each.ops if op not in each.rerun
     }
@@ -179,7 +179,7 @@ class _PassBuilder:
         return state
 
     def _summed_in_place(self, chunk: ChunkBuilder, op: Op, state: State) -> dict[int, Value]:
-        """The totals that a scan can add its rows to, as it stacks the gradients of its layers."""
+        """Returns the totals that a scan can add its rows to, such as its layers' gradients."""
         if not isinstance(op, For) or (rows := self.found.axis.rows(op)) is None:
             return {}
         writes = {

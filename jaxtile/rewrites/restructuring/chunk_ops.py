@@ -28,7 +28,7 @@ class Part:
     count: int
 
     def along(self, length: int | None) -> tuple[Index, int]:
-        """Its offset and its length, along an axis of `length` elements."""
+        """Returns the part's offset and length, along an axis of `length` elements."""
         scale = (length or 0) // self.count
         return self.start * scale, self.size * scale
 
@@ -74,7 +74,7 @@ class ChunkBuilder:
         return self.held[value, share]
 
     def _cut(self, value: Value, axis: int) -> Value:
-        """A fill or a mask is made for the chunk. Anything else is sliced."""
+        """Makes a fill or a mask anew for the chunk, and slices any other value."""
         maker = self.uses.producer.get(value)
         if maker is not None and maker in self.uses.data_free and len(maker.results) == 1:
             for way in ways_to_cut(maker):
@@ -84,7 +84,7 @@ class ChunkBuilder:
         return self.b.extract_slice(self.whole(value), *self.part.place(value, axis))
 
     def _once(self, value: Value) -> Value:
-        """A term of a sum that does not depend on the axis counts in one chunk alone."""
+        """Counts a term of a sum in the first chunk alone, as it is constant along the axis."""
         b, whole = self.b, self._widened(self.whole(value), value)
         if self.uses.splat(value) == 0 or isinstance(self.uses.producer.get(value), Empty):
             return whole
@@ -95,7 +95,7 @@ class ChunkBuilder:
         return b.elementwise("select_n", is_first, zero, whole)
 
     def _widened(self, new: Value, old: Value) -> Value:
-        """`new` stands for `old` in a sum. Terms may cancel, so only their total is rounded."""
+        """Widens `new`, a term of the sum `old`. Terms may cancel, so only the total is rounded."""
         b, dtype = self.b, sum_type(new.dtype)
         if dtype == new.dtype:
             return new
@@ -124,7 +124,7 @@ class ChunkBuilder:
             self.define(old, self.shares.get(old), new)
 
     def apply(self, op: Op, way: Way, operands: Sequence[Value]) -> Sequence[Value]:
-        """`op` on `operands`, with the extent and the indices of the chunk.
+        """Applies `op` to `operands`, with the extent and the indices of the chunk.
 
         Unlike a tile's in `emit_tile`, they are whole along every other axis, so a slice or a pad
         keeps its own offsets.
@@ -164,7 +164,7 @@ class ChunkBuilder:
         return results
 
     def handing_on(self, op: Op, starts: Mapping[int, Value]) -> Sequence[Value]:
-        """A loop, a branch or a barrier. `starts` replaces some of a loop's initial values."""
+        """Adds a loop, a branch or a barrier. `starts` replaces some of a loop's initial values."""
         shares = [self.shares.get(result) for result in op.results]
         given = op.inits if isinstance(op, For | While) else () if op.regions else op.operands
         firsts = tuple(starts.get(n) or self.read(v, shares[n]) for n, v in enumerate(given))

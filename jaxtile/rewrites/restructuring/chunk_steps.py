@@ -18,7 +18,7 @@ from jaxtile.tiling.chunks.rows import Rows
 def emit_steps(
     chunk: ChunkBuilder, loop: For, rows: Rows, starts: Sequence[Value], known: dict[Value, Value]
 ) -> Sequence[Value]:
-    """The loop's results after the chunk, from `starts`, whose stacks have only the chunk's rows.
+    """Runs the chunk's steps of `loop` from `starts`, whose stacks have only the chunk's rows.
 
     A single step has no loop around it. It takes the values of the body that are `known` as they
     are, and adds the others to them.
@@ -49,7 +49,7 @@ def emit_steps(
 
 
 def _at_row(op: Op, axes: Mapping[Op, int], row: int | Value) -> Op:
-    """`op`, with each read or write of the step's own row moved to `row` of the chunk."""
+    """Returns `op`, with each read or write of the step's own row moved to `row` of the chunk."""
     if isinstance(op, ExtractSlice | InsertSlice) and op in axes:
         offsets = tuple(row if n == axes[op] else at for n, at in enumerate(op.offsets))
         return replace(op, offsets=offsets)

@@ -15,7 +15,7 @@ from jaxtile.tiling.chunks.ways import Way, ways_to_cut
 
 
 def handed_on(op: Op) -> Iterator[tuple[Value, ...]]:
-    """The groups of values that a loop, a branch or a barrier makes one and the same."""
+    """Yields the groups of values that a loop, a branch or a barrier makes one and the same."""
     match op:
         case For() if op.grid is None:
             yield from zip(op.results, op.inits, op.carried, op.body.yields)
@@ -28,7 +28,7 @@ def handed_on(op: Op) -> Iterator[tuple[Value, ...]]:
 
 
 class Axis:
-    """Where an axis goes. It is only a proposal: `independence.py` shows that it is sound.
+    """A proposal for where an axis goes, which `independence.py` then shows to be sound.
 
     Fills, masks and values from outside the block pass nothing on, since unrelated ops share them.
     """

@@ -19,7 +19,7 @@ class Comparison(NamedTuple):
 
 
 def comparisons_in(uses: Uses, block: Block) -> list[Comparison]:
-    """A softmax counts too: its statistics hold for only one copy of its scores."""
+    """Finds self-comparisons, and softmaxes, whose statistics suit only one copy of the scores."""
     outermost = {inner: op for op in block.ops for inner in op.walk()}
     homes = {
         value: op
@@ -41,5 +41,5 @@ def comparisons_in(uses: Uses, block: Block) -> list[Comparison]:
 
 
 def selected_values(uses: Uses, block: Block) -> set[Value]:
-    """Those that may not be kept while their fork is rebuilt."""
+    """Returns the values that may not be kept while their fork is rebuilt."""
     return {value for each in comparisons_in(uses, block) for value in each.between}

@@ -27,14 +27,14 @@ _NEVER_THE_SAME = {"jax.pure_callback", "jax.rng_uniform", "jax.ffi_call"}
 
 
 def can_repeat(op: Op) -> bool:
-    """An op that hides a jaxpr may hide a callback."""
+    """Whether `op` can run twice. An op that hides a jaxpr cannot, since that may call back."""
     return not op.has_effects and not any(
         each.name in _NEVER_THE_SAME or SCRATCH in dict(each.attributes) for each in op.walk()
     )
 
 
 class Independence:
-    """What a chunk has of each value in one op that hands values on. Raises Declined."""
+    """Finds what a chunk has of each value in one loop or branch. Raises Declined."""
 
     def __init__(self, axis: Axis, op: Op) -> None:
         if not can_repeat(op):
@@ -48,13 +48,13 @@ class Independence:
 
     @property
     def way(self) -> Way:
-        """What the op as a whole reads from outside, and gives."""
+        """The way to cut the op as a whole: what it reads from outside, and what it gives."""
         outer = set(self._op.reads)
         reads = ((v, None if share is SUM else share) for v, share in self._needs if v in outer)
         return Way(tuple(reads), tuple(self.shares[result] for result in self._op.results))
 
     def _need(self, user: Op, value: Value, share: Share) -> None:
-        """A whole value can be sliced, or counted in the first chunk alone."""
+        """Notes a read, or declines it. A whole value can be sliced, or counted in one chunk."""
         held = self.shares.get(value)
         if held is SUM and share is not SUM:
             raise Declined(f"{_placed(user)} needs a sum over that axis before it is complete")
@@ -82,7 +82,7 @@ class Independence:
             raise Declined(f"{_placed(op)} would round partial sums to {dtype.name}")
 
     def _visit_groups(self, op: Op, groups: Sequence[Sequence[Value]]) -> None:
-        """A group starts as whole or cut, and becomes a sum as soon as one of its values is."""
+        """Settles each group's share. A group becomes a sum as soon as one of its values is one."""
         if isinstance(op, While) and LANES in op.attributes:
             test = self.uses.producer.get(op.condition.yields[0])
             self._lane_tests.add(
@@ -117,7 +117,7 @@ class Independence:
         return way._replace(reads=(*way.reads[:-1], (op.outputs[0], SUM)), results=(SUM,))
 
     def _summed(self, op: Op) -> Way | None:
-        """For an op that is given a pending sum, if it can be applied to each term instead."""
+        """Returns how to apply `op` to each term of a pending sum, or None if it reads none."""
         operands = data_operands(op)
         if not any(self.shares.get(value) is SUM for value in operands):
             return None
@@ -137,7 +137,7 @@ def _controls(op: Op) -> Sequence[Value]:
 
 
 def _linear_operands(uses: Uses, op: Op) -> Sequence[int]:
-    """Those in which `op` is jointly linear.
+    """Returns the positions of the operands in which `op` is jointly linear.
 
     A product with data is left out: where that is infinite, a term of 0 would make it NaN.
     """

@@ -119,7 +119,7 @@ class Chunking:
         return found
 
     def _between(self, firsts: Collection[Op], lasts: Collection[Op]) -> set[Op]:
-        """The ops through which chunks flow from one of `firsts` to one of `lasts`."""
+        """Returns the ops through which chunks flow from one of `firsts` to one of `lasts`."""
         after, before = set(firsts), set(lasts)
         for op in self.ways:
             if any(source in after for _, source in self._sources[op]):
@@ -130,7 +130,7 @@ class Chunking:
         return after & before
 
     def _direction(self, op: Op) -> int:
-        """The order in which `op` must see the chunks, or 0 for any."""
+        """Returns the order in which `op` must see the chunks, or 0 for any."""
         if Pending.CARRIED not in self.ways[op].results:
             return 0
         if op in self.stepwise:
@@ -139,7 +139,7 @@ class Chunking:
 
     @cached_property
     def owned(self) -> list[tuple[set[Op], int]]:
-        """For each pass in order, the ops that first run in it, and its direction."""
+        """The ops that first run in each pass, in order, with the direction of that pass."""
         # How many passes follow a member's own. For another op, the first that waits for it.
         lead: dict[Op, int] = {}
         directions: defaultdict[int, int] = defaultdict(int)
@@ -210,7 +210,7 @@ class Chunking:
         return can_repeat(op) and (self.checkpoints or not needs_carries)
 
     def _split_forks(self, ops: set[Op], earlier: set[Op]) -> set[Op]:
-        """Those of `ops` whose values would be compared with something from another copy."""
+        """Returns the `ops` whose values would be compared with something from another copy."""
 
         def is_fresh(value: Value, home: Op | None) -> bool:
             users = (user for user in self.readers[value] if user in ops)
@@ -231,7 +231,7 @@ class Chunking:
 
     @cached_property
     def count(self) -> int:
-        """Into how many equal parts the axis can be cut. A reshape may have merged it with more."""
+        """The number of equal parts that the axis can be cut into, given any reshapes of it."""
         ways = [(op, self.ways[op]) for op in self.members]
         for op in self.members & self.inside.keys():
             ways += self.inside[op].ways.items()
@@ -240,7 +240,7 @@ class Chunking:
 
 
 def along_steps(uses: Uses, loop: Op, above: int) -> Chunking:
-    """The passes along the steps of a scan, which may rerun it from checkpoints."""
+    """Returns the passes along the steps of a scan, which may rerun it from checkpoints."""
     rows = find_rows(uses, loop)
     if rows is None or not rows.stacks:
         raise Declined(f"{describe(loop)} is not a scan that stacks anything")

@@ -44,7 +44,7 @@ class Way(NamedTuple):
     loop: int | None = None  # that is cut: a structured op's own, or an axis of a slice's place
 
     def shares(self, op: Op) -> list[tuple[Value, Share]]:
-        """Of all that `op` reads and gives."""
+        """Returns the share of each value that `op` reads or gives."""
         return [*self.reads, *zip(op.results, self.results)]
 
 
@@ -111,14 +111,14 @@ def _structured(op: Structured) -> Iterator[Way]:
 def _whole_axes(
     op: ExtractSlice | InsertSlice, part: Value, whole: Value
 ) -> Iterator[tuple[int, int]]:
-    """Each axis of `part` that spans all of an axis of `whole`, with that axis."""
+    """Yields each axis of `part` that spans all of an axis of `whole`, with that axis."""
     for own, axis in enumerate(kept_axes(op.sizes, part.shape)):
         if (op.offsets[axis], op.sizes[axis], op.strides[axis]) == (0, whole.shape[axis], 1):
             yield own, axis
 
 
 def _outermost(op: ExpandShape | CollapseShape, expanded: Value) -> Iterator[tuple[int, int]]:
-    """A chunk of a merged axis is a chunk of only the first of its parts."""
+    """Yields each merged axis with its first long part, which alone a chunk cuts."""
     for axis, group in enumerate(op.groups):
         if long := [part for part in group if expanded.shape[part] != 1]:
             yield axis, long[0]
