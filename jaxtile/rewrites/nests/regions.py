@@ -12,6 +12,7 @@ from jaxtile.ir.builder import Builder, static_shape
 from jaxtile.ir.grid import Begin, Cut, CutAxes, GridLoop
 from jaxtile.ir.nest import Load
 from jaxtile.ir.ops import Block, Op, Origin
+from jaxtile.ir.scalar import Constant
 from jaxtile.ir.structured import Structured, elementwise_name
 from jaxtile.ir.types import TensorType, Value
 from jaxtile.rewrites.nests.carries import InPlace, Tiles, flat
@@ -78,6 +79,8 @@ class _Finish:
 
     def _tile(self, value: Value, window: CutAxes) -> Value:
         op = self.uses.producer.get(value)
+        if isinstance(op, Constant) and not window:
+            return self.b.add(op, value.type).result
         if op is None or op not in self.between:
             if not any(window):
                 return value
