@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from jaxtile.ir import control, scalar, tensor
 from jaxtile.ir.function import Function
+from jaxtile.ir.nest import Nest
+from jaxtile.ir.ops import Block
 from jaxtile.ir.structured import Structured
 from jaxtile.rewrites.canonical import folding, slicing
 from jaxtile.rewrites.driver import Note, Patterns, rewrite
@@ -52,6 +54,13 @@ def tidy(function: Function, notes: list[Note] | None = None) -> Function:
 
 def resolve_dims(function: Function) -> Function:
     """Folds only each `dim`, so that no tensor is computed just to be measured."""
-    if not any(isinstance(op, tensor.Dim) for op in function.body.walk()):
+    if not _measures(function.body):
         return function
     return rewrite(function, {tensor.Dim: (folding.fold_dim,)})
+
+
+def _measures(block: Block) -> bool:
+    """Whether `block` has a `dim`. Those around a nest's body vanish when the nest is expanded."""
+    inner = ([op.body] if isinstance(op, Nest) else op.regions for op in block.ops)
+    has_own = any(isinstance(op, tensor.Dim) for op in block.ops)
+    return has_own or any(_measures(region) for regions in inner for region in regions)
