@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -74,7 +74,6 @@ def time_in_turns(
     inputs: Sequence[Any],
     rounds: int,
     seconds: float,
-    after_each: Callable[[], None] = lambda: None,
 ) -> None:
     """Adds runs to programs that have had one. Taking turns, they share any change in load."""
     deadline = time.monotonic() + seconds
@@ -83,4 +82,3 @@ def time_in_turns(
             return
         for program in programs:
             program.run(inputs)
-        after_each()

@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-import importlib.util
 import math
 import numbers
 import time
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from typing import Any
 
 import jax
 
+from jaxtile import progress
 from jaxtile.errors import BudgetError
 from jaxtile.report import measuring
 from jaxtile.report.candidates import Candidate, find_candidates
@@ -126,19 +125,20 @@ def try_schedules(
     if subject.is_abstract:
         raise TypeError("tune runs the function, so it needs arrays, not jax.ShapeDtypeStruct")
     start, limit = time.monotonic(), float(seconds)
-    with _progress(start, limit) as show:
-        show("running the original")
+    with progress.shown(subject.options.name):
+        progress.say("running the original")
         contest = _Contest(subject)
         for candidate in find_candidates(subject):
             spent, count = time.monotonic() - start, len(contest.trials)
             if count and spent + spent / (count + 1) > (1 - _TIMING_SHARE) * limit:
                 contest.notes.append("Time ran out before every candidate was tried.")
                 break
-            show(f"trying {candidate.name}")
+            progress.say(f"trying {candidate.name}")
             contest.enter(candidate)
         passed = [trial.measured for trial in contest.trials if not trial.rejected]
         left = max(start + limit - time.monotonic(), _TIMING_SHARE * limit / 2)
-        measuring.time_in_turns(passed, subject.inputs, _ROUNDS, left, lambda: show("timing"))
+        progress.say("timing")
+        measuring.time_in_turns(passed, subject.inputs, _ROUNDS, left)
     platform, budget = jax.default_backend(), subject.options.memory
     return Tuning(subject.title, platform, contest.trials, contest.notes, budget)
 
@@ -183,18 +183,3 @@ class _Contest:
     def _note(self, note: str) -> None:
         if note not in self.notes:
             self.notes.append(note)
-
-
-@contextmanager
-def _progress(start: float, limit: float) -> Iterator[Callable[[str], None]]:
-    """Shows a bar on standard error, where that is a terminal or a notebook that has widgets."""
-    from rich.console import Console
-    from rich.progress import BarColumn, Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
-
-    console = Console(stderr=True)
-    has_widgets = console.is_jupyter and importlib.util.find_spec("ipywidgets") is not None
-    columns = SpinnerColumn(), BarColumn(), TimeElapsedColumn(), TextColumn("{task.description}")
-    bar = Progress(*columns, console=console, transient=True, refresh_per_second=2)
-    task = bar.add_task("", total=limit)
-    with bar if console.is_terminal or has_widgets else nullcontext():
-        yield lambda doing: bar.update(task, description=doing, completed=time.monotonic() - start)
