@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
-from jaxtile.analysis.self_comparison import INNER_PRODUCT, Comparisons, Graph, power_name
+from jaxtile.analysis.self_comparison import Comparisons, Node, Role, comparisons_among
 from jaxtile.analysis.softmax import DEFINITION, is_guess
 from jaxtile.ir.control import Call, For, Forall, Switch, While
 from jaxtile.ir.function import Function
@@ -30,26 +30,53 @@ from jaxtile.ir.structured import Structured
 from jaxtile.ir.tensor import Dim, Empty, InsertSlice
 from jaxtile.ir.types import Value
 
+_INNER_PRODUCT = "inner_product"  # a product whose operands have the same axes
+# An op that passes through whole has the role of its primitive, so these name more than payloads.
+_NAMES = {
+    Role.MOVE: """copy convert convert_element_type broadcast_in_dim transpose reshape squeeze tile
+        rev slice dynamic_slice split unstack pad stop_gradient abs real imag conj name pvary
+        reduce_precision sharding_constraint reshard device_put bitcast bitcast_convert_type
+        all_gather all_to_all""",
+    Role.MASK: "select_n",
+    Role.PICK: """max min clamp reduce_max reduce_min reduce_window_max reduce_window_min cummax
+        cummin top_k approx_top_k sort gather scatter scatter-max scatter-min scatter-add pmax
+        pmin""",
+    Role.JOIN: "concatenate stack dynamic_update_slice",
+    Role.ADD: "add add_any",
+    Role.SUBTRACT: "sub",
+    Role.MULTIPLY: "mul",
+    Role.DIVIDE: "div atan2",
+    Role.INVERT: "neg integer_pow",
+    Role.SQUARE: "square",
+    Role.EXP: "exp exp2",
+    Role.SMOOTH: """tanh logistic sin cos tan sinh cosh asinh atan erf erfc expm1 lgamma
+        digamma complex one_minus_square psum psum_invariant reduce_scatter""",
+    Role.SINGULAR: "sqrt rsqrt cbrt pow log log2 log1p acos asin acosh atanh erf_inv",
+    Role.STEP: "sign floor ceil round rem",
+    Role.COMPARE: "eq ne lt le gt ge eq_to le_to lt_to",
+    Role.SUM: """reduce_sum reduce_prod reduce_window_sum cumsum cumprod cumlogsumexp
+        argmax argmin is_finite fft cholesky triangular_solve lu qr svd eigh""",
+    Role.PRODUCT: "dot_general conv_general_dilated ragged_dot_general",
+    Role.WEIGHTED_SUM: _INNER_PRODUCT,
+}
+_ROLES = {name: role for role, names in _NAMES.items() for name in names.split()}
 _REDUCTIONS = {"max": "reduce_max", "min": "reduce_min"}
 
 
 def find_self_comparisons(function: Function, splat: Callable[[Value], Any]) -> Comparisons:
     reader = _Reader(splat)
     reader.block(function.body)
-    return reader.graph.self_comparisons()
-
-
-def _kind_of(value: Value) -> str:
-    return "float" if value.dtype.inexact else value.dtype.kind
+    return comparisons_among(reader.nodes, reader.has_cycles)
 
 
 class _Reader:
     def __init__(self, splat: Callable[[Value], Any]) -> None:
-        self.graph, self.splat = Graph(_kind_of), splat
+        self.splat, self.has_cycles = splat, False
+        self.nodes: list[Node] = []
         self.empty: set[Value] = set()
 
     def block(self, block: Block, carried: Collection[tuple[Value, Value]] = ()) -> None:
-        """`carried` are the arrays that a loop fills, each before and after a step."""
+        """Reads `block`. `carried` are the arrays that its loop fills, before and after a step."""
         for op in block.ops:
             match op:
                 case Structured():
@@ -89,15 +116,30 @@ class _Reader:
                 case _ if op.operands and op.results and not isinstance(op, Dim):
                     self._move(op.operands[:1], op.results[0], op)
 
-    def _data(self, values: Sequence[Value]) -> list[Value | None]:
+    def _data(self, values: Sequence[Value]) -> list[Value]:
         """Leaves out the fills and the empty tensors, which unrelated ops may share."""
-        return [None if x in self.empty or self.splat(x) is not None else x for x in values]
+        return [x for x in values if x not in self.empty and self.splat(x) is None]
 
     def _move(self, sources: Sequence[Value], result: Value, op: Op) -> None:
-        self.graph.move(self._data(sources), result, op)
+        """Notes that `result` is one of `sources`, as a carry is its start or its last update."""
+        self.nodes.append(Node(Role.MOVE, self._data(sources), [result], op))
 
     def _apply(self, name: str, operands: Sequence[Value], op: Op) -> None:
-        self.graph.apply(name, self._data(operands), op.results, op)
+        """Notes that `op` is like the primitive `name` on `operands`."""
+        role, results = _ROLES.get(name, Role.UNKNOWN), op.results
+        if name.startswith("convert") and not results[0].dtype.inexact:
+            role = Role.STEP
+        elif name == "div" and (divisor := self._data(operands[1:])):
+            self.nodes.append(Node(Role.SINGULAR, divisor, (), op))
+        elif name == "sort" and len(operands) > 1:  # the order of equal keys shows in the others
+            self.nodes.append(Node(Role.STEP, self._data(operands), (), op))
+        elif name == "top_k":
+            results = results[:1]
+        elif name in ("gather", "dynamic_slice"):
+            operands = operands[:1]
+        elif name == "select_n":
+            operands = operands[1:]
+        self.nodes.append(Node(role, self._data(operands), results, op, name))
 
     def _regions(self, op: Op) -> None:
         for block in op.regions:
@@ -124,7 +166,7 @@ class _Reader:
         updates: Sequence[Value],
         blocks: Sequence[tuple[Block, Sequence[Value]]],
     ) -> None:
-        self.graph.has_cycles = True
+        self.has_cycles = True
         for block, carried in blocks:
             for start, update, value in zip(starts, updates, carried):
                 self._move([start, update], value, op)
@@ -144,7 +186,8 @@ class _Reader:
             case Copy():
                 self._apply("copy", op.inputs, op)
             case Elementwise("integer_pow", params):
-                self._apply(power_name(dict(params)["y"]), op.inputs, op)
+                is_even = (power := dict(params)["y"]) > 0 and power % 2 == 0
+                self._apply("square" if is_even else "integer_pow", op.inputs, op)
             case Elementwise(name) if distinct or len(op.inputs) != 2:
                 self._apply(name, op.inputs, op)
             case Elementwise("mul" | "add"):
@@ -156,7 +199,7 @@ class _Reader:
             case Reduce() | Softmax():
                 self._apply("reduce_sum", op.inputs[:1], op)
             case Contract() if distinct and len({frozenset(m.results) for m in op.input_maps}) == 1:
-                self._apply(INNER_PRODUCT, op.inputs, op)
+                self._apply(_INNER_PRODUCT, op.inputs, op)
             case Contract() | RaggedContract():
                 self._apply("dot_general", op.inputs[:2], op)
             case ArgReduce() | TopK():
@@ -168,7 +211,7 @@ class _Reader:
 
 
 def _body_name(op: Structured) -> str:
-    """The primitive that a region of scalar ops is as sensitive as."""
+    """Returns the primitive that a region of scalar ops is as sensitive as."""
     names = {inner.name for inner in op.regions[0].walk()}
     if any(name.startswith(("arith.cmp", "arith.fpto", "math.floor")) for name in names):
         return "linalg.generic"

@@ -1,8 +1,9 @@
 """Finds the small values that hold for only one copy of a softmax's scores.
 
 A call that computes the scores again must take those values again too. They are the ones that a
-nest would check, as `softmax.py` finds them. Where that cannot follow the scores, as through a
-segment's maximum or an opaque op, every value with one element for each row is taken again.
+nest would check, as `softmax.py` finds them. Where it cannot follow the scores, as through a
+segment's maximum or an opaque op, sizes decide: each value with one element for each row is taken
+again, and so is each product of weights that are not yet divided.
 """
 
 from __future__ import annotations
@@ -14,7 +15,7 @@ from jaxtile.analysis.softmax import can_follow, near_division
 from jaxtile.analysis.uses import Uses
 from jaxtile.ir.ops import Op
 from jaxtile.ir.payloads import Contract
-from jaxtile.ir.structured import Structured
+from jaxtile.ir.structured import Structured, elementwise_name
 from jaxtile.ir.types import Value, element_count
 
 
@@ -34,13 +35,15 @@ def find_retaken(uses: Uses, shift: SelfComparison) -> Retaken:
     width = _count(reached[0])
     rows = set(map(_count, reached)) - {width}
     scores = {x for x in (*reached, *filter(None, [shift.source])) if _count(x) == width}
-    seen, divisors, products = set(reached), set[Value](), set[Op]()
+    seen, divided, divisors, products = set(reached), set[Value](), set[Value](), set[Op]()
 
     def is_tied(source: Value, op: Op, value: Value) -> bool:
         if value in ties:  # a sum of divided weights across rows is as good from any copy
             return value not in across or ties[value].degree != 0
-        is_alike = _count(value) in rows or _count(value) == _count(source) == width
-        return is_alike and not (source in ties and can_follow(op))
+        if source in ties and can_follow(op):
+            return False
+        is_undivided = op in products and source not in divided
+        return is_undivided or _count(value) in rows or _count(value) == _count(source) == width
 
     for source in reached:
         for op in uses.users[source]:
@@ -50,8 +53,9 @@ def find_retaken(uses: Uses, shift: SelfComparison) -> Retaken:
                 divisors.update(x for x in near if _count(x) <= _count(op.result))
                 products.update([op] * isinstance(getattr(op, "payload", None), Contract))
             new = [x for x in op.results if x not in seen and is_tied(source, op, x)]
-            reached += new
+            divided.update(new if source in divided or elementwise_name(op) == "div" else ())
             seen.update(new)
+            reached += new
     values = {x for x in seen if _count(x) < width or _count(x) in rows} | divisors
     sums = {x for x in values if _count(x) not in rows} | divisors
     return Retaken(scores, values, sums, sorted(products, key=uses.position.__getitem__))

@@ -36,21 +36,7 @@ _FOLLOWED = Copy | Elementwise | Reduce | Contract
 _VIEWS = ExpandShape | CollapseShape | ExtractSlice
 _EXTREMES = Reduce("max"), Reduce("min")
 _COLLECTIVES = "jax.psum", "jax.pmax", "jax.pmin", "jax.all_gather", "jax.reduce_scatter"
-# What may lie between a weighted sum and a division by it, in a jaxpr or in the IR.
-TO_A_DIVISOR = {
-    "add",
-    "sub",
-    "neg",
-    "mul",
-    "div",
-    "max",
-    "min",
-    "abs",
-    "select_n",
-    "convert",
-    "copy",
-}
-FARTHEST_DIVISOR = 12
+_FARTHEST_DIVISOR = 12  # ops between a weighted sum and a division by it
 _DIVIDING_SLOPES = {"log", "log2", "pow", "sqrt", "rsqrt"}
 _POWERS = {"mul": (1, 1), "div": (1, -1), "square": (2,)}
 _MULTIPLES = {"add": (1, 1), "sub": (1, -1), "neg": (-1,)}
@@ -58,7 +44,7 @@ _PROPORTIONAL = {*_POWERS, *_MULTIPLES, "abs", "copy", "convert", "max", "min", 
 
 
 class Tie(NamedTuple):
-    """How a value depends on the scores of one softmax."""
+    """Says how a value depends on the scores of one softmax."""
 
     axes: Axes
     is_wide: bool = True  # it has an element for each score
@@ -92,14 +78,15 @@ class Softmax:
         )
 
     def is_score(self, value: Value) -> bool:
-        """Whether it is `scores`, or made of them on the way to the shift."""
+        """Whether `value` is `scores`, or made of them on the way to the shift."""
         tie = self.ties.get(value)
         return tie is not None and tie.is_wide and not tie.is_shifted
 
     def settles(self, comparison: SelfComparison) -> bool:
         """Whether taking the statistics again has both sides read one copy of their source."""
         is_tied = all(value in self.ties for value in comparison.from_source().between)
-        test, source = comparison.test.owner, self.ties.get(comparison.source)
+        test = comparison.test.owner
+        source = self.ties.get(comparison.source) if comparison.source else None
         # An exact test of what is made of the weights has an extreme that is no statistic of ours.
         is_later = source is not None and source.is_shifted and elementwise_name(test) != "sub"
         return is_tied and test in self.wide and not is_later
@@ -169,7 +156,7 @@ class _Follower:
                     heapq.heappush(waiting, uses.position[user])
         for op in self.ratios & softmax.narrow:
             if elementwise_name(op) == "div" and self._is_retaken_ratio(op.operands[1]):
-                softmax.dividends.update(self._from_weights(op.operands[0], FARTHEST_DIVISOR))
+                softmax.dividends.update(self._from_weights(op.operands[0], _FARTHEST_DIVISOR))
         return softmax
 
     def _is_retaken_ratio(self, divisor: Value) -> bool:
@@ -185,10 +172,9 @@ class _Follower:
         if op is None or op.origin.is_recheck or not reach:
             return []
         if value in self.sums:  # a gather that looks up its rows could only be fused whole
-            return (
-                [] if isinstance(payload := payload_of(op), Gather) and payload.loops[1:] else [op]
-            )
-        if not (isinstance(op, _VIEWS) or elementwise_name(op) in TO_A_DIVISOR):
+            payload = payload_of(op)
+            return [] if isinstance(payload, Gather) and payload.loops[1:] else [op]
+        if not (isinstance(op, _VIEWS) or elementwise_name(op) in _PROPORTIONAL):
             return []
         before = [x for operand in op.operands for x in self._from_weights(operand, reach - 1)]
         return before and [*before, op]
@@ -286,14 +272,14 @@ def near_division(uses: Uses, total: Op, is_differentiated: bool = False) -> set
     that stands for a branch is one, since it hides what that branch did with the value.
     """
     near, divides = [total], False
-    for op in itertools.islice(near, FARTHEST_DIVISOR):
+    for op in itertools.islice(near, _FARTHEST_DIVISOR):
         for user in uses.users[op.result]:
             name = elementwise_name(user)
             power = dict(getattr(payload_of(user), "params", ())).get("y")
             divides |= (name == "div" and user.operands[1] is op.result) or (power or 0) < 0
             is_branch = name == "select_n" and user.origin.is_recheck and not is_guess(user)
             divides |= is_differentiated and (name in _DIVIDING_SLOPES or is_branch)
-            if user not in near and (name in TO_A_DIVISOR or power or isinstance(user, _VIEWS)):
+            if user not in near and (name in _PROPORTIONAL or power or isinstance(user, _VIEWS)):
                 near.append(user)
     return set(near) if divides else set()
 

@@ -289,3 +289,21 @@ def test_a_logarithm_of_weights_that_a_logsumexp_makes_in_a_loop(mode):
         lowered = jax.jit(slopes).lower(q, k)
     assert loops(lowered) > 2
     np.testing.assert_allclose(lowered.compile()(q, k), 1.1, rtol=2e-6)
+
+
+@pytest.mark.parametrize(
+    "losses",
+    [lambda p: jnp.log(p[:, :8:4]), lambda p: jnp.log1p(p @ VOTES[:, [0, 0]] * 1e30)],
+    ids=["slice", "log1p"],
+)
+def test_a_backward_call_divides_by_its_own_copy_of_some_weights(losses):
+    def fun(q, k):
+        return losses(jax.nn.softmax(q @ k.T * 1.1 + 1e3)).mean(1)
+
+    # The last coordinate takes all weight from class 0, so the slope along it is a constant.
+    q, k = (x / 2 for x in normal((200, 8), (300, 8)))
+    q, k = jnp.hstack([q, jnp.full((200, 1), -30.0)]), jnp.hstack([k, VOTES[:, :1]])
+    with nudged():
+        lowered = jax.jit(gradient(jaxtile.tile(fun, memory=BUDGET))).lower(q, k)
+    assert loops(lowered)
+    np.testing.assert_allclose(lowered.compile()(q, k)[0][:, 8], 1.1, rtol=2e-6)

@@ -1,4 +1,4 @@
-"""What JAX attaches to an equation and its types, beyond what it computes."""
+"""Reads what JAX attaches to an equation and its types, beyond what it computes."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ def is_unreduced(aval: Any) -> bool:
 
 
 def is_reduced(aval: Any) -> bool:
-    """Whether it is the same on each device along an explicit mesh axis, and says so."""
+    """Whether a value is the same on each device along an explicit mesh axis, and says so."""
     return isinstance(aval, jax.core.ShapedArray) and bool(aval.sharding.spec.reduced)
 
 
@@ -32,7 +32,7 @@ def has_explicit_axes(eqn: JaxprEqn) -> bool:
 
 
 def has_typed_axes(eqn: JaxprEqn) -> bool:
-    """Whether its types tell of mesh axes: explicit ones, or those of a `shard_map` around it."""
+    """Whether the types of `eqn` have mesh axes: explicit ones, or an enclosing `shard_map`'s."""
     return has_explicit_axes(eqn) or any(t.sharding.mesh.manual_axes for t in _array_types(eqn))
 
 
@@ -49,7 +49,7 @@ def has_special_types(eqn: JaxprEqn) -> bool:
 
 
 def is_placed(eqn: JaxprEqn) -> bool:
-    """Whether it says where it runs, or, as a `jit` can, where and how its arrays are stored."""
+    """Whether `eqn` says where it runs, or, as a `jit` can, where and how arrays are stored."""
     layouts = (*eqn.params.get("in_layouts", ()), *eqn.params.get("out_layouts", ()))
     shardings = (*eqn.params.get("in_shardings", ()), *eqn.params.get("out_shardings", ()))
     return (
@@ -60,7 +60,7 @@ def is_placed(eqn: JaxprEqn) -> bool:
 
 
 def axes_of(spec: PartitionSpec) -> list[tuple[str, ...]]:
-    """The mesh axes of each dim."""
+    """Returns the mesh axes of each dim."""
     parts = (None if part is PartitionSpec.UNCONSTRAINED else part for part in spec.partitions)
     return [part if isinstance(part, tuple) else (part,) if part else () for part in parts]
 
@@ -75,6 +75,6 @@ def metadata_of(eqn: JaxprEqn) -> Params:
 
 
 def with_metadata_of(call: JaxprEqn, eqn: JaxprEqn) -> JaxprEqn:
-    """`eqn`, from the body of `call`, with the XLA metadata of both."""
+    """Returns `eqn`, from the body of `call`, with the XLA metadata of both."""
     with call.ctx.manager, eqn.ctx.manager:
         return eqn.replace(ctx=new_jaxpr_eqn([], [], eqn.primitive, {}, frozenset()).ctx)

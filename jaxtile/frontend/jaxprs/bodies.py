@@ -1,4 +1,4 @@
-"""The jaxprs that a loop or a branch holds, to be replaced by others of the same types."""
+"""Reads the jaxprs that a loop or a branch holds, and replaces them with others of their types."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ _KEYS = {"scan": ("jaxpr",), "while": ("cond_jaxpr", "body_jaxpr")}
 
 
 def bodies_of(eqn: JaxprEqn) -> list[Any]:
-    """Empty for any other equation."""
+    """Returns the jaxprs of a loop or a branch, and none for any other equation."""
     if eqn.primitive.name == "cond":
         return list(eqn.params["branches"])
     return [eqn.params[key] for key in _KEYS.get(eqn.primitive.name, ())]

@@ -1,4 +1,4 @@
-"""Hijax primitives and types, which JAX expands into plain ones only when it lowers a program."""
+"""Handles hijax primitives and types, which JAX expands into plain ones only as it lowers."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ _TRANSPOSED_BY_JAX = {"RematTraced", "CustomJVPTraced", "CheckpointName"}
 
 
 def expanded(jaxpr: core.Jaxpr) -> Any:
-    """A closed jaxpr of plain primitives, which takes any constants of `jaxpr` first.
+    """Returns a closed jaxpr of plain primitives, which takes any constants of `jaxpr` first.
 
     It has lost the derivative rules of those that were expanded.
     """
@@ -26,18 +26,18 @@ def expanded(jaxpr: core.Jaxpr) -> Any:
 
 
 def expands_in_place(jaxpr: core.Jaxpr) -> bool:
-    """Whether it has something to expand, and its inputs and outputs would stay as they are."""
+    """Whether `jaxpr` has something to expand, and its inputs and outputs would stay the same."""
     edge = (*jaxpr.constvars, *jaxpr.invars, *jaxpr.outvars)
     return jaxpr.is_high and not any(atom.aval.is_high for atom in edge)
 
 
 def has_tangent(aval: Any) -> bool:
-    """For an array, whether it is inexact. A hijax type has no element type to tell by."""
+    """Whether `aval` is inexact, or is a hijax type that has a tangent."""
     return getattr(aval.to_tangent_aval(), "dtype", None) != jax.dtypes.float0
 
 
 def has_own_vjp(eqn: core.JaxprEqn) -> bool:
-    """Whether it is a hijax primitive whose rule may do anything with a cotangent."""
+    """Whether `eqn` is a hijax primitive whose rule may do anything with a cotangent."""
     primitive = _primitive_of(eqn)
     return primitive is not None and type(primitive).__name__ not in _TRANSPOSED_BY_JAX
 
@@ -47,7 +47,7 @@ def _primitive_of(eqn: core.JaxprEqn) -> Any:
 
 
 def hidden_jaxprs(eqn: core.JaxprEqn) -> Iterator[core.Jaxpr]:
-    """Those that a hijax primitive holds, as a checkpoint or a custom rule does."""
+    """Yields the jaxprs that a hijax primitive holds, as a checkpoint or a custom rule does."""
     if (primitive := _primitive_of(eqn)) is not None:
         for value in primitive.params.values():
             if isinstance(value, core.Jaxpr | core.ClosedJaxpr | jax.stages.Traced):

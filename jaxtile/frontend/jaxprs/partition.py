@@ -1,4 +1,4 @@
-"""Splitting a list in two by a mask, and joining it again."""
+"""Splits a list in two by a mask, and joins the parts again."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Equations whose results must be kept, because making them again elsewhere is not the same."""
+"""Finds the equations whose results must be kept, since a second run would not be the same."""
 
 from __future__ import annotations
 
@@ -24,12 +24,12 @@ from jaxtile.ir.types import THREEFRY_KEY
 
 
 def names_in(jaxpr: Any) -> frozenset[str]:
-    """Those that `checkpoint_name` gave."""
+    """Returns the names that `checkpoint_name` gave."""
     return frozenset(e.params["name"] for e in equations(jaxpr) if e.primitive.name == "name")
 
 
 def names_saved_by(policy: Any, jaxpr: Any) -> frozenset[str]:
-    """Those that a policy saves or offloads. One that allows any name asks for none."""
+    """Returns the names that a policy saves or offloads. One that allows any name asks for none."""
 
     def allows(eqn: JaxprEqn, name: str) -> bool:
         answer = policy(eqn.primitive, *(atom.aval for atom in eqn.invars), name=name)
@@ -42,7 +42,7 @@ def names_saved_by(policy: Any, jaxpr: Any) -> frozenset[str]:
 
 
 def names_saved_in(jaxpr: Any) -> frozenset[str]:
-    """Those that the policy of a `jax.checkpoint` in `jaxpr` saves or offloads."""
+    """Returns the names that the policy of a `jax.checkpoint` in `jaxpr` saves or offloads."""
     checkpoints = (eqn for eqn in equations(jaxpr) if callable(eqn.params.get("policy")))
     return frozenset(
         name
@@ -57,14 +57,14 @@ def is_offloaded(atom: Atom) -> bool:
 
 
 def is_asked_for(eqn: JaxprEqn, how: Inlining) -> bool:
-    """Whether the user said to keep its result: by name, or by moving it to the host."""
+    """Whether the user said to keep the result of `eqn`: by name, or by moving it to the host."""
     if eqn.primitive.name == "name":
         return eqn.params["name"] in how.saved_names
     return any(map(is_offloaded, eqn.outvars))
 
 
 def changes_under_vmap(eqn: JaxprEqn) -> bool:
-    """A batch of `rbg` keys draws other bits than each key alone. Threefry's are the same."""
+    """Whether `eqn` may give other results in a batch, as a draw with an `rbg` key does."""
     for inner in (eqn, *equations_inside(eqn)):
         dtypes: list[Any] = [getattr(atom.aval, "dtype", bool) for atom in inner.invars]
         keys = {str(dtype) for dtype in dtypes if jnp.issubdtype(dtype, jax.dtypes.prng_key)}
@@ -75,8 +75,10 @@ def changes_under_vmap(eqn: JaxprEqn) -> bool:
 
 
 def refused_by_vmap(program: Program, batched: Collection[Var], size: int) -> set[Var]:
-    """The results of the equations that `vmap` cannot batch. Only trying tells: a primitive may
-    have no rule, or one that takes only some axes."""
+    """Returns the results of the equations that `vmap` cannot batch.
+
+    Only trying tells, since a primitive may have no rule, or one that takes only some axes.
+    """
     batched, refused = set(batched), set()
     for eqn in program.eqns:
         if not batched.isdisjoint(variables(eqn.invars)):

@@ -1,4 +1,4 @@
-"""A jaxpr with its calls inlined."""
+"""Inlines a jaxpr's calls, to give a flat program that can be cut and run."""
 
 from __future__ import annotations
 
@@ -49,7 +49,7 @@ class Inlining:
 
 @dataclass(frozen=True, eq=False)
 class Program:
-    """A flat list of equations. Unless it kept their rules, it must not be differentiated."""
+    """A program is a flat list of equations. It may be differentiated only if it kept its rules."""
 
     inputs: Sequence[Var]
     outputs: Sequence[Atom]
@@ -69,7 +69,7 @@ class Program:
     def between(
         self, inputs: Sequence[Var], outputs: Sequence[Atom], effects: bool = False
     ) -> Program:
-        """The part that computes `outputs` from `inputs`, with or without all the effects."""
+        """Returns the part that computes `outputs` from `inputs`, and any `effects`."""
         given, needed, kept = set(inputs), set(variables(outputs)), []
         for eqn in reversed(self.eqns):
             wanted = any(var in needed and var not in given for var in eqn.outvars)
@@ -92,17 +92,17 @@ def renaming(atoms: Iterable[Atom], names: Mapping[Var, Atom]) -> list[Atom]:
 
 
 def array_type(atom: Atom) -> jax.core.ShapedArray:
-    """For an atom that is known to be an array, and not a token or a reference."""
+    """Returns the type of an atom that is known to be an array, and not a token or a reference."""
     return cast(jax.core.ShapedArray, atom.aval)
 
 
 def has_side_effects(eqn: Any) -> bool:
-    """JAX also counts the use of a named axis as an effect, though dead code may have one."""
+    """Whether `eqn` has an effect other than the use of a named axis, which dead code may have."""
     return any(type(effect).__name__ != "NamedAxisEffect" for effect in eqn.effects)
 
 
 def size_of(atom: Any) -> int:
-    """In bytes, with each symbolic extent counted as 1."""
+    """Returns the bytes of `atom`, with each symbolic extent counted as 1."""
     aval = atom.aval
     if not isinstance(aval, jax.core.ShapedArray):
         return 0
@@ -110,7 +110,7 @@ def size_of(atom: Any) -> int:
 
 
 def sizes_made(eqn: JaxprEqn) -> list[int]:
-    """Of its results, and of the copy of its rows for each group that a ragged product may make."""
+    """Returns the bytes of each result, and of the copies that a ragged product may make."""
     sizes = [size_of(var) for var in eqn.outvars]
     if eqn.primitive.name == "ragged_dot_general":
         lhs, rhs, groups = eqn.invars
@@ -127,7 +127,7 @@ def _size(shape: tuple[Any, ...], dtype: Any) -> int:
 
 @contextmanager
 def as_written(eqn: JaxprEqn) -> Iterator[None]:
-    """With the equation's line, scope and settings."""
+    """Enters the equation's line, scope and settings."""
     info = eqn.source_info
     scope = source_info_util.current_name_stack() + info.name_stack
     with source_info_util.user_context(info.traceback, name_stack=scope), eqn.ctx.manager:
@@ -141,13 +141,13 @@ def bind(eqn: JaxprEqn, args: Sequence[Any]) -> Sequence[Any]:
 
 
 def bind_with(eqn: JaxprEqn, params: dict[str, Any], *args: Any) -> list[Any]:
-    """Its primitive with other parameters, and with the caller's line, scope and settings."""
+    """Applies the primitive of `eqn` with other parameters, in the caller's scope and settings."""
     results = eqn.primitive.bind(*args, **eqn.primitive.get_bind_params(params))
     return results if eqn.primitive.multiple_results else [results]
 
 
 def barrier(args: Sequence[Any]) -> list[Any]:
-    """Under `shard_map`, one barrier would make all its operands vary along the same axes."""
+    """Passes `args` through one barrier for each set of `shard_map` axes that they vary along."""
     kinds = [getattr(jax.typeof(arg), "manual_axis_type", None) for arg in args]
     passed = {
         kind: iter(jax.lax.optimization_barrier([a for a, k in zip(args, kinds) if k == kind]))
@@ -157,13 +157,13 @@ def barrier(args: Sequence[Any]) -> list[Any]:
 
 
 def trace(fun: Callable[..., Sequence[Any]], avals: Sequence[Any]) -> Any:
-    """The closed jaxpr of `fun`, for arguments of the abstract types `avals`."""
+    """Returns the closed jaxpr of `fun`, for arguments of the abstract types `avals`."""
     with own_settings():
         return jax.make_jaxpr(lambda *args: list(fun(*args)))(*avals)
 
 
 def equations(jaxpr: Any) -> Iterator[JaxprEqn]:
-    """Every equation, those of nested jaxprs too."""
+    """Yields every equation, those of nested jaxprs too."""
     pending, seen = [open_jaxpr(jaxpr)[0]], set()
     while pending:
         if id(current := pending.pop()) not in seen:
@@ -191,7 +191,7 @@ def has_wide_types(eqns: Sequence[JaxprEqn]) -> bool:
 
 
 def settings_for(jaxpr: Any) -> AbstractContextManager[None]:
-    """For code that rewrites `jaxpr`. They can change default types, so no user's code may run."""
+    """Returns the settings for rewriting `jaxpr`. No user's code may run under them."""
     return own_settings(x64=has_wide_types(jaxpr.eqns))
 
 
@@ -200,14 +200,14 @@ def without_dead_code(jaxpr: Jaxpr) -> Jaxpr:
 
 
 def with_constants_first(closed: Any, name: str) -> Jaxpr:
-    """An open jaxpr, which takes the constants of `closed` before its other inputs."""
+    """Returns an open jaxpr, which takes the constants of `closed` before its other inputs."""
     jaxpr, names = open_jaxpr(closed)[0], DebugInfo("jaxtile", name, None, None)
     inputs = [*jaxpr.constvars, *jaxpr.invars]
     return Jaxpr([], inputs, jaxpr.outvars, jaxpr.eqns, jaxpr.effects, names)
 
 
 def pruned(closed: Any) -> Callable[..., list[Any]]:
-    """A function that runs only the live equations of `closed`, as `jax.jit` would."""
+    """Returns a function that runs only the live equations of `closed`, as `jax.jit` would."""
     live = without_dead_code(with_constants_first(closed, "pruned"))
     return partial(run_untiled, live, *open_jaxpr(closed)[1])
 
@@ -232,7 +232,7 @@ class Splicer:
         self.constants: dict[Var, Any] = {}
 
     def splice(self, closed: Any, args: Sequence[Atom], caller: Any) -> list[Atom]:
-        """`caller` is the source information of the call, for equations that have none."""
+        """Adds the equations of `closed`. Those with no source information get the `caller`'s."""
         jaxpr, constants = open_jaxpr(closed)
         given = [Var(var.aval) for var in jaxpr.constvars]
         self.constants.update(zip(given, constants, strict=True))

@@ -16,7 +16,7 @@ def with_replaced(
     matches: Callable[[core.JaxprEqn], bool],
     replacement: Callable[[core.JaxprEqn], core.JaxprEqn],
 ) -> Any:
-    """`param` is a jaxpr, a tuple of them such as a `cond`'s branches, or any other parameter."""
+    """Rewrites `param` if it is a jaxpr, or a tuple of them such as a `cond`'s branches."""
     if type(param) is tuple:
         return tuple(with_replaced(item, matches, replacement) for item in param)
     if not isinstance(param, core.Jaxpr | core.ClosedJaxpr):

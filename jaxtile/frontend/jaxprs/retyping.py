@@ -21,7 +21,7 @@ def retyped(
     inputs: Sequence[Atom],
     outputs: Sequence[Atom],
 ) -> list[Any]:
-    """`fun(*args)` under `cross`, which is given the inputs and outputs that it has to convert.
+    """Runs `fun(*args)` under `cross`, which is given the inputs and outputs to convert.
 
     An unreduced value has no automatic type, so it goes round, and keeps its explicit one. Only
     ops that run whole ever read it.

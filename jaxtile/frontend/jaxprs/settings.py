@@ -1,4 +1,4 @@
-"""The settings of JAX that jaxtile's own code is written for, whatever the user's are.
+"""Enters the settings of JAX that jaxtile's own code is written for, whatever the user's are.
 
 A user's settings have had their effect once the function is traced: its jaxpr spells out every
 promotion, check and type. Applied again, they would refuse or change the code that jaxtile adds.
@@ -31,7 +31,7 @@ _SETTINGS = {
 
 @contextmanager
 def own_settings(x64: bool = False) -> Iterator[None]:
-    """With `x64`, 64-bit types are enabled too, as they may have been for a part of a function."""
+    """Enters those settings. `x64` enables 64-bit types too, which a part of a function may use."""
     with ExitStack() as stack:
         for name, value in (_SETTINGS | ({"jax_enable_x64": True} if x64 else {})).items():
             stack.enter_context(setting(name, value))

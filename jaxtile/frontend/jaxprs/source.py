@@ -35,12 +35,12 @@ _SPELLINGS = {
 
 @lru_cache(maxsize=4096)
 def _distance(file: str) -> int:
-    """0 for the user's own code, 1 for a library's, 2 for JAX's and jaxtile's."""
+    """Returns 0 for the user's own code, 1 for a library's, 2 for JAX's and jaxtile's."""
     return 2 if file.startswith(_INTERNAL) else int(file.startswith(_LIBRARIES))
 
 
 def user_stack_level() -> int:
-    """The `stacklevel` at which a warning from the caller points at the user's own code."""
+    """Returns the `stacklevel` at which a warning from the caller points at the user's own code."""
     frame, level = inspect.currentframe(), 0
     while frame is not None and _distance(frame.f_code.co_filename):
         frame, level = frame.f_back, level + 1
@@ -49,7 +49,7 @@ def user_stack_level() -> int:
 
 @lru_cache(maxsize=4096)  # like layers have equal tracebacks
 def user_frame(traceback: Any) -> tuple[str, int] | None:
-    """The innermost file and line of the user's own, or else of a library's, in the traced code."""
+    """Returns the innermost file and line of the user's own code, or else of a library's."""
     if traceback is None:
         return None
     found = None
@@ -65,7 +65,7 @@ def user_frame(traceback: Any) -> tuple[str, int] | None:
 
 
 def called_from(traceback: Any, caller: Any) -> Any:
-    """The traceback of an equation that is inlined. One inside a `jit` ends at that `jit`."""
+    """Returns the traceback of an inlined equation, whose own ends at the `jit` around it."""
     if user_frame(traceback):
         return traceback
     return caller if traceback is None or caller is None else traceback + caller
@@ -73,7 +73,7 @@ def called_from(traceback: Any, caller: Any) -> Any:
 
 @lru_cache(maxsize=4096)
 def user_call(traceback: Any) -> str:
-    """The outermost public function below the user's line, such as "jnp.nonzero", or ""."""
+    """Returns the outermost public function below the user's line, such as "jnp.nonzero", or ""."""
     found = ""
     for code in traceback.raw_frames()[0]:
         if _distance(code.co_filename) == 0:

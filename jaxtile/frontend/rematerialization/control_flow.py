@@ -101,7 +101,7 @@ def rematerialize_region(
 
 
 def _barrier(eqn: JaxprEqn, rebuild_sizes: RebuildSizes, how: Inlining) -> Replacement | None:
-    """A barrier changes no value, so a large one may go round it."""
+    """Sends the large operands round a barrier, which changes no value."""
     large = [rebuild_sizes.is_expanded(atom) for atom in eqn.invars]
     if not any(large):
         return None
@@ -125,7 +125,7 @@ def _while(eqn: JaxprEqn, rebuild_sizes: RebuildSizes, how: Inlining) -> Replace
 
 
 def _cond(eqn: JaxprEqn, rebuild_sizes: RebuildSizes, how: Inlining) -> Replacement | None:
-    """The large results of every branch are rebuilt, and a select picks among them.
+    """Rebuilds the large results of every branch, and has a select pick among them.
 
     Once they are tiled, `rewrites/canonical/branches.py` makes that a branch again.
     """
@@ -189,7 +189,7 @@ def _is_handed_on(branches: Sequence[Region], result: int) -> bool:
 
 
 def _slots(values: Sequence[Var]) -> list[tuple[Any, int]]:
-    """Each one's type, and how many of that type come before it."""
+    """Returns each value's type, and how many of that type come before it."""
     counters: defaultdict[Any, Iterator[int]] = defaultdict(itertools.count)
     return [(var.aval, next(counters[var.aval])) for var in values]
 
@@ -201,7 +201,7 @@ def _placeholder(aval: Any) -> Any:
 
 
 def _moving_if(is_taken: Any, value: Any) -> Any:
-    """A branch that is not taken has a cotangent of 0, which its infinite slopes turn into NaN."""
+    """Gives `value` no slope in a branch that is not taken, where an infinite one would be NaN."""
     if not jnp.issubdtype(jax.typeof(value).dtype, jnp.inexact):
         return value
     gate = jax.custom_jvp(lambda _, x: x)
@@ -265,7 +265,7 @@ def _scan(eqn: JaxprEqn, rebuild_sizes: RebuildSizes, how: Inlining) -> Replacem
 
 
 def _total(init: Any, stacks: Sequence[Any]) -> Any:
-    """A step's terms may cancel, so they are added to one another before the steps are summed.
+    """Adds each step's terms to one another, since they may cancel, and then sums the steps.
 
     Narrow floats are added up in float32, and rounded once. One stack of bfloat16 needs none of
     that: it has float32's range, and only `init` to cancel with.
@@ -279,7 +279,7 @@ def _total(init: Any, stacks: Sequence[Any]) -> Any:
 
 
 def _large_terms(body: Region, before: Var, after: Atom, length: int) -> list[Atom]:
-    """The terms that each step adds to a carried value, if that is all it does with it."""
+    """Returns the terms that each step adds to a carried value, if that is its only use."""
     if after is before or not isinstance(after, Var):
         return []
     terms: list[Atom] = []

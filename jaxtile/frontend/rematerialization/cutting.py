@@ -9,14 +9,26 @@ from typing import NamedTuple
 from jax.extend.core import JaxprEqn, Var
 
 from jaxtile.frontend.jaxprs.program import Atom, Program, variables
-from jaxtile.frontend.jaxprs.repeating import can_rebuild
-from jaxtile.frontend.rematerialization.guesses import COLLECTIVES, with_guesses
+from jaxtile.frontend.jaxprs.repeating import can_rebuild, is_recheck
+from jaxtile.frontend.rematerialization.guesses import Guesses, with_guesses
 from jaxtile.frontend.rematerialization.survey import Selection, Survey
+
+_ROW_COLLECTIVES = "psum", "pmax", "pmin"  # which a statistic may take across devices
+_GUESSED = "reduce_max", "reduce_min", "reduce_sum", "dot_general", "gather", *_ROW_COLLECTIVES
 
 
 class Cut(NamedTuple):
-    part: Program  # its inputs are the values to keep
+    unguessed: Program  # the part that is rebuilt, before it is given its guesses
+    guesses: Guesses
     tied: set[Var]  # the small values that hold for only its copy of some large one
+
+    @property
+    def kept(self) -> list[Var]:
+        return [*self.unguessed.inputs, *self.guesses.statistics]
+
+    def part(self) -> Program:
+        """Returns the program that rebuilds the wanted values from those that are `kept`."""
+        return with_guesses(self.unguessed, self.guesses)
 
 
 def cut(
@@ -26,13 +38,13 @@ def cut(
     may_repeat: Callable[[JaxprEqn], bool] = can_rebuild,
     is_transposed: bool = True,
 ) -> Cut:
-    """Returns the part of the surveyed program that makes `wanted` again, from small values.
+    """Cuts the surveyed program so that `wanted` is made again from values that are not large.
 
     A softmax that is rebuilt takes its statistics again. They are kept as well, as guesses.
     """
 
     def may_retake(eqn: JaxprEqn) -> bool:
-        return may_repeat(eqn) or eqn.primitive.name.startswith(COLLECTIVES)
+        return may_repeat(eqn) or eqn.primitive.name.startswith(_ROW_COLLECTIVES)
 
     program, retaken = survey.program, set[Var]()
     softmaxes = [each for each in survey.softmaxes if all(map(may_retake, each.shift.makers))]
@@ -52,11 +64,13 @@ def cut(
             break
         retaken |= tied
         part = _part(program, wanted, repeats)
-    added = set(map(id, part.eqns)) - set(map(id, plain.eqns))
+    ordinary = set(map(id, plain.eqns))
+    added = [eqn for eqn in part.eqns if id(eqn) not in ordinary and not is_recheck(eqn)]
     # A tangent is divided after its nest, which could check no guess at the divisor.
     unchecked = {var for each in softmaxes if not is_transposed for var in each.sums}
-    guessed = {var for var in retaken - unchecked if not is_large(var)}
-    return Cut(with_guesses(part, added, guessed, unchecked), retaken | rebuilt)
+    taken = (eqn.outvars[0] for eqn in added if eqn.primitive.name.startswith(_GUESSED))
+    guessed = [var for var in taken if var in retaken and not (var in unchecked or is_large(var))]
+    return Cut(part, Guesses(guessed, set(map(id, added)), unchecked), retaken | rebuilt)
 
 
 def _part(

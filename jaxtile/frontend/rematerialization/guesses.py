@@ -6,9 +6,9 @@ only tells a nest what to assume, so that it need not make a pass for each stati
 
 from __future__ import annotations
 
-from collections.abc import Container, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import jax
 from jax import lax
@@ -29,13 +29,17 @@ from jaxtile.frontend.jaxprs.program import (
 from jaxtile.frontend.jaxprs.repeating import is_recheck
 from jaxtile.ir.ops import GUESS, RECHECK
 
-COLLECTIVES = "psum", "pmax", "pmin"
-_GUESSED = "reduce_max", "reduce_min", "reduce_sum", "dot_general", "gather", *COLLECTIVES
 _LEAST_SHRINKAGE = 8  # from the weights to their product, for saving that to pay
 
 
+class Guesses(NamedTuple):
+    statistics: list[Var]  # that are taken again, and kept too
+    equations: set[int]  # the ids of those that are only there to take statistics again
+    unchecked: set[Var]  # that no nest could check, so that any guess at them must go
+
+
 def select_tied(index: Any, *cases: Any) -> Any:
-    """Picks a branch's statistic. It is marked, since the branch hides any division by it."""
+    """Picks a branch's statistic. The select is marked, as it hides any division by that."""
     with jax.named_scope(RECHECK):
         return lax.select_n(index, *cases)
 
@@ -44,25 +48,19 @@ def _is_guess(eqn: JaxprEqn) -> bool:
     return eqn.primitive.name == "select_n" and GUESS in str(eqn.source_info.name_stack)
 
 
-def with_guesses(
-    part: Program, added: Container[int], guessed: Container[Var], unchecked: Container[Var]
-) -> Program:
-    """Returns `part` with a further input for each of the statistics `guessed`.
-
-    `added` are the ids of the equations that only take statistics again. A guess that `part`
-    already has gives way to its definition, if its result is `unchecked`.
-    """
-    out, renamed, inputs = Splicer(Inlining(keeps_rules=True)), dict[Var, Atom](), [*part.inputs]
+def with_guesses(part: Program, guesses: Guesses) -> Program:
+    """Returns `part` with a further input for each statistic, which is paired with it."""
+    out, renamed = Splicer(Inlining(keeps_rules=True)), dict[Var, Atom]()
     for eqn in part.eqns:
-        is_added, result = id(eqn) in added and not is_recheck(eqn), eqn.outvars[0]
+        is_added, result = id(eqn) in guesses.equations, eqn.outvars[0]
         eqn = eqn.replace(invars=renaming(eqn.invars, renamed)) if renamed else eqn
-        if result in unchecked and _is_guess(eqn):
+        if result in guesses.unchecked and _is_guess(eqn):
             out.eqns.append(eqn.replace(eqn.invars[-1:], eqn.outvars, copy_p))
-        elif is_added and result in guessed and eqn.primitive.name.startswith(_GUESSED):
-            inputs.append(result)
+        elif is_added and result in guesses.statistics:
             renamed[result] = _guess_at(out, eqn, result)
         else:
-            out.eqns.append(_apart(eqn) if is_added else eqn)
+            out.eqns.append(_marked(eqn) if is_added else eqn)
+    inputs = [*part.inputs, *guesses.statistics]
     return Program(inputs, renaming(part.outputs, renamed), out.eqns, part.constants)
 
 
@@ -103,12 +101,12 @@ def with_products_returned(program: Program) -> Program:
 
 
 def _guess_at(out: Splicer, eqn: JaxprEqn, guessed: Var) -> Atom:
-    out.eqns.append(_apart(eqn).replace(outvars=[definition := Var(guessed.aval)]))
+    out.eqns.append(_marked(eqn).replace(outvars=[definition := Var(guessed.aval)]))
     select = trace(lambda *xs: [_guess(*xs)], [guessed.aval] * 2)
     return out.splice(select, [definition, guessed], eqn.source_info)[0]
 
 
-def _apart(eqn: JaxprEqn) -> JaxprEqn:
+def _marked(eqn: JaxprEqn) -> JaxprEqn:
     info = eqn.source_info
     return eqn.replace(source_info=info.replace(name_stack=info.name_stack.extend(RECHECK)))
 

@@ -19,7 +19,7 @@ Replacement = Callable[..., Sequence[Any]]  # a function of an equation's operan
 
 @dataclass(frozen=True)
 class Region:
-    """A program whose own loops and branches hand over no value that can be rebuilt."""
+    """A region is a program whose own loops and branches hand over no value that can be rebuilt."""
 
     survey: Survey
     rebuild_sizes: RebuildSizes
@@ -32,18 +32,16 @@ class Region:
 
     def rebuilding(self, large: Sequence[Atom]) -> Program:
         """Returns the part that rebuilds `large`. Its inputs are the small values to hand over."""
-        return self._cut(large).part
+        return self._cut(large).part() if large else self.program.between([], [])
 
     def with_tied(self, large: Sequence[bool], outputs: Sequence[Atom]) -> list[bool]:
         """Returns which of `outputs` to rebuild: the `large` ones, and those tied to their bits."""
-        tied = self._cut(picked(large, outputs)).tied
+        tied = self._cut(picked(large, outputs)).tied if any(large) else ()
         return [
             is_large or (isinstance(x, Var) and x in tied) for is_large, x in zip(large, outputs)
         ]
 
     def _cut(self, wanted: Sequence[Atom]) -> Cut:
-        if not wanted:
-            return Cut(self.program.between([], []), set())
         large = list(filter(self.rebuild_sizes.is_expanded, wanted)) or wanted
         least = min(map(size_of, large)) // EXPANSION
 

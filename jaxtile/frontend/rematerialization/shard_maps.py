@@ -20,7 +20,7 @@ _LEAST_EXPANSION = 2  # of an operand over its sources, for two `shard_map`s to 
 def absorb_makers(
     eqn: JaxprEqn, rebuild_sizes: RebuildSizes, makers: Mapping[Var, JaxprEqn], how: Inlining
 ) -> tuple[Sequence[Atom], Replacement | None]:
-    """New operands for `eqn`, and a function of them that makes the large ones in its body.
+    """Returns new operands for `eqn`, and a function of them that makes the large ones inside.
 
     `makers` has only the values of which there may be a second copy.
     """
@@ -80,7 +80,7 @@ def _split(eqn: JaxprEqn, body: Region, single: Container[Var]) -> Replacement |
 
 
 def _is_plain(var: Var) -> bool:
-    """Whether `_stacked_spec` can hand it over. It has no way to say that a sum is pending."""
+    """Whether `_stacked_spec` can hand `var` over. A spec cannot say that a sum is pending."""
     if not isinstance(var.aval, jax.core.ShapedArray):
         return False
     axes = var.aval.manual_axis_type
@@ -88,7 +88,7 @@ def _is_plain(var: Var) -> bool:
 
 
 def _stacked_spec(eqn: JaxprEqn, var: Var) -> PartitionSpec:
-    """For a value that gets a new first axis, with an entry for each device that it differs on."""
+    """Returns the spec of `var` under a new first axis, over the devices on which it differs."""
     axes = eqn.params["newly_manual_axes"]
     varying = array_type(var).manual_axis_type.varying if eqn.params["check_vma"] else axes
     names = tuple(
@@ -109,7 +109,7 @@ def _mapped(eqn: JaxprEqn, body: Any, in_specs: Sequence[Any], out_specs: Sequen
 
 
 def _maker(eqn: JaxprEqn, position: int, makers: Mapping[Var, JaxprEqn]) -> JaxprEqn | None:
-    """The `shard_map` that makes an operand, if its shards stay where they were made."""
+    """Returns the `shard_map` that makes an operand, if its shards stay where they were made."""
     atom = eqn.invars[position]
     if not isinstance(atom, Var) or (maker := makers.get(atom)) is None:
         return None

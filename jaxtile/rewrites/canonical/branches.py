@@ -20,8 +20,10 @@ _SHARED = -1  # in place of a case's number: it is needed whichever is chosen
 
 
 def branch_on_selects(function: Function, notes: list[Note] | None = None) -> Function:
-    """A `cond` whose results are large is imported as a select, which can be tiled. This undoes
-    that inside the loops. XLA fuses two elementwise cases, so those stay as they are."""
+    """Makes a branch again, inside the loops, of a `cond` that was imported as a select.
+
+    XLA fuses two elementwise cases, so those stay as they are.
+    """
     if not any(map(_is_uniform_select, function.body.walk())):
         return function
     return function.with_body(_branched(function.body, notes))
@@ -68,7 +70,7 @@ def branch_on_select(ops: list[Op], first: Structured, yields: Sequence[Value]) 
 
 
 def _around(ops: list[Op], first: Structured) -> tuple[list[Op], list[Structured], list[Op]]:
-    """The selects that can share a branch with `first`, between the other ops in a valid order."""
+    """Splits `ops` into the selects that can share a branch with `first`, and those around them."""
     start = ops.index(first)
     end = 1 + max(
         n for n, op in enumerate(ops) if _is_uniform_select(op) and _choose_alike(op, first)
@@ -97,7 +99,7 @@ def _choose_alike(first: Structured, second: Structured) -> bool:
 
 
 def _work(ops: Sequence[Op]) -> list[bool]:
-    """For each op that computes a tensor, whether it is more than elementwise."""
+    """Returns, for each op that computes a tensor, whether that op is more than elementwise."""
     return [
         not isinstance(op.payload, Elementwise | Iota)
         for op in Block((), tuple(ops), ()).walk()

@@ -19,7 +19,7 @@ from jaxtile.transform.primitive import tiled_p
 
 
 def _split(policy: Any, unknown: Sequence[bool], staged: Sequence[bool], eqn: core.JaxprEqn) -> Any:
-    """The part to run in the forward pass, and the part to run in the backward pass.
+    """Returns the part to run in the forward pass, and the part to run in the backward pass.
 
     JAX splits a `jit` by the policy, so the call poses as one. Only names are put to the policy:
     one that allows every product would have the largest values saved.
@@ -46,7 +46,7 @@ def _split(policy: Any, unknown: Sequence[bool], staged: Sequence[bool], eqn: co
 
 
 def _whole(policy: Any, unknown: Sequence[bool], staged: Sequence[bool], eqn: core.JaxprEqn) -> Any:
-    """As JAX treats a primitive that has no rule."""
+    """Saves or repeats the whole call, as JAX does with a primitive that has no rule."""
     yes, no = [True] * len(eqn.outvars), [False] * len(eqn.outvars)
     residuals = variables(picked(staged, eqn.invars, False))
     if any(unknown):

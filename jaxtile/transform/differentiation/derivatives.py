@@ -1,4 +1,4 @@
-"""The primitive's rules for differentiation."""
+"""Differentiates and transposes a tiled call."""
 
 from __future__ import annotations
 
@@ -44,7 +44,7 @@ _NOT_LINEAR = ("custom_linear_solve", "linear_solve", "linear_call")
 
 
 class _Differentiated:
-    """A jaxpr as a function of its `moving` inputs, with its inexact outputs set apart."""
+    """Presents a jaxpr as a function of its `moving` inputs, with its inexact outputs set apart."""
 
     def __init__(self, jaxpr: core.Jaxpr, moving: list[bool], options: Options) -> None:
         self.jaxpr, self.moving = jaxpr, moving
@@ -87,7 +87,7 @@ def _jvp(
 
 
 def _by_gradient(f: _Differentiated, primals: Sequence[Any], tangents: Sequence[Any]) -> Any:
-    """A loss computes its gradient in its forward call, to be scaled by the cotangent later.
+    """Has a loss compute its gradient in its forward call, to be scaled by the cotangent later.
 
     One program then holds both passes, and they can share its largest products. Where scaling
     would not be right for the cotangent that arrives, `losses.py` takes the gradient again.
@@ -129,7 +129,7 @@ def _by_gradient(f: _Differentiated, primals: Sequence[Any], tangents: Sequence[
 
 
 def _scales_linearly(jaxpr: core.Jaxpr) -> bool:
-    """A custom rule may clip its cotangent, and in float16 an unscaled one may underflow."""
+    """Whether the cotangent can wait. A custom rule may clip it, and float16 may underflow."""
     # The gradient of a reduced input is unreduced, and JAX does not scale that by a plain scalar.
     if any(is_reduced(var.aval) for var in jaxpr.invars) or any(map(has_own_vjp, equations(jaxpr))):
         return False
@@ -148,7 +148,7 @@ def _has_little_range(var: Any) -> bool:
 
 
 def _is_narrow(eqn: core.JaxprEqn) -> bool:
-    """Whether it rounds to less range than float32 has."""
+    """Whether `eqn` rounds to less range than float32 has."""
     return eqn.params.get("exponent_bits", 8) < 8 or any(map(_has_little_range, eqn.outvars))
 
 
@@ -158,7 +158,7 @@ def _rounds_coarsely(eqn: core.JaxprEqn) -> bool:
 
 
 def _by_residuals(f: _Differentiated, primals: Sequence[Any], tangents: Sequence[Any]) -> Any:
-    """Two calls, one wholly known and one linear, so JAX's own partial evaluation is right."""
+    """Makes a wholly known call and a linear one, so JAX's own partial evaluation is right."""
     count, trees = len(f.inexact), []
     will_transpose = all(isinstance(tangent, partial_eval.JaxprTracer) for tangent in tangents)
     if not will_transpose:
@@ -224,7 +224,7 @@ def _by_residuals(f: _Differentiated, primals: Sequence[Any], tangents: Sequence
 
 
 def _linear_part(tree: Any, residuals: Sequence[Any], moving: Sequence[Any]) -> Any:
-    """Its jaxpr, of the residuals and the tangents."""
+    """Returns the jaxpr of the linear function, which takes the residuals and the tangents."""
     count = len(residuals)
     return trace(
         lambda *args: jax.tree.unflatten(tree, args[:count])(*args[count:]),
@@ -233,7 +233,7 @@ def _linear_part(tree: Any, residuals: Sequence[Any], moving: Sequence[Any]) -> 
 
 
 def _without_unread(linear: Any, residuals: int) -> tuple[list[bool], core.Jaxpr]:
-    """Which residuals the linear function reads, and its jaxpr, of those and the tangents."""
+    """Returns which residuals the linear function reads, and a jaxpr that takes only those."""
     jaxpr = open_jaxpr(linear)[0]
     always = [n >= residuals for n in range(len(jaxpr.invars))]
     jaxpr, kept = partial_eval.dce_jaxpr(jaxpr, [True] * len(jaxpr.outvars), always)

@@ -1,4 +1,4 @@
-"""A loss's gradient is taken early, with a cotangent of 1. This is where the true one arrives.
+"""Applies the true cotangent to a loss's gradient, which was taken early with a cotangent of 1.
 
 To multiply by it then is sound if the backward pass is linear, the cotangent's size is at most 1,
 and the gradient is finite. Each value of that pass was then at least as large as the true one, so
@@ -31,7 +31,7 @@ from jaxtile.transform.primitive import call
 
 @dataclass(frozen=True, eq=False)
 class Loss:
-    """Its methods take the primals, then their gradient under a cotangent of 1, then tangents."""
+    """Each method takes the primals, then their gradient under a cotangent of 1, then tangents."""
 
     jaxpr: core.Jaxpr
     position: int  # of the loss among the outputs

@@ -28,7 +28,7 @@ def one_sided_tangents(
     tangents: Sequence[Any],
     results: Sequence[Any],
 ) -> list[Any]:
-    """The tangents of the inexact `results`. `at(primals)` gives those, and the others apart."""
+    """Returns the tangents of the inexact `results`, which `at(primals)` gives first."""
     count = len(primals)
 
     def push(*args: Any) -> Any:

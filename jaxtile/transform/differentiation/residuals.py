@@ -16,7 +16,7 @@ from jaxtile.frontend.jaxprs.partition import merged, picked
 from jaxtile.frontend.jaxprs.pinning import is_asked_for, is_offloaded
 from jaxtile.frontend.jaxprs.program import Atom, Inlining, Program, size_of
 from jaxtile.frontend.jaxprs.repeating import RebuildSizes, can_rebuild, can_rerun
-from jaxtile.frontend.rematerialization.cutting import cut
+from jaxtile.frontend.rematerialization.cutting import Cut, cut
 from jaxtile.frontend.rematerialization.guesses import with_known_products
 from jaxtile.frontend.rematerialization.regions import Region
 from jaxtile.transform.options import Options
@@ -43,10 +43,11 @@ def choose_saved(
     options: Options,
     is_transposed: bool,
 ) -> Program:
-    """Returns the part of `program` that rebuilds what `sequel` reads, from the values to save.
+    """Returns the part of the program that rebuilds `residuals`. Its inputs are what to save.
 
-    What a checkpoint policy asked for is saved whatever its size. A loop is run again only if what
-    it gives would overrun the budget, since the backward call can then cut through both loops.
+    It lowers a threshold of size until the saved values fit their share of the budget. What a
+    checkpoint policy asked for is saved whatever its size. A loop is run again only if its results
+    would overrun the budget, since the backward call can then cut through both loops.
     """
     program, survey, is_promised = region.program, region.survey, options.aim is not None
     asked = {var for eqn in program.eqns if is_asked_for(eqn, how) for var in eqn.outvars}
@@ -72,32 +73,30 @@ def choose_saved(
         )
         return slow_to_store and var not in costly
 
-    def held(part: Program) -> int:
-        return sum(size_of(var) for var in part.inputs if not (var in inputs or is_offloaded(var)))
+    def held(found: Cut) -> int:
+        return sum(size_of(var) for var in found.kept if not (var in inputs or is_offloaded(var)))
 
-    def fewest(may_repeat: Callable[[JaxprEqn], bool]) -> Program:
-        part, previous = program, np.inf
+    def first_that_fits(may_repeat: Callable[[JaxprEqn], bool]) -> Cut:
+        previous = np.inf
         for threshold in sorted(sizes | {0}, reverse=True):
             if 2 * threshold <= previous:
                 previous, large = threshold, partial(is_large, threshold)
-                part = cut(survey, residuals, large, may_repeat, is_transposed).part
-                if held(part) <= budget * _BUDGET_SHARE:
+                found = cut(survey, residuals, large, may_repeat, is_transposed)
+                if held(found) <= budget * _BUDGET_SHARE:
                     break
-        return part
+        return found
 
-    part = fewest(can_rebuild)
+    chosen = first_that_fits(can_rebuild)
     has_policy = bool(asked or how.saved_names)  # what it saves may be made inside a loop
-    if not has_policy and held(part) > budget * _MOST_SAVED:
-        part = min(part, fewest(can_rerun), key=held)
-    if not is_transposed:
-        return part
-    room = min(budget * _PRODUCT_SHARE, budget * _MOST_SAVED - held(part))
-    products = [eqn for softmax in survey.softmaxes for eqn in softmax.products]
-    return with_known_products(part, products, int(room))
+    if not has_policy and held(chosen) > budget * _MOST_SAVED:
+        chosen = min(chosen, first_that_fits(can_rerun), key=held)
+    room = min(budget * _PRODUCT_SHARE, budget * _MOST_SAVED - held(chosen))
+    products = [eqn for each in survey.softmaxes if is_transposed for eqn in each.products]
+    return with_known_products(chosen.part(), products, int(room))
 
 
 def _is_never_saved(eqn: Any) -> bool:
-    """A view, or the `y ** -2` in a quotient's derivative, which would hide that `y` cancels."""
+    """Whether `eqn` is a view, or a quotient's `y ** -2`, which would hide that `y` cancels."""
     name = eqn.primitive.name
     return name in _VIEWS or (name == "integer_pow" and eqn.params["y"] == -2)
 
@@ -111,7 +110,7 @@ def _is_costly(eqn: Any) -> bool:
 
 
 def with_derivative_of(meaning: Flat, count: int, fast: Flat, outputs: int | None = None) -> Flat:
-    """`fast`, which has lost its custom derivative rules, differentiated as `meaning` is.
+    """Returns `fast`, which has lost its custom derivative rules, with those of `meaning`.
 
     `meaning` takes the first `count` arguments, and gives the first `outputs` results. The other
     arguments and results are saved values, which only ever stand for what it would compute.

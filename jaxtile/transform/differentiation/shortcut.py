@@ -1,4 +1,4 @@
-"""A primitive that stands for a function, and has a faster way to run it or to transpose it.
+"""Defines a primitive that stands for a function, with a faster way to run or transpose it.
 
 Every other transformation applies to the function itself, so none can misread the faster way.
 """

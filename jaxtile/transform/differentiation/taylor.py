@@ -1,4 +1,4 @@
-"""The rules for `jax.experimental.jet`, which make one call for a value and its Taylor series."""
+"""Has `jax.experimental.jet` make one call for a value and its Taylor series."""
 
 from __future__ import annotations
 

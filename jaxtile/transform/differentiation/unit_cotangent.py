@@ -1,8 +1,8 @@
 """Tells a loss, while it is traced, that its cotangent is the plain 1 of `jax.grad`.
 
 Any other cotangent needs a second call to fall back on, which takes as long again to plan. The
-decorator's `jax.jit` hides a cotangent's value, but not which output it is for. So a loss leaves
-the `jit` with a twin, and a cotangent of 1 goes back in through the twin, and only that one does.
+decorator's `jax.jit` hides a cotangent's value, but not which output it is for. So the `jit`
+returns the loss twice. Only a cotangent of 1 is sent to the second copy, the *twin*.
 """
 
 from __future__ import annotations
@@ -34,7 +34,7 @@ def is_one(cotangent: Any) -> bool:
 
 
 def with_twin(results: Any) -> Any:
-    """For inside the `jit`. It changes only results whose one float is a scalar."""
+    """Adds the second copy inside the `jit`, if the only float among `results` is a scalar."""
     leaves = jax.tree.leaves(results)
     floats = [leaves[n] for n in _floats(leaves)]
     aval = jax.typeof(floats[0]) if len(floats) == 1 else None
@@ -45,7 +45,7 @@ def with_twin(results: Any) -> Any:
 
 
 def without_twin(twinned: Twinned) -> Any:
-    """For outside the `jit`."""
+    """Joins the two copies of the loss again, outside the `jit`."""
     results, twin = twinned
     is_staged = isinstance(twin, partial_eval.DynamicJaxprTracer)  # so its cotangent will be too
     if is_staged or not isinstance(twin, jax.core.Tracer):
@@ -57,7 +57,7 @@ def without_twin(twinned: Twinned) -> Any:
 
 
 def _floats(leaves: Sequence[Any]) -> list[int]:
-    """A value of a hijax type has no dtype, and may hold floats."""
+    """Returns the positions of the floats, and of hijax values, which may hold some."""
     dtypes = (getattr(jax.typeof(leaf), "dtype", float) for leaf in leaves)
     return [n for n, dtype in enumerate(dtypes) if jnp.issubdtype(dtype, jnp.inexact)]
 
