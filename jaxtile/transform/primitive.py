@@ -6,9 +6,7 @@ and the true batch size are known, so a derivative is tiled as a whole and store
 
 from __future__ import annotations
 
-import gc
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import islice
@@ -35,6 +33,7 @@ from jaxtile.transform.compilation.entry import may_run_whole, run_tiled
 from jaxtile.transform.compilation.placement import Placement
 from jaxtile.transform.compilation.planning import derived, saved_values
 from jaxtile.transform.options import Options
+from jaxtile.transform.python_speed import at_full_speed
 
 
 class _Tiled(core.Primitive):
@@ -116,6 +115,7 @@ def _abstract(*_: Any, jaxpr: core.Jaxpr, options: Options) -> Any:
     return [var.aval for var in jaxpr.outvars], jaxpr.effects
 
 
+@at_full_speed
 def _lower(platform: str | None, ctx: Any, *args: Any, jaxpr: core.Jaxpr, options: Options) -> Any:
     placement = Placement(ctx, args, platform or ctx.module_context.platforms[0])
     backend = backend_for_lowering(placement.platform, next(iter(placement.targets), None))
@@ -124,20 +124,8 @@ def _lower(platform: str | None, ctx: Any, *args: Any, jaxpr: core.Jaxpr, option
     def tiled(*arrays: Any) -> list[Any]:
         return run_tiled(jaxpr, options, backend, placement, arrays)
 
-    with collector_paused(), settings_for(jaxpr):
+    with settings_for(jaxpr):
         return mlir.lower_fun(tiled, multiple_results=True)(ctx, *args)
-
-
-@contextmanager
-def collector_paused() -> Iterator[None]:
-    """Pauses Python's garbage collector, which would keep scanning the objects of a plan."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
 
 
 def _batch(

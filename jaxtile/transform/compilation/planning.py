@@ -24,6 +24,7 @@ from jaxtile.schedule.versions import plan_by
 from jaxtile.transform.compilation.cached_planner import CachedPlanner, key_of
 from jaxtile.transform.nesting import inlined_in, nested_calls
 from jaxtile.transform.options import Options, Role
+from jaxtile.transform.python_speed import at_full_speed
 from jaxtile.units import KiB
 
 SAVED = "jaxtile.saved"
@@ -104,6 +105,7 @@ def plan_call(jaxpr: core.Jaxpr, options: Options, backend: Backend) -> Plan:
         return first_plan(planner_for(jaxpr, options, backend), jaxpr, options)
 
 
+@at_full_speed
 def first_plan(planner: Planner, jaxpr: core.Jaxpr, options: Options) -> Plan:
     """Follows the user's steps, if there are any for this call and they apply, or else searches."""
     budget = budget_of(jaxpr, options, planner.backend)

@@ -37,7 +37,8 @@ from jaxtile.transform.differentiation.losses import Loss
 from jaxtile.transform.differentiation.one_sided import one_sided_tangents
 from jaxtile.transform.differentiation.residuals import Flat, choose_saved, with_derivative_of
 from jaxtile.transform.options import Options
-from jaxtile.transform.primitive import call, call_backward, call_jaxpr, collector_paused, tiled_p
+from jaxtile.transform.primitive import call, call_backward, call_jaxpr, tiled_p
+from jaxtile.transform.python_speed import at_full_speed
 
 # Their transposes run a user's rule, such as a solver that stops at an absolute tolerance.
 _NOT_LINEAR = ("custom_linear_solve", "linear_solve", "linear_call")
@@ -64,7 +65,7 @@ class _Differentiated:
         return function
 
 
-@collector_paused()
+@at_full_speed
 @own_settings()
 def _jvp(
     primals: Sequence[Any], tangents: Sequence[Any], *, jaxpr: core.Jaxpr, options: Options
@@ -240,7 +241,7 @@ def _without_unread(linear: Any, residuals: int) -> tuple[list[bool], core.Jaxpr
     return kept[:residuals], jaxpr
 
 
-@collector_paused()
+@at_full_speed
 @own_settings()
 def _transpose(cotangents: Sequence[Any], *args: Any, jaxpr: core.Jaxpr, options: Options) -> Any:
     linear = [ad.is_undefined_primal(arg) for arg in args]
