@@ -1,9 +1,9 @@
 """Finds the small values that hold for only one copy of a softmax's scores.
 
 A call that computes the scores again must take those values again too. They are the ones that a
-nest would check, as `softmax.py` finds them. Where it cannot follow the scores, as through a
-segment's maximum or an opaque op, sizes decide: each value with one element for each row is taken
-again, and so is each product of weights that are not yet divided.
+nest would check, as `softmax.py` finds them, and each product of weights that are not yet divided.
+Where `softmax.py` cannot follow the scores, as through a segment's maximum or an opaque op, every
+value with one element for each row is taken again.
 """
 
 from __future__ import annotations
@@ -40,10 +40,10 @@ def find_retaken(uses: Uses, shift: SelfComparison) -> Retaken:
     def is_tied(source: Value, op: Op, value: Value) -> bool:
         if value in ties:  # a sum of divided weights across rows is as good from any copy
             return value not in across or ties[value].degree != 0
-        if source in ties and can_follow(op):
-            return False
-        is_undivided = op in products and source not in divided
-        return is_undivided or _count(value) in rows or _count(value) == _count(source) == width
+        if op in products and source not in divided:
+            return True
+        is_alike = _count(value) in rows or _count(value) == _count(source) == width
+        return is_alike and not (source in ties and can_follow(op))
 
     for source in reached:
         for op in uses.users[source]:

@@ -8,7 +8,7 @@ from jax import lax
 from jax.ad_checkpoint import checkpoint_name
 
 import jaxtile
-from jaxtile.frontend.jaxprs.program import Inlining, equations
+from jaxtile.frontend.jaxprs.program import Inlining, equations, without_dead_code
 from jaxtile.frontend.rematerialization.control_flow import rematerialize
 from jaxtile.frontend.rematerialization.imported import Consumer
 from jaxtile.transform.differentiation import derivatives
@@ -195,3 +195,18 @@ def test_a_loss_and_its_gradient_do_not_keep_a_loops_residuals():
         return (lax.scan(step, k[:, 0], jnp.arange(2.0))[1] * v[:, 1]).sum()
 
     assert max(map(np.prod, stacked_shapes(jax.value_and_grad(loss)))) < ROWS * KEYS
+
+
+@pytest.mark.parametrize(
+    "weights", [lambda s: jnp.exp(s - jax.nn.logsumexp(s, 1, keepdims=True))], ids=["logsumexp"]
+)
+def test_a_loop_rebuilds_the_product_that_only_its_gradient_divides_by(weights):
+    """The loss is not returned, so no logarithm is left in the forward loop."""
+
+    def loss(q, k, v):
+        return lax.map(lambda scale: jnp.log(weights(q @ k.T * scale) @ v), jnp.arange(2.0)).sum()
+
+    jaxpr = without_dead_code(jax.make_jaxpr(jax.grad(loss))(*ARGS).jaxpr)
+    eqns = rematerialize(jaxpr, Inlining()).program.eqns
+    products = [eqn.outvars[0].aval.shape for eqn in eqns if eqn.primitive.name == "dot_general"]
+    assert (2, ROWS, 4) in products
