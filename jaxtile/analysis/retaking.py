@@ -8,6 +8,7 @@ value with one element for each row is taken again.
 
 from __future__ import annotations
 
+from collections.abc import Container
 from typing import NamedTuple
 
 from jaxtile.analysis.self_comparison import SelfComparison
@@ -26,8 +27,8 @@ class Retaken(NamedTuple):
     products: list[Op]  # of the weights, be they taken again or not
 
 
-def find_retaken(uses: Uses, shift: SelfComparison) -> Retaken:
-    """Follows the subtraction `shift` forwards, in a function that may yet be differentiated."""
+def find_retaken(uses: Uses, shift: SelfComparison, outer_divisors: Container[Value]) -> Retaken:
+    """Follows the subtraction `shift` forwards. Something outside divides by `outer_divisors`."""
     softmaxes = [each for each in uses.softmaxes if each.extreme.result in shift.between]
     ties = {value: tie for each in softmaxes for value, tie in each.ties.items()}
     across = {op.result for each in softmaxes for op in each.across}
@@ -49,7 +50,7 @@ def find_retaken(uses: Uses, shift: SelfComparison) -> Retaken:
         for op in uses.users[source]:
             is_sum = isinstance(op, Structured) and op.reduced_loops and len(op.results) == 1
             if is_sum and _count(source) == width > _count(op.result):
-                near = (x.result for x in near_division(uses, op, is_differentiated=True))
+                near = near_division(uses, op.result, outer_divisors)
                 divisors.update(x for x in near if _count(x) <= _count(op.result))
                 products.update([op] * isinstance(getattr(op, "payload", None), Contract))
             new = [x for x in op.results if x not in seen and is_tied(source, op, x)]

@@ -14,7 +14,7 @@ from __future__ import annotations
 
 import heapq
 import itertools
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -232,8 +232,8 @@ class _Follower:
             crosses_rows = any(loops[n] in self.rows for n in op.reduced_loops)
             is_row = all(axis is not None or n == 1 for axis, n in zip(axes, op.result.shape))
             is_of_a_row = is_gather or not crosses_rows  # a gather may look up its rows too
-            if reads_wide and is_of_a_row and (near := near_division(self.uses, op)):
-                self.ratios |= near
+            if reads_wide and is_of_a_row and (near := near_division(self.uses, op.result)):
+                self.ratios.update(map(self.uses.producer.__getitem__, near))
                 tie = tie._replace(is_weighted=False)  # each element must agree by itself
             # Any other value is as good from one copy of the scores as from another.
             is_tied = is_row and axes if crosses_rows else (is_row or tie.degree) and not is_gather
@@ -265,22 +265,24 @@ class _Follower:
         return value.dtype == BOOL or self.uses.producer.get(value) in self.uses.data_free
 
 
-def near_division(uses: Uses, total: Op, is_differentiated: bool = False) -> set[Op]:
-    """Returns `total` and the ops just after it, if one of those divides by it.
+def near_division(uses: Uses, total: Value, divisors: Container[Value] | None = None) -> set[Value]:
+    """Returns `total` and the values just after it, if the function divides by one of them.
 
-    If the function `is_differentiated` later, so does an op whose derivative may divide. A select
-    that stands for a branch is one, since it hides what that branch did with the value.
+    `divisors` are given for a function that is yet to be differentiated. They are the results that
+    something outside it divides by. The slope of a logarithm or a power counts as a division too.
     """
     near, divides = [total], False
-    for op in itertools.islice(near, _FARTHEST_DIVISOR):
-        for user in uses.users[op.result]:
+    for value in itertools.islice(near, _FARTHEST_DIVISOR):
+        divides |= value in (divisors or ())
+        for user in uses.users[value]:
             name = elementwise_name(user)
             power = dict(getattr(payload_of(user), "params", ())).get("y")
-            divides |= (name == "div" and user.operands[1] is op.result) or (power or 0) < 0
-            is_branch = name == "select_n" and user.origin.is_recheck and not is_guess(user)
-            divides |= is_differentiated and (name in _DIVIDING_SLOPES or is_branch)
-            if user not in near and (name in _PROPORTIONAL or power or isinstance(user, _VIEWS)):
-                near.append(user)
+            divides |= (name == "div" and user.operands[1] is value) or (power or 0) < 0
+            divides |= divisors is not None and name in _DIVIDING_SLOPES
+            is_near = name in _PROPORTIONAL or power or isinstance(user, _VIEWS)
+            near += [user.result] if is_near and user.result not in near else []
+            if divisors is not None and isinstance(user, Opaque):
+                near += [arg for arg, operand in user.passed_to_bodies if operand is value]
     return set(near) if divides else set()
 
 

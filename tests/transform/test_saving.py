@@ -197,16 +197,22 @@ def test_a_loss_and_its_gradient_do_not_keep_a_loops_residuals():
     assert max(map(np.prod, stacked_shapes(jax.value_and_grad(loss)))) < ROWS * KEYS
 
 
+def in_a_scan(fun):
+    return lambda q, *rest: lax.map(lambda q: fun(q, *rest), jnp.stack([q, -q]))
+
+
+def in_a_branch(fun):
+    return lambda q, *rest: lax.cond(q[0, 0] > 0, fun, lambda *_: jnp.ones((ROWS, 4)), q, *rest)
+
+
+@pytest.mark.parametrize("place", [in_a_scan, in_a_branch, lambda f: in_a_scan(in_a_branch(f))])
 @pytest.mark.parametrize(
-    "weights", [lambda s: jnp.exp(s - jax.nn.logsumexp(s, 1, keepdims=True))], ids=["logsumexp"]
+    "weights", [jax.nn.softmax, lambda s: jnp.exp(s - jax.nn.logsumexp(s, 1, keepdims=True))]
 )
-def test_a_loop_rebuilds_the_product_that_only_its_gradient_divides_by(weights):
-    """The loss is not returned, so no logarithm is left in the forward loop."""
-
-    def loss(q, k, v):
-        return lax.map(lambda scale: jnp.log(weights(q @ k.T * scale) @ v), jnp.arange(2.0)).sum()
-
-    jaxpr = without_dead_code(jax.make_jaxpr(jax.grad(loss))(*ARGS).jaxpr)
-    eqns = rematerialize(jaxpr, Inlining()).program.eqns
+def test_a_body_hands_over_no_product_that_only_its_gradient_divides_by(weights, place):
+    """The loss is not returned, so no logarithm is left in the forward pass."""
+    losses = place(scored(lambda s, v: jnp.log(weights(s) @ v)))
+    jaxpr = jax.make_jaxpr(jax.grad(lambda *args: losses(*args).sum()))(*ARGS).jaxpr
+    eqns = rematerialize(without_dead_code(jaxpr), Inlining()).program.eqns
     products = [eqn.outvars[0].aval.shape for eqn in eqns if eqn.primitive.name == "dot_general"]
-    assert (2, ROWS, 4) in products
+    assert (ROWS, 4) in [shape[-2:] for shape in products]

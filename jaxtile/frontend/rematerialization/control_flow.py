@@ -13,6 +13,7 @@ import itertools
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import jax
@@ -43,23 +44,26 @@ from jaxtile.frontend.rematerialization.guesses import select_tied
 from jaxtile.frontend.rematerialization.imported import Consumer
 from jaxtile.frontend.rematerialization.regions import Region, Replacement
 from jaxtile.frontend.rematerialization.shard_maps import absorb_makers, split_shard_map
-from jaxtile.frontend.rematerialization.survey import Survey
+from jaxtile.frontend.rematerialization.survey import Enclosing, Survey
+
+_BodyOf = Callable[..., Region]  # `rematerialize_region`, for the bodies of one equation
 
 
 def rematerialize(jaxpr: Any, how: Inlining, consumer: Consumer | None = None) -> Region:
     with settings_for(jaxpr):
-        return rematerialize_region(jaxpr, (), how, consumer)
+        return rematerialize_region(jaxpr, (), how, None, consumer)
 
 
 def rematerialize_region(
     jaxpr: Any,
     input_rebuild_sizes: Sequence[int],
     how: Inlining,
+    outer: Enclosing | None,
     consumer: Consumer | None = None,
     stays: Callable[[JaxprEqn], bool] = lambda _: False,
 ) -> Region:
     program = flatten(jaxpr, how)
-    survey = Survey(program, consumer)
+    survey = Survey(program, consumer, outer)
     pinned = set[Var]()
     rebuild_sizes = RebuildSizes(dict(zip(program.inputs, input_rebuild_sizes)))
     out, renamed, changed = Splicer(how), dict[Var, Atom](), False
@@ -67,16 +71,15 @@ def rematerialize_region(
     for written in program.eqns:
         eqn = written.replace(invars=renaming(written.invars, renamed)) if renamed else written
         operands, replacement, start = eqn.invars, None, len(out.eqns)
+        body_of = partial(rematerialize_region, how=how, outer=Enclosing(survey, written))
         if eqn.primitive.name == "shard_map":
             single = survey.single_copies(written)
             # Moving producers into a `shard_map` is safe even if nothing may move out.
             operands, replacement = absorb_makers(eqn, rebuild_sizes, makers, how)
             if replacement is None and not survey.is_sealed(written):
-                replacement = split_shard_map(
-                    eqn, lambda body: rematerialize_region(body, (), how), single
-                )
+                replacement = split_shard_map(eqn, partial(body_of, input_rebuild_sizes=()), single)
         elif eqn.primitive.name in _RULES:
-            replacement = _RULES[eqn.primitive.name](eqn, rebuild_sizes, how)
+            replacement = _RULES[eqn.primitive.name](eqn, rebuild_sizes, body_of, how)
             replacement = None if replacement and survey.is_sealed(written) else replacement
         if replacement is None:
             out.eqns.append(eqn)
@@ -96,11 +99,13 @@ def rematerialize_region(
     if changed:
         outputs, constants = renaming(program.outputs, renamed), program.constants | out.constants
         program = Program(program.inputs, outputs, out.eqns, constants).returning(outputs)
-        survey = Survey(program, consumer)
+        survey = Survey(program, consumer, outer)
     return Region(survey, rebuild_sizes, changed, frozenset(pinned))
 
 
-def _barrier(eqn: JaxprEqn, rebuild_sizes: RebuildSizes, how: Inlining) -> Replacement | None:
+def _barrier(
+    eqn: JaxprEqn, rebuild_sizes: RebuildSizes, body_of: _BodyOf, how: Inlining
+) -> Replacement | None:
     """Sends the large operands round a barrier, which changes no value."""
     large = [rebuild_sizes.is_expanded(atom) for atom in eqn.invars]
     if not any(large):
@@ -108,10 +113,12 @@ def _barrier(eqn: JaxprEqn, rebuild_sizes: RebuildSizes, how: Inlining) -> Repla
     return lambda *args: merged(large, picked(large, args), barrier(picked(large, args, False)))
 
 
-def _while(eqn: JaxprEqn, rebuild_sizes: RebuildSizes, how: Inlining) -> Replacement | None:
+def _while(
+    eqn: JaxprEqn, rebuild_sizes: RebuildSizes, body_of: _BodyOf, how: Inlining
+) -> Replacement | None:
     tests, steps = eqn.params["cond_nconsts"], eqn.params["body_nconsts"]
     known = [rebuild_sizes[atom] for atom in eqn.invars[tests : tests + steps]]
-    body = rematerialize_region(eqn.params["body_jaxpr"], known, how)
+    body = body_of(eqn.params["body_jaxpr"], known)
     if not body.changed:
         return None
     test = flatten(eqn.params["cond_jaxpr"], how)
@@ -124,7 +131,9 @@ def _while(eqn: JaxprEqn, rebuild_sizes: RebuildSizes, how: Inlining) -> Replace
     )
 
 
-def _cond(eqn: JaxprEqn, rebuild_sizes: RebuildSizes, how: Inlining) -> Replacement | None:
+def _cond(
+    eqn: JaxprEqn, rebuild_sizes: RebuildSizes, body_of: _BodyOf, how: Inlining
+) -> Replacement | None:
     """Rebuilds the large results of every branch, and has a select pick among them.
 
     Once they are tiled, `rewrites/canonical/branches.py` makes that a branch again.
@@ -133,10 +142,7 @@ def _cond(eqn: JaxprEqn, rebuild_sizes: RebuildSizes, how: Inlining) -> Replacem
         return None
     known = [rebuild_sizes[atom] for atom in eqn.invars[1:]]
     # If a later `vmap` batches the index, JAX batches every operand of the branches, keys too.
-    branches = [
-        rematerialize_region(b, known, how, stays=changes_under_vmap)
-        for b in eqn.params["branches"]
-    ]
+    branches = [body_of(b, known, stays=changes_under_vmap) for b in eqn.params["branches"]]
     large = [
         all(branch.rebuild_sizes.is_expanded(branch.program.outputs[n]) for branch in branches)
         for n in range(len(eqn.outvars))
@@ -209,14 +215,16 @@ def _moving_if(is_taken: Any, value: Any) -> Any:
     return gate(is_taken, value)
 
 
-def _scan(eqn: JaxprEqn, rebuild_sizes: RebuildSizes, how: Inlining) -> Replacement | None:
+def _scan(
+    eqn: JaxprEqn, rebuild_sizes: RebuildSizes, body_of: _BodyOf, how: Inlining
+) -> Replacement | None:
     (fixed, carried), length = scan_counts(eqn.params), eqn.params["length"]
     if not isinstance(length, int) or length == 0:
         return None
     known = [rebuild_sizes[atom] for atom in eqn.invars[:fixed]]
     known += [size_of(atom) for atom in eqn.invars[fixed : fixed + carried]]
     known += [rebuild_sizes[atom] // length for atom in eqn.invars[fixed + carried :]]
-    body = rematerialize_region(eqn.params["jaxpr"], known, how, stays=changes_under_vmap)
+    body = body_of(eqn.params["jaxpr"], known, stays=changes_under_vmap)
     program = body.program
     carry_in, stacked_out = program.inputs[fixed : fixed + carried], program.outputs[carried:]
     constants_in, xs_in = set(program.inputs[:fixed]), program.inputs[fixed + carried :]

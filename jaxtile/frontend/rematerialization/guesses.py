@@ -39,7 +39,7 @@ class Guesses(NamedTuple):
 
 
 def select_tied(index: Any, *cases: Any) -> Any:
-    """Picks a branch's statistic. The select is marked, as it hides any division by that."""
+    """Picks a branch's statistic. The select is marked as a part of taking that again."""
     with jax.named_scope(RECHECK):
         return lax.select_n(index, *cases)
 

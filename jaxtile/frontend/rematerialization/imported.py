@@ -76,7 +76,7 @@ class Imported:
             self._add_equation(eqn, scope)
         if consumer is not None:
             self._add_consumer(consumer.jaxpr, [program.outputs[n] for n in consumer.reads])
-        merger = Rewriter({}, {}, [], merge=True)
+        merger = self._merger = Rewriter({}, {}, [], merge=True)
         self.uses = Uses(Function("", merger.block(self._b.block([], []))))
         self._variables = defaultdict[Value, set[Var]](set)
         for var, view in self._views.items():
@@ -115,6 +115,9 @@ class Imported:
 
     def variables(self, values: Iterable[Value]) -> set[Var]:
         return set[Var]().union(*(self._variables[value] for value in values))
+
+    def value(self, var: Var) -> Value:
+        return self._merger.current(self._view(var).value)
 
     def results(self, values: Iterable[Value]) -> set[Var]:
         return self.variables(values) & self._computed

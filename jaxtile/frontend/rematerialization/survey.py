@@ -15,6 +15,7 @@ from jax.extend.core import JaxprEqn, Var
 
 from jaxtile.analysis.retaking import find_retaken
 from jaxtile.analysis.self_comparison import SelfComparison
+from jaxtile.analysis.softmax import near_division
 from jaxtile.frontend.jaxprs.program import Program
 from jaxtile.frontend.rematerialization.imported import UNKNOWN, Consumer, Imported
 from jaxtile.ir.payloads import Contract, Reduce
@@ -41,11 +42,20 @@ class Statistics(NamedTuple):
     products: list[JaxprEqn]
 
 
+class Enclosing(NamedTuple):
+    """The loop, branch or `shard_map` whose body a program is."""
+
+    survey: Survey
+    eqn: JaxprEqn
+
+
 class Survey:
     """Answers questions about a program and its consumer. The first question imports them."""
 
-    def __init__(self, program: Program, consumer: Consumer | None = None) -> None:
-        self.program, self._consumer = program, consumer
+    def __init__(
+        self, program: Program, consumer: Consumer | None = None, outer: Enclosing | None = None
+    ) -> None:
+        self.program, self._consumer, self._outer = program, consumer, outer
 
     @cached_property
     def _ir(self) -> Imported:
@@ -58,6 +68,19 @@ class Survey:
     @cached_property
     def softmaxes(self) -> list[Statistics]:
         return list(map(self._statistics, self._ir.uses.comparisons.shifts))
+
+    @cached_property
+    def _outer_divisors(self) -> set[Value]:
+        """The outputs of a body that the programs around it, or their consumer, divide by."""
+        if self._outer is None:
+            return set()
+        outer, eqn = self._outer
+        return {
+            self._ir.value(atom)
+            for atom, result in zip(self.program.outputs, eqn.outvars)
+            if isinstance(atom, Var)
+            and near_division(outer._ir.uses, outer._ir.value(result), outer._outer_divisors)
+        }
 
     def _selection(self, found: SelfComparison) -> Selection:
         ir, test = self._ir, self._ir.equation(found.test.owner)
@@ -85,7 +108,7 @@ class Survey:
         return found
 
     def _statistics(self, shift: SelfComparison) -> Statistics:
-        ir, found = self._ir, find_retaken(self._ir.uses, shift)
+        ir, found = self._ir, find_retaken(self._ir.uses, shift, self._outer_divisors)
         makers = filter(None, map(ir.equation, found.products))
         products = [eqn for eqn in makers if eqn.primitive.name == "dot_general"]
         values, sums = ir.variables(found.values), ir.variables(found.sums)
