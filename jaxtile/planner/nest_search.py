@@ -84,8 +84,10 @@ class NestSearch:
             if self._fits(attempt):
                 return attempt
             peak, tiles = attempt.memory.peak, attempt.tile_bytes
+            if not tiles and threshold is not None:  # one tile is the whole, so there is no loop
+                tiles = peak - start.chooser.stored_bytes(threshold)
             left = self.aim - (peak - tiles)
-            if not chosen or left <= 0 or peak > _LEAST_PROGRESS * before:
+            if not chosen or min(left, tiles) <= 0 or peak > _LEAST_PROGRESS * before:
                 break
             before = peak
             room = min(room, max(choice.bytes for choice in chosen)) * left / tiles * _ROOM

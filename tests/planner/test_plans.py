@@ -258,3 +258,15 @@ def test_a_budget_that_is_missed_gives_no_larger_a_plan_than_any_greater_one(fun
     assert len(missed) == 1
     assert missed.pop() < planner.untiled.peak_bytes
     assert list(peaks.values()) == sorted(peaks.values())
+
+
+def test_a_budget_that_is_just_missed_untiled_gets_large_tiles():
+    def nearest(x, y):
+        return (jnp.square(x).sum(1)[:, None] - 2 * x @ y.T).argmin(1)
+
+    shapes = (jax.ShapeDtypeStruct((rows, 8), jnp.float32) for rows in (1000, 600))
+    planner = Planner(jaxtile.make_ir(nearest)(*shapes), backend_for("cpu"))
+    aim = planner.untiled.peak_bytes * 5 // 6
+    found = planner.within(aim)
+    assert isinstance(found.schedule[0], jaxtile.schedule.Nest)
+    assert aim // 4 < found.peak_bytes <= aim
