@@ -16,6 +16,7 @@ Size = int | Value  # an offset, size or stride: static, or an `index` value
 RECHECK = "jaxtile_recheck"
 GUESS = f"{RECHECK}_guess"  # the scope of a select that pairs a statistic with a guess at it
 OPTIMIZATION_BARRIER = "jax.optimization_barrier"  # the name of that opaque op
+FOREIGN = "pure_callback", "rng_uniform", "ffi_call"  # JAX's primitives that run unknown code
 SCRATCH = "jaxtile.scratch"  # an opaque op's attribute: bytes for the jaxprs that it hides
 DECLARED_CALL = "func.call"  # an opaque op, whose parameter "callee" names a function with no body
 

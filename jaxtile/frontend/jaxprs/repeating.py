@@ -13,10 +13,9 @@ from jaxtile.frontend.jaxprs.program import (
     has_side_effects,
     size_of,
 )
-from jaxtile.ir.ops import RECHECK
+from jaxtile.ir.ops import FOREIGN, RECHECK
 
-_NEVER_THE_SAME = {"pure_callback", "rng_uniform"}
-FOREIGN = {*_NEVER_THE_SAME, "ffi_call"}  # these run code of which nothing is known
+_NEVER_THE_SAME = set(FOREIGN) - {"ffi_call"}  # which JAX takes to be pure, unless it has effects
 _NEVER_REBUILT = {
     *CONTROL_FLOW,
     "optimization_barrier",

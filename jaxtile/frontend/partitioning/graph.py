@@ -19,8 +19,8 @@ from jaxtile.frontend.importer.indexing import SCATTERS
 from jaxtile.frontend.jaxprs import attachments
 from jaxtile.frontend.jaxprs.bodies import bodies_of
 from jaxtile.frontend.jaxprs.program import Atom, Inlining, Program, flatten, variables
-from jaxtile.frontend.jaxprs.repeating import FOREIGN
 from jaxtile.frontend.partitioning.labels import Dims, Subscripts, labels_of, shape_of
+from jaxtile.ir.ops import FOREIGN
 
 # For each mesh axis, the dim that is spread over it, or None. An axis that is missing is not known.
 Layout = Mapping[str, int | None]

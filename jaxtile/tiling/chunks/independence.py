@@ -13,7 +13,7 @@ from collections.abc import Sequence
 from jaxtile.analysis.uses import Uses
 from jaxtile.errors import Declined
 from jaxtile.ir.control import LANES, For, Switch, While
-from jaxtile.ir.ops import SCRATCH, Block, Op
+from jaxtile.ir.ops import FOREIGN, SCRATCH, Block, Op
 from jaxtile.ir.payloads import Copy, Elementwise, Reduce, Scatter, combiner_of
 from jaxtile.ir.structured import Structured
 from jaxtile.ir.tensor import CollapseShape, ExpandShape, Extract, ExtractSlice, InsertSlice, Pad
@@ -23,7 +23,7 @@ from jaxtile.tiling.chunks.axis import Axis, handed_on
 from jaxtile.tiling.chunks.ways import Pending, Share, Way, data_operands
 
 SUM = Pending.SUM
-_NEVER_THE_SAME = {"jax.pure_callback", "jax.rng_uniform", "jax.ffi_call"}
+_NEVER_THE_SAME = {f"jax.{name}" for name in FOREIGN}
 
 
 def can_repeat(op: Op) -> bool:
