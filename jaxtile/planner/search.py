@@ -68,9 +68,10 @@ class Search:
             if new:
                 tried.add(lighter.attempt)
                 yield from _with_and_without_blocks(lighter.attempt, aim)
+                stored = min(stored, lighter.memory.peak)
             elif lighter.memory.peak > stored:
                 return
-            stored = int(_LESS_STORED * min(stored, lighter.memory.peak))
+            stored = int(_LESS_STORED * stored)
 
     @cached_property
     def _smallest(self) -> Attempt:
