@@ -8,7 +8,7 @@ import sys
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 
 _PATIENCE = 3.0  # seconds before the line appears
@@ -43,6 +43,12 @@ def say(activity: str) -> None:
     _logger.info("%s: %s", status.name if status else "planner", activity)
 
 
+def _is_watched() -> bool:
+    with suppress(AttributeError, ValueError):  # a user may have replaced or closed the stream
+        return type(sys.stderr).__module__.startswith("ipykernel") or sys.stderr.isatty()
+    return False
+
+
 @contextmanager
 def shown(name: str) -> Iterator[None]:
     """Keeps one line of progress on a terminal or in a notebook, and erases it at the end."""
@@ -51,8 +57,7 @@ def shown(name: str) -> Iterator[None]:
         return
     token = _current.set(status := _Status(name))
     display = threading.Thread(target=status.show_until_done, daemon=True)
-    is_notebook = type(sys.stderr).__module__.startswith("ipykernel")
-    if is_watched := is_notebook or (sys.stderr is not None and sys.stderr.isatty()):
+    if is_watched := _is_watched():
         display.start()
     try:
         yield

@@ -6,6 +6,7 @@ import logging
 import signal
 import sys
 import threading
+import types
 
 import jax
 import pytest
@@ -68,6 +69,11 @@ def test_a_file_or_a_short_search_gets_no_line(kind, patience, monkeypatch):
     monkeypatch.setattr(progress, "_PATIENCE", patience)
     lower()
     assert not screen.getvalue()
+
+
+def test_a_stream_that_can_only_be_written(monkeypatch):
+    monkeypatch.setattr(sys, "stderr", types.SimpleNamespace(write=len, flush=lambda: None))
+    assert "stablehlo.while" in lower().as_text()
 
 
 def test_ctrl_c_stops_it_and_leaves_nothing_behind(monkeypatch):

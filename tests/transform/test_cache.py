@@ -10,6 +10,8 @@ import jax.numpy as jnp
 import pytest
 
 import jaxtile
+from jaxtile.backends import backend_for
+from jaxtile.schedule import Tile
 from jaxtile.transform.compilation import cache
 from tests.support import assert_tiled
 from tests.transform.programs import BUDGET, X, Y, rows
@@ -19,6 +21,15 @@ from tests.transform.programs import BUDGET, X, Y, rows
 def entries(tmp_path, monkeypatch):
     monkeypatch.setattr(cache, "folder", lambda: tmp_path)
     return tmp_path
+
+
+@pytest.fixture
+def counts(monkeypatch):
+    """Each compilation that only counts memory."""
+    kind, found = type(backend_for("cpu")), []
+    count = kind.counted_bytes
+    monkeypatch.setattr(kind, "counted_bytes", lambda *args: found.append(args) or count(*args))
+    return found
 
 
 def lowered(fun=rows, args=(X, Y), memory=BUDGET):
@@ -89,6 +100,24 @@ def test_a_remembered_count_that_is_over_still_warns(entries, counts):
         with pytest.warns(jaxtile.BudgetWarning):
             lowered(lambda x, y: jnp.linalg.eigvalsh(x @ x.T))
     assert not counts
+
+
+def test_a_count_is_not_shared_by_calls_whose_inner_schedules_differ(entries):
+    def outer(size):
+        steps = [Tile("dot_general#1", [size], fuse=True)]
+        inner = jaxtile.tile(lambda x: jnp.tanh(x @ x.T) @ x, schedule=steps)
+        return jax.jit(jaxtile.tile(lambda x: inner(x), schedule=[], memory="256KiB", strict=True))
+
+    outer(16).lower(jnp.ones((512, 8)))
+    with pytest.raises(jaxtile.BudgetError):
+        outer(256).lower(jnp.ones((512, 8)))
+
+
+def test_a_random_key_that_an_inner_function_closes_over(entries):
+    key = jax.random.key(0)
+    noisy = jax.jit(lambda x: x + jax.random.normal(key, x.shape))
+    fun = lambda x, y: rows(noisy(x), y)
+    assert_tiled(jaxtile.tile(fun, memory=BUDGET), fun, (X, Y), BUDGET)
 
 
 def test_a_cache_that_cannot_be_written_is_no_error(tmp_path, monkeypatch):

@@ -31,7 +31,7 @@ from jaxtile.planner import Plan
 from jaxtile.planner.overrun import Saved, explain_overrun, explain_unchecked
 from jaxtile.schedule import Schedule
 from jaxtile.schedule.versions import is_from_earlier_planner
-from jaxtile.transform.compilation import cache, xla_count
+from jaxtile.transform.compilation import xla_count
 from jaxtile.transform.compilation.cached_planner import CachedPlanner
 from jaxtile.transform.compilation.meshes import run_on_mesh
 from jaxtile.transform.compilation.placement import Placement, Run
@@ -211,12 +211,6 @@ class Compilation:
         given = set(map(id, told))
         return [id(var) not in given for var in self.jaxpr.invars]
 
-    @property
-    def _setting(self) -> object:
-        """What a count depends on, beside the program and its schedule."""
-        options = self.options
-        return options.role, options.aim, options.memory, options.is_transposed, self.placement.key
-
     def _counted(self, plan: Plan) -> Checked:
         if (key := (plan.before, plan.schedule)) not in self._counts:
             self._counts[key] = self._count(plan)
@@ -227,16 +221,7 @@ class Compilation:
         # The count's own `jit` drops dead code, so the program that is emitted must too.
         run: Run = pruned(trace(self._isolated(self.runner(plan)), avals))
         progress.say("asking XLA to count the memory of a plan")
-        count = cache.remembered(
-            lambda: (
-                self.planner.key,
-                plan.before is self.plan.before,
-                plan.schedule,
-                self._setting,
-            ),
-            lambda: xla_count.counted(run, placement, self.backend, self.options.name),
-            is_lasting=lambda found: isinstance(found, int),
-        )
+        count = xla_count.counted(run, placement, self.backend, self.options.name)
         if isinstance(count, str):
             return Checked(plan, run, plan.peak_bytes, failure=count)
         # The count holds for the shardings that it assumed, so the operands are held to those.

@@ -31,7 +31,9 @@ def folder() -> Any:
         return None
     if "://" not in (place := str(settings["jax_compilation_cache_dir"])):
         return Path(place, "jaxtile")
-    return import_module("etils.epath").Path(place, "jaxtile")  # which JAX needs for a bucket too
+    with suppress(ImportError, NotImplementedError):  # JAX's own cache is then off as well
+        return import_module("etils.epath").Path(place, "jaxtile")
+    return None
 
 
 def digest(*parts: object) -> str:
@@ -39,11 +41,7 @@ def digest(*parts: object) -> str:
     return hashlib.sha256(_ADDRESS.sub("", repr(parts)).encode()).hexdigest()
 
 
-def remembered(
-    key: Callable[[], object],
-    compute: Callable[[], T],
-    is_lasting: Callable[[T], bool] = lambda _: True,
-) -> T:
+def remembered(key: Callable[[], object], compute: Callable[[], T]) -> T:
     """Returns what `compute` gave for this key before, or else calls it and stores the result.
 
     The name of an entry covers the software, so a stale one is never looked up. Its checksum covers
@@ -52,17 +50,18 @@ def remembered(
     if (entries := folder()) is None:
         return compute()
     settings = [pair for pair in jax.config.values.items() if not _IDLE_SETTINGS.search(pair[0])]
-    name = digest(_software(), os.environ.get("XLA_FLAGS"), sorted(settings), key())
+    flags = [os.environ.get(name) for name in ("XLA_FLAGS", "LIBTPU_INIT_ARGS")]
+    name = digest(_software(), flags, sorted(settings), key())
     path = entries / f"{name}.json"
-    with suppress(OSError, ValueError, TypeError):
+    with suppress(Exception):  # a bucket's library has errors of its own
         value, checksum = json.loads(path.read_text())
         if checksum == digest(name, json.dumps(value)):
             progress.say("found the answer in the cache")
             return value
-    if is_lasting(value := compute()):
-        with suppress(OSError):  # a cache that cannot be written only costs time
-            entries.mkdir(parents=True, exist_ok=True)
-            path.write_text(json.dumps([value, digest(name, json.dumps(value))]))
+    value = compute()
+    with suppress(Exception):  # a cache that cannot be written only costs time
+        entries.mkdir(parents=True, exist_ok=True)
+        path.write_text(json.dumps([value, digest(name, json.dumps(value))]))
     return value
 
 

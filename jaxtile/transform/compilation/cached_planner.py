@@ -80,7 +80,8 @@ class _Keys:
             return sorted(map(repr, thing))
         if isinstance(thing, np.ndarray | jax.Array) and not isinstance(thing, jax.core.Tracer):
             is_key = jax.dtypes.issubdtype(thing.dtype, jax.dtypes.prng_key)
-            elements = np.asarray(jax.random.key_data(thing) if is_key else thing)
+            with jax.ensure_compile_time_eval():
+                elements = np.asarray(jax.random.key_data(thing) if is_key else thing)
             return thing.dtype, thing.shape, hashlib.sha256(elements.tobytes()).hexdigest()
         return thing
 

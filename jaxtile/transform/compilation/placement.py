@@ -68,15 +68,6 @@ class Placement:
         """Whether this process can compile for the call's devices, as for an export it may not."""
         return len(self.targets) >= (1 if self.mesh is None else self.mesh.size)
 
-    @property
-    def key(self) -> object:
-        """All that XLA's count of a call depends on here, as it prints alike in any process."""
-        chips = [
-            (device.device_kind, device.client.platform_version) for device in self.targets[:1]
-        ]
-        mesh = self.mesh and self.mesh.abstract_mesh
-        return self.platform, chips, mesh, self.ctx.avals_in, self._assumed_specs()
-
     def lowered_alone(self, run: Run, name: str) -> Any:
         """Lowers `run` as a program of its own, on the same mesh."""
         mesh, avals = self.mesh, self.ctx.avals_in

@@ -11,6 +11,7 @@ from jax.extend import core
 from jaxtile.backends import Backend
 from jaxtile.errors import BudgetError
 from jaxtile.frontend.jaxprs.program import array_type, barrier
+from jaxtile.transform.compilation import cache
 from jaxtile.transform.compilation.placement import Placement, Run
 
 
@@ -33,7 +34,16 @@ def counted(run: Run, placement: Placement, backend: Backend, name: str) -> int 
     if not placement.has_compiler:
         return f"this process cannot compile for the {placement.platform} devices that it is for"
     try:
-        count = backend.counted_bytes(placement.lowered_alone(run, name))
+        lowered, chip = placement.lowered_alone(run, name), placement.targets[0]
+        count = cache.remembered(
+            lambda: (
+                lowered.as_text(),
+                chip.device_kind,
+                chip.client.platform_version,
+                backend.cores,
+            ),
+            lambda: backend.counted_bytes(lowered),
+        )
     except (BudgetError, Warning):  # from a decorated function inside this one
         raise
     except Exception as error:
