@@ -220,3 +220,15 @@ def test_a_sum_over_thousands_of_chunks_is_as_accurate_as_a_short_one(fun):
     exact = x.astype(np.float64).sum(0)
     exact = exact if fun is _sum_after_a_scan else 2 * exact + 1
     np.testing.assert_allclose(jaxtile.tile(fun, schedule=[step])(x, w), exact, rtol=1e-6)
+
+
+@pytest.mark.medium
+def test_a_sum_larger_than_the_budget_gets_no_second_total():
+    def loss(weights, x):
+        hidden = lax.scan(lambda h, _: (jnp.tanh(h @ weights[0]), None), x, length=4)[0]
+        return jnp.tanh(hidden @ weights[1]).sum()
+
+    shapes = (32, 32), (32, 8192), (16384, 256, 32)
+    *weights, x = (jax.ShapeDtypeStruct(shape, jnp.float32) for shape in shapes)
+    lowered = jax.jit(jaxtile.tile(jax.grad(loss), memory="512KiB")).lower(weights, x)
+    assert lowered.compile().memory_analysis().temp_size_in_bytes <= 2**19

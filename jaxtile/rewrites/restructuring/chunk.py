@@ -17,7 +17,7 @@ from jaxtile.ir.ops import Op, substitute
 from jaxtile.ir.payloads import combiner_of
 from jaxtile.ir.structured import Structured
 from jaxtile.ir.tensor import Empty
-from jaxtile.ir.types import Value, element_count
+from jaxtile.ir.types import Value
 from jaxtile.rewrites.restructuring.blocks import with_block
 from jaxtile.rewrites.restructuring.chunk_ops import ChunkBuilder, Part, sum_type
 from jaxtile.rewrites.restructuring.chunk_steps import emit_steps
@@ -97,7 +97,7 @@ class _PassBuilder:
         """Adds the pass, and returns what replaces each result of its own ops."""
         count, size, state = self.found.count, self.size, self._start(b)
         full, rest = divmod(count, size)
-        batched = sums_to_batch(self._sums(), full, self._largest_part())
+        batched = sums_to_batch(self._sums(), full)
         with apart(b):
             state |= {(x, _TOTAL): b.full(sizes(whole(x)), 0.0, state[x].dtype) for x in batched}
 
@@ -125,12 +125,6 @@ class _PassBuilder:
             adds = isinstance(op, Structured) and combiner_of(op.payload) == "add"
             pending = (Pending.SUM, Pending.CARRIED) if adds else (Pending.SUM,)
             yield from (result for result in op.results if self.shares[result] in pending)
-
-    def _largest_part(self) -> int:
-        """Returns the elements of the largest value that one chunk reads or makes."""
-        ways = (self.ways[x].shares(x) for op in self.own.ops for x in op.walk() if x in self.ways)
-        counts = (element_count(x.type) for way in ways for x, n in way if isinstance(n, int))
-        return max(counts, default=0) * self.size // self.found.count
 
     def _start(self, b: Builder) -> State:
         state, chunks = State(), -(-self.found.count // self.size)

@@ -17,15 +17,10 @@ from jaxtile.ir.expansion.batches import LONGEST_SUM, SMALL_ACCUMULATOR
 from jaxtile.ir.types import BOOL, Value, element_count
 
 
-def sums_to_batch(sums: Iterable[Value], chunks: int, room: int) -> list[Value]:
-    """Returns the float sums that get a second total. Together those take `room` elements."""
-    chosen = []
-    for value in sorted(sums, key=lambda value: element_count(value.type)):
-        count = element_count(value.type)
-        room -= count if count > SMALL_ACCUMULATOR else 0
-        if chunks > LONGEST_SUM and value.dtype.inexact and room >= 0:
-            chosen.append(value)
-    return chosen
+def sums_to_batch(sums: Iterable[Value], chunks: int) -> list[Value]:
+    """Returns the float sums that get a second total. A large one could break the budget."""
+    small = (value for value in sums if element_count(value.type) <= SMALL_ACCUMULATOR)
+    return [value for value in small if value.dtype.inexact and chunks > LONGEST_SUM]
 
 
 def end_step(b: Builder, total: Value, batch: Value, step: Index, chunks: int) -> list[Value]:
