@@ -20,7 +20,8 @@ from jaxtile.tiling.chunks.passes import Chunking
 _EFFICIENT = 1.25  # times the time: any more, and rebuilding values is the cheaper way
 _LEAST_GAIN = 0.7  # of the peak
 _SLACK = 1.25  # times the least peak, for larger chunks where the aim is missed anyway
-_FEW_PASSES, _LONG_PASS = 3, 50  # more passes are worth their loops if each has so many ops
+_FEW_PASSES, _MOST_PASSES = 3, 8  # each of which may run all the earlier ones again
+_LONG_PASS = 50  # ops, that each pass must have for more than a few to be worth their loops
 _NEAR = 1.5  # times smaller, that a size which divides its axis is worth
 _FUSED_SHARE = 1 / 64  # of the value that starts it, above which others join the loop
 
@@ -111,7 +112,8 @@ def _cuts(probe: Probe) -> Iterator[_Cut]:
 
 def _is_promising(probe: Probe, found: Chunking) -> bool:
     """Whether the cut takes in much of what is live at the peak, and in few passes."""
-    if found.count < 2 or len(found.owned) > max(_FEW_PASSES, len(found.members) // _LONG_PASS):
+    passes = min(max(_FEW_PASSES, len(found.members) // _LONG_PASS), _MOST_PASSES)
+    if found.count < 2 or len(found.owned) > passes:
         return False
     left = sum(byte_size(value.type) for value in probe.memory.live if value not in found.shrunk)
     return left < _LEAST_GAIN * probe.memory.peak
