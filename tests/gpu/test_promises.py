@@ -44,11 +44,9 @@ def test_a_pitfall(build):
     + [(initial_value_once, 8 * MiB)],
 )
 def test_the_gradient_of_a_pitfall(build, budget):
-    """In one case XLA copies a long gradient, which alone is over the smaller budget."""
     fun, args = build()
     tiled = counted_on_h100(with_gradient(jaxtile.tile(fun, memory=budget)), *args)
-    is_over = (build, budget) == (initial_value_once, MiB)
-    assert tiled.warned == is_over == (tiled.temporary_bytes > budget)
+    assert not tiled.warned and tiled.temporary_bytes <= budget
     assert not tiled.work.host_waits
 
 
