@@ -63,10 +63,10 @@ def value_and_gradient(fun):
     return jax.value_and_grad(lambda *args: jnp.sin(fun(*args)).sum(), (0, 1, 2))
 
 
-def check_gradient(fun, is_normalized=False):
+def check_gradient(fun, is_normalized=False, budget=BUDGET):
     outside = 2 * chosen(Q, K, V).nbytes  # the result and its cotangent are the caller's
-    tiled = jaxtile.tile(fun, memory=BUDGET - outside)
-    value, (dq, dk, dv) = run_tiled(value_and_gradient(tiled))
+    tiled = jaxtile.tile(fun, memory=budget - outside)
+    value, (dq, dk, dv) = run_tiled(value_and_gradient(tiled), budget)
     want, (*_, want_dv) = value_and_gradient(chosen)(Q, K, V)
     assert_same((value, dv), (want, want_dv))
     if is_normalized:  # so the slope of a weight of 1 cancels exactly
@@ -111,7 +111,8 @@ def test_the_gradient_with_the_keys_split_across_devices():
         e = jnp.exp(s - lax.pmax(top(s), "rows"))
         return lax.psum(e @ v, "rows") / lax.psum(e.sum(1, keepdims=True), "rows")
 
-    check_gradient(mapped(fun, (WHOLE, ROWS, ROWS), WHOLE))
+    # The undivided product is checked too, before and after its sum, and so is saved twice.
+    check_gradient(mapped(fun, (WHOLE, ROWS, ROWS), WHOLE), budget=BUDGET + 32 * KiB)
 
 
 @pytest.mark.parametrize("weights", ["softmax", "log_softmax", "logsumexp"])

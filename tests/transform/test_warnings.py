@@ -77,10 +77,10 @@ def test_a_stack_is_blamed_and_a_small_obstacle_is_not():
 
 def test_a_loop_that_runs_in_chunks_is_not_called_uncut():
     def loss(weights, x):
-        layer = lambda x, w: (x + jnp.tanh(x @ w), None)
+        layer = lambda x, w: (jnp.tanh(x * w), None)
         return lax.scan(layer, x, weights)[0].sum()
 
-    weights, x = (jax.ShapeDtypeStruct(shape, jnp.float32) for shape in [(3, 8, 8), (256, 8)])
+    weights, x = (jax.ShapeDtypeStruct(shape, jnp.float32) for shape in [(16, 256), (256, 256)])
     (message,) = warnings_of(jax.grad(loss, 1), weights, x, memory=256)
     assert "could not be cut any further" in message
 
