@@ -279,3 +279,19 @@ def test_the_planner_goes_on_when_a_rewrite_declines_its_steps():
         return lax.scan(step, start, steps)
 
     assert_fits(function, normal((61, 1), (89, 1), (89,), (2,), (89, 1)), 6 * KiB)
+
+
+def test_a_padded_rows_mean_excuses_no_error_in_the_others():
+    source = """
+def program(keys, queries, unused):
+    is_kept = (jnp.arange(128)[:, None] < 111) & (jnp.arange(128)[None] < 75)
+    scores = queries @ keys.T * 29.5
+    masked = scores + (1.0 - is_kept) * jnp.finfo(scores.dtype).min
+    weights = jnp.exp(masked - jax.nn.logsumexp(masked, 1, keepdims=True))
+    votes = weights @ jax.nn.one_hot(jnp.arange(128) % 4, 4)
+    return [as_float16(votes * 1000), votes.sum(1)]
+"""
+    points = Argument((128, 2), "float32", -1, 1, "rough")
+    arguments = points, points, Argument((128,), "int32", 0, 3)
+    case = Case(source, arguments, 43690, "around", seed=90, nudged=True, is_sensitive=True)
+    assert check(case, values_only=True).tiled
