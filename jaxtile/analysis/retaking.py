@@ -16,7 +16,7 @@ from jaxtile.analysis.softmax import can_follow, near_division
 from jaxtile.analysis.uses import Uses
 from jaxtile.ir.ops import Op
 from jaxtile.ir.payloads import Contract
-from jaxtile.ir.structured import Structured, elementwise_name
+from jaxtile.ir.structured import Structured, elementwise_name, payload_of
 from jaxtile.ir.types import Value, element_count
 
 
@@ -52,7 +52,7 @@ def find_retaken(uses: Uses, shift: SelfComparison, outer_divisors: Container[Va
             if is_sum and _count(source) == width > _count(op.result):
                 near = near_division(uses, op.result, outer_divisors)
                 divisors.update(x for x in near if _count(x) <= _count(op.result))
-                products.update([op] * isinstance(getattr(op, "payload", None), Contract))
+                products.update([op] * isinstance(payload_of(op), Contract))
             new = [x for x in op.results if x not in seen and is_tied(source, op, x)]
             divided.update(new if source in divided or elementwise_name(op) == "div" else ())
             seen.update(new)

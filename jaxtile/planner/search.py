@@ -35,16 +35,17 @@ class Search:
     def _candidates(self, aim: int) -> Iterator[Attempt]:
         """Yields the attempts that fit, in order of the work that they repeat."""
         yield from self._cheap_candidates(aim)
-        for base in _with_and_without_blocks(self.start, aim):
+        bases = list(_with_and_without_blocks(self.start, aim))
+        for base in bases:
             yield from NestSearch(aim).in_one_level(base)
-        for base in _with_and_without_blocks(self.start, aim):
+        for base in bases:
             yield from NestSearch(aim, is_cheap=True).as_a_last_resort(base)
         if self._lightened(aim).memory.peak > _HOPELESS * aim:
             return
         for spares_long_families in (False, True):
             for base in self._restructured(aim, spares_long_families, is_cheap=False):
                 yield from NestSearch(aim, is_brief=True).in_one_level(base)
-        for base in _with_and_without_blocks(self.start, aim):
+        for base in bases:
             yield from NestSearch(aim).as_a_last_resort(base)
 
     def _cheap_candidates(self, aim: int) -> Iterator[Attempt]:

@@ -19,6 +19,7 @@ from jaxtile.analysis.softmax import near_division
 from jaxtile.frontend.jaxprs.program import Program
 from jaxtile.frontend.rematerialization.imported import UNKNOWN, Consumer, Imported
 from jaxtile.ir.payloads import Contract, Reduce
+from jaxtile.ir.structured import payload_of
 from jaxtile.ir.types import Value, byte_size
 
 
@@ -163,7 +164,7 @@ class Survey:
     def _unsummed(self, found: SelfComparison) -> list[Value]:
         values = list(found.test.inputs)
         for value in values:
-            payload = getattr(self._ir.uses.producer.get(value), "payload", None)
+            payload = payload_of(self._ir.uses.producer.get(value))
             if not (isinstance(payload, Contract) or payload == Reduce("add")):
                 values += [x for x in found.between.get(value, ()) if x not in values]
         return values

@@ -51,7 +51,7 @@ class Probe:
         """The bytes above which values are left to nests."""
         if not self.spares_long_families:
             return self.least
-        sizes = {2 * round_size(byte_size(value.type)) for value in self.uses.producer}
+        sizes = {2 * round_size(size) for size in self.uses.sizes.values()}
         for above in (self.least, *sorted(size for size in sizes if size > self.least)):
             families = joined_ops(self.uses, virtual_ops(self.uses, above))
             if all(len(ops) <= _VERY_LONG_FAMILY for ops in families):
